@@ -1,0 +1,73 @@
+"""Emits the Python modules that hold what cffi does not keep."""
+
+import os
+from collections.abc import Mapping
+
+from llamacffi_gen import model as m
+
+
+def constants(api: m.Api) -> str:
+    lines = ['"""The values of the headers\' macros."""', "", "from typing import Final", ""]
+    lines += [f"{name}: Final = {value!r}" for name, value in api.constants.items()]
+    return "\n".join(lines) + "\n"
+
+
+def enums(api: m.Api) -> str:
+    lines = ['"""The headers\' enumerations."""', "", "from enum import IntEnum"]
+    for name, enum in api.enums.items():
+        lines += ["", "", f"class {m.bare(name)}(IntEnum):"]
+        lines += [f"    {member} = {value}" for member, value in enum.values]
+    return "\n".join(lines) + "\n"
+
+
+def tables(api: m.Api, headers_digest: str) -> str:
+    in_llama_h = [name for name, f in api.functions.items() if f.header == "llama.h"]
+    return "\n".join(
+        [
+            '"""Facts about the declarations that cffi does not keep."""\n',
+            f"HEADERS_DIGEST = {headers_digest!r}\n",
+            _table(
+                "PARAMETERS: dict[str, str]",
+                {
+                    name: " ".join(p.name or "_" for p in function.type.parameters)
+                    for name, function in api.functions.items()
+                },
+            ),
+            _table("LLAMA_FUNCTIONS: list[str]", in_llama_h),
+            _table("STRUCTS: dict[str, str]", {m.bare(name): name for name in api.records}),
+            _table("DEFAULTS: dict[str, str]", _defaults_functions(api)),
+            _table(
+                "SHORT_NAMES: dict[str, dict[str, int]]",
+                {m.bare(name): short_names(enum) for name, enum in api.enums.items()},
+            ),
+        ]
+    )
+
+
+def short_names(enum: m.Enum) -> dict[str, int]:
+    """`q8_0` for `GGML_TYPE_Q8_0`: the members without what their names share."""
+    shared = os.path.commonprefix([name for name, _ in enum.values])
+    start = shared.rfind("_") + 1
+    return {
+        # File types read LLAMA_FTYPE_MOSTLY_Q8_0 and LLAMA_FTYPE_ALL_F32.
+        name[start:].lower().removeprefix("mostly_").removeprefix("all_"): value
+        for name, value in enum.values
+    }
+
+
+def _defaults_functions(api: m.Api) -> dict[str, str]:
+    found = {}
+    for name, function in api.functions.items():
+        result = api.resolve(function.type.result)
+        gives_defaults = "default" in name and not function.type.parameters
+        if gives_defaults and isinstance(result, m.Named) and result.name in api.records:
+            found[m.bare(result.name)] = name
+    return found
+
+
+def _table(declaration: str, items: Mapping[str, object] | list[str]) -> str:
+    """One entry a line, so that an upgrade reads well as a diff."""
+    if isinstance(items, list):
+        return f"{declaration} = [\n" + "".join(f"    {item!r},\n" for item in items) + "]\n"
+    rows = "".join(f"    {key!r}: {value!r},\n" for key, value in items.items())
+    return f"{declaration} = {{\n{rows}}}\n"
