@@ -1,6 +1,6 @@
 """Emits the Python modules that hold what cffi does not keep."""
 
-import os
+import itertools
 from collections.abc import Mapping
 
 from llamacffi_gen import model as m
@@ -46,8 +46,9 @@ def tables(api: m.Api, headers_digest: str) -> str:
 
 def short_names(enum: m.Enum) -> dict[str, int]:
     """`q8_0` for `GGML_TYPE_Q8_0`: the members without what their names share."""
-    shared = os.path.commonprefix([name for name, _ in enum.values])
-    start = shared.rfind("_") + 1
+    words = zip(*(name.split("_")[:-1] for name, _ in enum.values), strict=False)
+    shared = itertools.takewhile(lambda column: len(set(column)) == 1, words)
+    start = sum(len(column[0]) + 1 for column in shared)
     return {
         # File types read LLAMA_FTYPE_MOSTLY_Q8_0 and LLAMA_FTYPE_ALL_F32.
         name[start:].lower().removeprefix("mostly_").removeprefix("all_"): value

@@ -1,0 +1,71 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TOOLS := $(BIN)/python -m tools
+TORCH := torch==2.13.0
+
+.PHONY: help build demo test lint regen check-drift upgrade compat test-install wheel bench ray-example clean
+.NOTPARALLEL:
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "%-14s %s\n", $$1, $$2 }'
+
+build: .venv/.dev ## fetch and compile llama.cpp, unless the cache has it
+	@$(TOOLS) build
+
+demo: build check-drift .venv/.convert ## convert two small models, generate text, compare sentences
+	@$(BIN)/python -m examples.demo
+
+test: build .venv/.convert ## run the tests
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev ## run ruff and mypy
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+regen: .venv/.dev ## rewrite llamacffi/_generated from the vendored headers
+	@$(TOOLS) regen
+
+check-drift: .venv/.dev ## fail if the generated files, the headers and the C compiler disagree
+	@$(TOOLS) check-drift
+
+upgrade: .venv/.dev ## move the pin to REF, rebuild and regenerate
+	@$(TOOLS) upgrade "$(or $(REF),$(error usage: make upgrade REF=<tag or commit>))"
+
+compat: build .venv/.convert ## test against other llama.cpp builds (needs micromamba)
+	COMPAT_BUILDS="$(BUILDS)" $(BIN)/pytest -m compat $(ARGS)
+
+test-install: build .venv/.convert ## install from a wheel, a source archive and git, and use each
+	$(BIN)/pytest -m install $(ARGS)
+
+wheel: .venv/.dev ## build the portable wheel and the source archive into dist/
+	$(BIN)/pip install --quiet --group wheel
+	@$(TOOLS) wheel
+
+bench: build .venv/.convert ## compare with a C loop and other bindings
+	$(BIN)/python -m benchmarks $(ARGS)
+
+ray-example: build .venv/.convert ## embed a data set on a local Ray cluster
+	$(BIN)/pip install --quiet "ray[data]"
+	$(BIN)/python -m examples.ray_embeddings
+
+clean: ## remove all that is made or fetched here; the caches stay
+	rm -rf .venv build dist llamacffi/_bundled vendor/llama.cpp/source
+
+.venv/.dev: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "pip>=25.1"
+	LLAMACFFI_BUNDLE=0 $(BIN)/pip install --quiet --group dev --editable .
+	@touch $@
+
+# The converter needs no GPU, and plain torch for Linux brings gigabytes of CUDA.
+.venv/.convert: .venv/.dev
+ifeq ($(shell uname),Darwin)
+	$(BIN)/pip install --quiet "$(TORCH)"
+else
+	$(BIN)/pip install --quiet "$(TORCH)+cpu" 2>/dev/null || \
+		$(BIN)/pip install --quiet "$(TORCH)+cpu" --index-url https://download.pytorch.org/whl/cpu
+endif
+	LLAMACFFI_BUNDLE=0 $(BIN)/pip install --quiet --editable ".[convert]"
+	@touch $@

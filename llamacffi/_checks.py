@@ -1,0 +1,60 @@
+"""Argument checks whose errors name the argument and the cause."""
+
+import math
+import numbers
+import operator
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+
+def integer(name: str, value: Any, low: int = 0, high: int = 2**31 - 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not low <= (number := operator.index(value)) <= high:
+        raise ValueError(f"{name} must be from {low} to {high}, not {number}")
+    return number
+
+
+def real(name: str, value: Any, low: float = -1e30, high: float = 1e30) -> float:
+    """The default range keeps a value finite as a C float. NaN is in no range."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if math.isnan(number := float(value)) or not low <= number <= high:
+        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {number:g}")
+    return number
+
+
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+    return value
+
+
+def items(name: str, values: Any) -> list[Any]:
+    """A list of `values`, refusing what iterates but is not meant as a collection."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list, not {type(values).__name__}")
+    return list(values)
+
+
+def callback(name: str, value: object) -> None:
+    if value is not None and not callable(value):
+        raise TypeError(f"{name} must be callable, not {type(value).__name__}")
+
+
+def options(
+    owner: str, given: Iterable[str], known: Collection[str], hints: Mapping[str, str] | None = None
+) -> None:
+    """Refuse an unknown keyword, with its hint or else the nearest real name."""
+    for name in given:
+        if name not in known:
+            advice = (hints or {}).get(name) or suggestion(name, known)
+            raise TypeError(f"{owner} has no option {name!r}: {advice}")
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    import difflib
+
+    if nearest := difflib.get_close_matches(name, known, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    return f"choose from {', '.join(known)}"

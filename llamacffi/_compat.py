@@ -1,0 +1,89 @@
+"""Every difference between llama.cpp versions, chosen by what the declarations contain."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from llamacffi import _loader, raw
+from llamacffi._errors import LibraryError
+
+# What to use in place of a field that upstream has retired. A hint shows only where the loaded
+# library has no such field.
+RETIRED = {
+    "f16_kv": 'use type_k="f16" and type_v="f16", which are the defaults',
+    "embedding": "it became `embeddings`; Model.embed() needs neither",
+    "seed": "use Sampler(seed=...)",
+    "use_mmap": 'use load_mode="mmap" or load_mode="none"',
+    "use_mlock": 'use load_mode="mlock" or load_mode="mmap_mlock"',
+    "use_direct_io": 'use load_mode="direct_io"',
+    "flash_attn": 'use flash_attn_type="enabled", "disabled" or "auto"',
+    "logits_all": "use Context.score(), or set each token's `logits` flag in a raw batch",
+    "low_vram": "use offload_kqv=False, or fewer n_gpu_layers",
+    "mul_mat_q": "drop it: llama.cpp chooses its kernels itself",
+    "defrag_thold": "drop it: the cache no longer needs defragmenting",
+    "n_gqa": "drop it: GGUF files record it",
+    "rms_norm_eps": "drop it: GGUF files record it",
+    "rpc_servers": "use Model(rpc=[...])",
+}
+
+# The value that ends a list field, where that is not zero.
+TERMINATORS = {"prune_layers": -1}
+
+_SAFE_LAYER = (
+    "llama_decode",
+    "llama_encode",
+    "llama_get_memory",
+    "llama_max_parallel_sequences",
+    "llama_model_is_diffusion",
+    "llama_model_is_hybrid",
+    "llama_model_n_embd_out",
+    "llama_n_ctx_seq",
+)
+
+
+def require(feature: str, *functions: str) -> None:
+    if missing := [name for name in functions if not hasattr(raw.lib, name)]:
+        raise LibraryError(
+            f"{_loader.load().path} cannot serve {feature}: it lacks {', '.join(missing)}"
+        )
+
+
+@functools.cache
+def require_safe_layer() -> None:
+    require("more than llamacffi.raw, being too old (build 7880 is new enough)", *_SAFE_LAYER)
+
+
+def call(function: str, **arguments: Any) -> Any:
+    """Call by the header's parameter names, dropping the arguments that this version lacks."""
+    names = _loader.library().declarations.tables.PARAMETERS[function].split()
+    if unknown := [name for name in names if name not in arguments]:
+        raise LibraryError(
+            f"this llama.cpp's {function} takes {', '.join(unknown)}, which llamacffi does not know"
+        )
+    return getattr(raw.lib, function)(*(arguments[name] for name in names))
+
+
+def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float]) -> bool:
+    lib: Any = raw.lib
+    if hasattr(lib, "llama_set_adapters_lora"):
+        return not lib.llama_set_adapters_lora(context, adapters, len(adapters), scales)
+    lib.llama_clear_adapter_lora(context)
+    pairs = zip(adapters, scales, strict=True)
+    return not any(lib.llama_set_adapter_lora(context, *pair) for pair in pairs)
+
+
+def suppressed_tokens(vocab: Any) -> list[int]:
+    """The tokens that the model's makers say must never be sampled."""
+    if not hasattr(raw.lib, "llama_vocab_get_suppress_tokens"):
+        return []
+    count = raw.ffi.new("int32_t *")
+    tokens = raw.lib.llama_vocab_get_suppress_tokens(vocab, count)
+    return [tokens[index] for index in range(count[0])]
+
+
+def mtmd_text(text: Any) -> Any:
+    """An `mtmd_input_text` for a C string, which the caller keeps alive."""
+    struct = raw.ffi.new("mtmd_input_text *", {"text": text, "parse_special": True})
+    if hasattr(struct, "text_len"):
+        struct.text_len = len(raw.ffi.string(text))
+    return struct

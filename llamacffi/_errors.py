@@ -1,0 +1,31 @@
+"""The exceptions that llamacffi raises besides Python's own."""
+
+from collections.abc import Iterable
+
+
+class Error(Exception):
+    """The base class. `log` holds the lines that llama.cpp logged about the failure."""
+
+    def __init__(self, message: str, log: Iterable[str] = ()) -> None:
+        self.log = tuple(log)
+        super().__init__("\n  ".join((message, *self.log)))
+
+
+class LibraryError(Error):
+    """llama.cpp cannot be found or loaded, or lacks what was asked of it."""
+
+
+class AbiMismatchError(LibraryError):
+    """The library was not built from the headers that it is about to be called through."""
+
+
+class ModelError(Error):
+    """A model cannot be loaded, or cannot do what was asked of it."""
+
+
+class ContextFullError(Error):
+    """The work needs more tokens or sequences than the context has."""
+
+
+class StateError(Error):
+    """A saved state is damaged, or belongs to another model."""

@@ -1,0 +1,1 @@
+# Generated from llama.cpp's headers by `make regen`. Do not edit.

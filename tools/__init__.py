@@ -1,0 +1,1 @@
+"""What the Makefile and package builds run: fetch, build, regenerate and upgrade llama.cpp."""

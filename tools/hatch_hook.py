@@ -1,0 +1,51 @@
+"""Checks for drift and bundles llama.cpp when a wheel is built, unless `LLAMACFFI_BUNDLE=0`."""
+
+import os
+import shutil
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
+    _scratch: str | None = None
+
+    @property
+    def _bundles(self) -> bool:
+        return os.environ.get("LLAMACFFI_BUNDLE") != "0"
+
+    def dependencies(self) -> list[str]:
+        return ["cmake>=3.21", "ninja"] if self._bundles else []
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if not self._bundles:
+            return
+        sys.path[:0] = [self.root, str(Path(self.root, "gen"))]
+        from llamacffi_gen.errors import GeneratorError
+        from tools import bundle, drift, source
+        from tools.project import Project
+        from tools.shell import ToolError
+
+        project = Project(Path(self.root))
+        target = project.bundled
+        if version != "editable":
+            self._scratch = tempfile.mkdtemp()
+            target = Path(self._scratch, "_bundled")
+            build_data["force_include"][str(target)] = "llamacffi/_bundled"
+        try:
+            source.follow_pin(project)
+            drift.check(project)
+            bundle.assemble(project.source, target)
+        except (ToolError, GeneratorError) as error:
+            sys.exit(f"llamacffi: {error}")
+        # No code is tied to a Python version: cffi reaches the libraries in ABI mode.
+        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        if self._scratch:
+            shutil.rmtree(self._scratch)

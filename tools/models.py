@@ -1,0 +1,23 @@
+"""The small real models that the demo, tests and benchmarks use, converted once and cached."""
+
+from pathlib import Path
+
+import llamacffi
+from llamacffi._files import cache_folder
+from llamacffi._loader import locate, manifest
+from tools.shell import say
+
+SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def converted(repository: str, type: str, *, mmproj: bool = False) -> Path:
+    """Kept for each llama.cpp commit, because the converter comes with it."""
+    commit = manifest.read(locate.BUNDLED)["commit"]
+    name = f"{'mmproj-' * mmproj}{repository.partition('/')[2]}-{type}.gguf"
+    path = cache_folder() / "models" / commit[:12] / name
+    if not path.exists():
+        say(f"converting {repository} into {path}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        llamacffi.convert(f"hf:{repository}", path, type=type, mmproj=mmproj)
+    return path

@@ -1,0 +1,36 @@
+"""`make upgrade`: moves the pin, and changes nothing until the new llama.cpp has built."""
+
+import re
+import shutil
+
+from tools import build, bundle, source
+from tools.drift import Binding
+from tools.project import Pin, Project
+from tools.shell import ToolError, say
+
+
+def upgrade(project: Project, ref: str) -> None:
+    old = project.pin()
+    if project.source.exists() and "+" in source.identity(project.source):
+        raise ToolError(f"{project.source} has edits, which an upgrade would discard")
+    pin = Pin(old.repository, source.resolve(old.repository, ref))
+
+    candidate = project.source.with_name("source.candidate")
+    try:
+        source.check_out(pin, candidate)
+        binding = Binding(project, candidate)
+        if faults := binding.disagreements():
+            raise ToolError(f"cannot bind {ref}:\n  " + "\n  ".join(faults))
+        build.install_prefix(candidate)
+    finally:
+        shutil.rmtree(candidate, ignore_errors=True)
+
+    print(binding.report())
+    source.check_out(pin, project.source)
+    bundle.assemble(project.source, project.bundled)
+    binding.write()
+    if pin.commit != old.commit:
+        # The mirror holds the old commit only, so its table goes.
+        text = re.split(r"\n(?:#.*\n)*\[mirror]", project.pin_file.read_text())[0]
+        project.pin_file.write_text(text.replace(old.commit, pin.commit))
+    say(f"pinned {pin.commit}; run `make test`, then commit")
