@@ -1,0 +1,85 @@
+"""Turns the image parts of a message into RGB pixels. Nothing is ever fetched."""
+
+import base64
+import binascii
+import io
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from llamacffi._errors import LibraryError
+from llamacffi._files import existing_file
+
+_NO_FETCHING = (
+    "llamacffi fetches no URL: pass a data: URL, or a part {'type': 'image', 'image': x} with a "
+    "path, bytes, a Pillow image or an array"
+)
+
+
+def pixels(part: Mapping[str, Any]) -> NDArray[np.uint8]:
+    """`(height, width, 3)` for an `image` or `image_url` part."""
+    source = part.get(part["type"])
+    if part["type"] == "image_url":
+        source = source.get("url") if isinstance(source, Mapping) else source
+        if not (isinstance(source, str) and source.startswith("data:")):
+            raise ValueError(_NO_FETCHING)
+    if isinstance(source, np.ndarray):
+        source = _checked(source)
+        if source.shape[2:] == (3,):
+            return source
+    return _decoded(source)
+
+
+def _checked(array: NDArray[Any]) -> NDArray[np.uint8]:
+    if array.dtype != np.uint8 or array.ndim < 2 or array.shape[2:] not in ((), (1,), (3,), (4,)):
+        raise ValueError(
+            "an image array must be uint8 and (height, width) or (height, width, 1, 3 or 4), "
+            f"not {array.dtype} and {array.shape}"
+        )
+    if not array.size:
+        raise ValueError("the image is empty")
+    return array[:, :, 0] if array.shape[2:] == (1,) else array
+
+
+def _decoded(source: object) -> NDArray[np.uint8]:
+    try:
+        from PIL import Image, ImageOps, UnidentifiedImageError
+    except ImportError:
+        raise LibraryError("reading this image needs Pillow: run `pip install pillow`") from None
+
+    if isinstance(source, np.ndarray):
+        source = Image.fromarray(source)
+    given = source if isinstance(source, Image.Image) else io.BytesIO(_bytes(source))
+    try:
+        opened = given if isinstance(given, Image.Image) else Image.open(given)
+        image = ImageOps.exif_transpose(opened)
+        if image.mode.startswith("I;16"):  # Pillow would clip these to 255
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        # Over white, as a viewer shows it: transparent pixels often hide black.
+        page = Image.new("RGBA", image.size, "white")
+        return _checked(
+            np.asarray(Image.alpha_composite(page, image.convert("RGBA")).convert("RGB"))
+        )
+    except (OSError, Image.DecompressionBombError) as error:
+        reason = "unknown format" if isinstance(error, UnidentifiedImageError) else error
+        raise ValueError(f"cannot read the image: {reason}") from None
+
+
+def _bytes(source: object) -> bytes:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    if isinstance(source, str) and source.startswith("data:"):
+        try:
+            return base64.b64decode(source.partition(";base64,")[2])
+        except binascii.Error as error:
+            raise ValueError(f"the image's data: URL is not valid base64: {error}") from None
+    if isinstance(source, str) and "://" in source:
+        raise ValueError(_NO_FETCHING)
+    if isinstance(source, str | os.PathLike):
+        return existing_file(source).read_bytes()
+    raise TypeError(
+        f"an image must be a path, bytes, a Pillow image or an array, not {type(source).__name__}"
+    )

@@ -1,0 +1,111 @@
+"""Keeps text from users as text.
+
+A prompt is rendered and tokenized whole, because tokenizing in pieces changes ids. So where
+untrusted text spells a special token, that span alone is swapped for a placeholder, which passes
+through the template and is then tokenized as plain text.
+"""
+
+import os
+import re
+import weakref
+from collections.abc import Iterator, Mapping
+from typing import Any, Generic, TypeVar
+
+from llamacffi import raw
+from llamacffi._model.vocab import Vocab
+
+T = TypeVar("T")
+
+_DECOYS = ("\x01", "0", "x")  # the first that does not merge with the text is used
+
+
+class _Specials:
+    """A vocabulary's tokens that are recognised in text by their names."""
+
+    def __init__(self, vocab: Vocab) -> None:
+        lib = raw.lib
+
+        def named(attributes: int) -> dict[str, int]:
+            tokens = vocab._having(attributes)
+            return {vocab.piece(t, special=True).decode(errors="replace"): t for t in tokens}
+
+        self.control = named(lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_UNKNOWN)
+        self.control.pop("", None)
+        # Some vocabularies list runs of spaces, digits and words here. Those are not markers.
+        self.markers = {
+            name: token
+            for name, token in named(lib.LLAMA_TOKEN_ATTR_USER_DEFINED).items()
+            if len(name.strip()) > 1 and not name.strip().isalnum()
+        }
+        self.ids = {*self.control.values(), *self.markers.values()}
+        names = sorted(self.control | self.markers, key=len, reverse=True)
+        self.pattern = re.compile("|".join(map(re.escape, names)) or "(?!)")
+
+
+_specials: weakref.WeakKeyDictionary[Vocab, _Specials] = weakref.WeakKeyDictionary()
+
+
+class Shield(Generic[T]):
+    """Hides spans and attachments of type `T` from one conversation's template."""
+
+    def __init__(self, vocab: Vocab) -> None:
+        self._vocab = vocab
+        if vocab not in _specials:
+            _specials[vocab] = _Specials(vocab)
+        self._specials = _specials[vocab]
+        self._hidden: list[str | T] = []
+        # Digits come through `upper`, `trim` and `tojson` unchanged, and nobody can guess these.
+        self._fence = str(int.from_bytes(os.urandom(12)))
+
+    def placeholder(self, item: str | T) -> str:
+        self._hidden.append(item)
+        return f"{self._fence}_{len(self._hidden) - 1}_{self._fence}"
+
+    def protect(self, value: Any) -> Any:
+        """A copy of JSON-like `value`, with placeholders for the special tokens' names."""
+        if isinstance(value, str):
+            return self._specials.pattern.sub(lambda match: self.placeholder(match[0]), value)
+        if isinstance(value, Mapping):
+            return {self.protect(key): self.protect(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.protect(item) for item in value]
+        return value
+
+    def tokenize(self, rendered: str, template_source: str) -> Iterator[int | T]:
+        """The tokens of `rendered`, with each attachment in its place."""
+        parts = re.split(rf"{self._fence}_(\d+)_{self._fence}", rendered)
+        emitted = "\0".join([template_source, *parts[::2]])
+        text, follows_text = parts[0], False
+        for index, after in zip(parts[1::2], parts[2::2], strict=True):
+            item = self._hidden[int(index)]
+            if isinstance(item, str) and item in self._specials.markers and item not in emitted:
+                text += item + after  # it means nothing to this template, so it is an ordinary word
+                continue
+            before = self._trusted(text, follows_text)
+            yield from before
+            follows_text = before[-1] not in self._specials.ids if before else follows_text
+            yield from self._plain(item, follows_text) if isinstance(item, str) else [item]
+            text, follows_text = after, isinstance(item, str)
+        yield from self._trusted(text, follows_text)
+
+    def _trusted(self, text: str, follows_text: bool) -> list[int]:
+        return self._continuing(text, follows_text, parse_special=True)
+
+    def _plain(self, text: str, follows_text: bool) -> list[int]:
+        """llama.cpp finds user-defined tokens even in plain text, so split until it cannot."""
+        tokens = self._continuing(text, follows_text, parse_special=False)
+        if len(text) == 1 or not self._specials.ids.intersection(tokens):
+            return tokens
+        return self._plain(text[0], follows_text) + self._plain(text[1:], follows_text=True)
+
+    def _continuing(self, text: str, follows_text: bool, *, parse_special: bool) -> list[int]:
+        def tokenize(text: str) -> list[int]:
+            return self._vocab.tokenize(text, add_special=False, parse_special=parse_special)
+
+        if text and follows_text and self._vocab._added_prefix:
+            # This tokenizer starts each text with a space. A decoy takes it instead.
+            for decoy in _DECOYS:
+                lead, tokens = tokenize(decoy), tokenize(decoy + text)
+                if tokens[: len(lead)] == lead:
+                    return tokens[len(lead) :]
+        return tokenize(text)

@@ -1,0 +1,90 @@
+"""Renders Hugging Face chat templates in a sandbox."""
+
+import functools
+import json
+import time
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import jinja2
+import jinja2.ext
+import jinja2.meta
+import jinja2.sandbox
+
+from llamacffi._errors import ModelError
+
+
+class Template:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        try:
+            self._template = _environment().from_string(source)
+        except jinja2.TemplateSyntaxError as error:
+            raise ModelError(
+                f"the chat template is invalid at line {error.lineno}: {error}"
+            ) from None
+
+    def render(self, variables: Mapping[str, Any]) -> str:
+        try:
+            return self._template.render(variables)
+        except _RefusalError as error:
+            raise ValueError(f"the chat template refuses these messages: {error}") from None
+        except Exception as error:  # a template is a program, and can fail in any way
+            raise ModelError(f"the chat template failed: {error}") from error
+
+    @functools.cached_property
+    def variables(self) -> set[str]:
+        return jinja2.meta.find_undeclared_variables(_environment().parse(self.source))
+
+    @functools.cached_property
+    def wants_parts(self) -> bool:
+        """Whether it shows content only when that is a list of parts, as multimodal ones do."""
+
+        def shows(content: object) -> bool:
+            messages = [{"role": "user", "content": content}]
+            try:
+                return _PROBE in self.render(
+                    {"messages": messages, "bos_token": "", "eos_token": ""}
+                )
+            except (ValueError, ModelError):
+                return False
+
+        return not shows(_PROBE) and shows([{"type": "text", "text": _PROBE}])
+
+
+compiled = functools.lru_cache(maxsize=16)(Template)
+
+_PROBE = "a probe of the template"
+
+
+class _RefusalError(Exception):
+    """The template called `raise_exception`."""
+
+
+class _GenerationTag(jinja2.ext.Extension):
+    """`{% generation %}` marks the assistant's text for training, and renders as its body."""
+
+    tags = {"generation"}  # noqa: RUF012
+
+    def parse(self, parser: jinja2.parser.Parser) -> list[jinja2.nodes.Node]:
+        next(parser.stream)
+        return parser.parse_statements(("name:endgeneration",), drop_needle=True)
+
+
+def _refuse(message: str) -> NoReturn:
+    raise _RefusalError(message)
+
+
+def _to_json(value: object, ensure_ascii: bool = False, **options: Any) -> str:
+    """Jinja's own filter escapes HTML and sorts keys, which the models were not trained on."""
+    return json.dumps(value, ensure_ascii=ensure_ascii, **options)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.sandbox.ImmutableSandboxedEnvironment(
+        trim_blocks=True, lstrip_blocks=True, extensions=[jinja2.ext.loopcontrols, _GenerationTag]
+    )
+    environment.filters["tojson"] = _to_json
+    environment.globals.update(raise_exception=_refuse, strftime_now=time.strftime)
+    return environment

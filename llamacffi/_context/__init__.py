@@ -1,0 +1,1 @@
+"""Contexts: the scheduler, the jobs that it runs, and the handles that users hold on them."""

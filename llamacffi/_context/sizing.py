@@ -1,0 +1,105 @@
+"""Fills in a context's defaults, and refuses the settings that llama.cpp would abort on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from llamacffi import _checks, _system, params, raw
+from llamacffi._errors import ModelError
+from llamacffi._model import devices, options
+from llamacffi._model.weights import Weights
+
+_STRUCT = "llama_context_params"
+_LONGEST_DEFAULT = 32768  # the whole cache is allocated and cleared up front
+_MEMORY_SHARE = 4  # the default cache takes at most a quarter of what is free
+_CELL_BLOCK = 256  # llama.cpp rounds the cache up to this many tokens
+_SEQUENCES = 16
+_RECURRENT_SEQUENCES = 4  # each has a large state of its own
+# Other types crash, some only at the first decode.
+_CACHE_TYPES = (
+    *("f32", "f16", "bf16", "f8_e4m3", "mxfp4"),
+    *("q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"),
+)
+
+
+def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields to create the native context with."""
+    options.check("Model.context()", _STRUCT, given)
+    if weights.is_diffusion or not weights.is_causal:
+        raise ModelError(
+            f"a {weights.header.architecture} model cannot generate text token by token; "
+            "for an encoder use embed() or rerank()"
+        )
+    chosen = dict(given)
+    chosen["n_threads"] = options.threads("n_threads", given.get("n_threads"))
+    batch_threads = given.get("n_threads_batch", chosen["n_threads"])
+    chosen["n_threads_batch"] = options.threads("n_threads_batch", batch_threads)
+    struct = params.to_c(_STRUCT, **chosen)
+    for name in given:
+        if isinstance(value := getattr(struct, name), float):
+            _checks.real(name, value, 0 if name.startswith("rope_freq") else -1e30)
+
+    n_ctx = chosen["n_ctx"] = _length(weights, struct, given.get("n_ctx"))
+    if weights.has_encoder:
+        # The encoder takes a prompt in one pass, and llama.cpp keeps one encoded prompt.
+        if given.get("n_seq_max", 1) != 1 or given.get("kv_unified"):
+            raise ValueError("an encoder-decoder model needs n_seq_max=1 and kv_unified=False")
+        return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, n_ctx, chosen, 1, False)
+    unified = given.get("kv_unified", True)
+    usual = _SEQUENCES if weights.can_roll_back else _RECURRENT_SEQUENCES
+    return _batching(struct, n_ctx, chosen, usual if unified else 1, unified)
+
+
+def _batching(
+    struct: Any, n_ctx: int, chosen: dict[str, Any], sequences: int, unified: bool
+) -> dict[str, Any]:
+    batch = min(n_ctx, _checks.integer("n_batch", struct.n_batch, 1))
+    batch = min(batch, _checks.integer("n_ubatch", struct.n_ubatch) or batch)
+    sequences = chosen.get("n_seq_max", min(sequences, batch))
+    _checks.integer("n_seq_max", sequences, 1, raw.lib.llama_max_parallel_sequences())
+    if sequences > batch:
+        raise ValueError(
+            f"n_seq_max={sequences} needs n_ctx, n_batch and n_ubatch at least as large"
+        )
+    return chosen | {"n_seq_max": sequences, "kv_unified": unified}
+
+
+def _length(weights: Weights, struct: Any, requested: int | None) -> int:
+    per_token = _cache_bytes_per_token(weights, struct)
+    on_device = weights.devices and struct.offload_kqv
+    free = devices.free_memory(weights.devices) if on_device else _system.available_memory()
+    if not requested:
+        fitting = free // _MEMORY_SHARE // per_token if free and per_token else _LONGEST_DEFAULT
+        fitting = max(_CELL_BLOCK, fitting - fitting % _CELL_BLOCK)
+        return min(weights.n_ctx_train, _LONGEST_DEFAULT, fitting)
+    # The system would grant the memory, then kill the process as it is touched. The estimate is
+    # too high for models that keep less than every token in every layer, so they are let through.
+    is_exact = weights.can_roll_back and (struct.swa_full or not weights.n_swa)
+    if is_exact and not on_device and free and requested * per_token > free:
+        raise MemoryError(
+            f"n_ctx={requested} needs about {requested * per_token / 2**30:.1f} GiB for its cache, "
+            f"but {free / 2**30:.1f} GiB is available"
+        )
+    return _checks.integer("n_ctx", requested, 1, 2**30)
+
+
+def _cache_bytes_per_token(weights: Weights, struct: Any) -> int:
+    lib, header = raw.lib, weights.header
+    layers = header.get("block_count", 0)
+
+    def per_layer(value: int | tuple[int, ...]) -> tuple[int, ...]:
+        return value if isinstance(value, tuple) else (value,) * layers
+
+    heads = header.get("attention.head_count", 0)
+    kv_heads = (
+        0 if weights.is_recurrent else sum(per_layer(header.get("attention.head_count_kv", heads)))
+    )
+    usual_size = header.get("embedding_length", 0) // max((1, *per_layer(heads)))
+    total = 0
+    for name, key in (("type_k", "attention.key_length"), ("type_v", "attention.value_length")):
+        kind, size = getattr(struct, name), header.get(key, usual_size)
+        if kind not in {getattr(lib, f"GGML_TYPE_{short.upper()}", None) for short in _CACHE_TYPES}:
+            raise ValueError(f"{name} must be one of {', '.join(_CACHE_TYPES)}")
+        if kv_heads and size % (block := lib.ggml_blck_size(kind)):
+            raise ValueError(f"{name} has blocks of {block}, which do not divide heads of {size}")
+        total += kv_heads * size * lib.ggml_type_size(kind) // lib.ggml_blck_size(kind)
+    return total

@@ -1,0 +1,1 @@
+"""Machinery under the safe layer: native lifetimes, threads, and one native context."""

@@ -1,0 +1,155 @@
+"""One native context: its batch, its outputs and its abort switch."""
+
+import contextlib
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from llamacffi import _compat, _log, params, raw
+from llamacffi._core import interop
+from llamacffi._core.resource import Resource
+from llamacffi._core.threads import in_thread
+from llamacffi._errors import ModelError
+
+
+class Run(NamedTuple):
+    """Consecutive tokens of one sequence, whose ids the caller has checked."""
+
+    sequence: int
+    position: int
+    tokens: Sequence[int]
+    n_outputs: int  # counted from the last token
+
+
+class Status(Enum):
+    OK = auto()
+    FULL = auto()
+    ABORTED = auto()
+
+
+class Decoder:
+    """Apart from `abort`, for use on the worker while `resource` is in use."""
+
+    def __init__(self, model: Resource[Any], options: dict[str, Any]) -> None:
+        ffi, lib = raw.ffi, raw.lib
+        # ggml polls the abort callback for each graph node, which is far too often for Python.
+        # `ggml_is_empty` on a tensor that we own is a C callback that reads a flag.
+        self._switch = ffi.new("struct ggml_tensor *")
+        self._switch.ne = [1] * len(self._switch.ne)
+        self._adapters: list[Resource[Any]] = []  # held for as long as C points to them
+
+        def create() -> Resource[Any]:
+            with model as weights, _log.errors() as log:
+                context = lib.llama_init_from_model(weights, struct)
+                if not context:
+                    raise ModelError("cannot create the context", log)
+                resource = Resource("context", context, free, model, survives_fork=False)
+                resource.close_with(self)
+                return resource
+
+        def free(context: Any, adapters: list[Resource[Any]] = self._adapters) -> None:
+            lib.llama_free(context)
+            for adapter in adapters:
+                adapter.let_go()
+
+        struct = params.to_c("llama_context_params", **options)
+        self.resource = in_thread(create)
+        self.abort = self.resource.on_close = _Abort(self._switch)
+        with self.resource as context:
+            callback = ffi.cast("ggml_abort_callback", lib.ggml_is_empty)
+            lib.llama_set_abort_callback(context, callback, self._switch)
+            self.context = context
+            self.memory = lib.llama_get_memory(context)
+            self.n_ctx = lib.llama_n_ctx_seq(context)
+            self.n_seq_max = lib.llama_n_seq_max(context)
+            # One micro-batch for each call, so that a failed call leaves nothing half done.
+            self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
+        self._batch = _Batch(self.capacity)
+
+    def arm(self) -> None:
+        """Forget an earlier `abort`, unless it came from closing."""
+        self._switch.ne[0] = 1
+        if self.resource.closed:
+            self.abort()
+
+    def set_adapters(self, scales: Mapping[Resource[Any], float]) -> None:
+        with contextlib.ExitStack() as in_use, _log.errors() as log:
+            pointers = [in_use.enter_context(adapter) for adapter in scales]
+            for adapter in scales:
+                adapter.hold()
+            self._adapters += scales
+            if not _compat.set_adapters(self.context, pointers, list(scales.values())):
+                raise ModelError("cannot apply the adapters", log)
+        while len(self._adapters) > len(scales):
+            self._adapters.pop(0).let_go()
+
+    def decode(self, runs: Iterable[Run]) -> Status:
+        return self._process(raw.lib.llama_decode, runs)
+
+    def encode(self, runs: Iterable[Run]) -> Status:
+        return self._process(raw.lib.llama_encode, runs)
+
+    def _process(self, function: Any, runs: Iterable[Run]) -> Status:
+        batch = self._batch.fill(runs)
+        with _log.errors() as log:
+            code = function(self.context, batch)
+        return status(code, log)
+
+
+def status(code: int, log: list[str]) -> Status:
+    """Interpret what `llama_decode` returns. llama.h gives the codes in prose only."""
+    if code == -2:
+        raise MemoryError("\n  ".join(["llama.cpp cannot allocate memory for the batch", *log]))
+    if code < 0:
+        raise ModelError(f"llama.cpp failed to evaluate the batch (code {code})", log)
+    return (Status.OK, Status.FULL, Status.ABORTED)[code]
+
+
+class _Abort:
+    """Stops the running call. It owns the switch, which must outlive the native context."""
+
+    def __init__(self, switch: Any) -> None:
+        self._switch = switch
+
+    def __call__(self) -> None:
+        self._switch.ne[0] = 0
+
+
+class _Batch:
+    """A `llama_batch` over numpy arrays, so that filling it takes no native call."""
+
+    def __init__(self, capacity: int) -> None:
+        self._tokens = np.zeros(capacity, interop.dtype("llama_token"))
+        self._steps = np.arange(capacity, dtype=interop.dtype("llama_pos"))
+        self._positions = np.zeros_like(self._steps)
+        self._sequences = np.zeros(capacity, interop.dtype("llama_seq_id"))
+
+        self._struct = raw.ffi.new("llama_batch *")[0]
+        item = {name: field.type for name, field in raw.ffi.typeof(self._struct).fields}
+        self._outputs = np.zeros(capacity, interop.dtype(item["logits"].item.cname))
+        offsets = self._steps.astype(np.uintp) * np.uintp(self._sequences.itemsize)
+        self._arrays = {
+            "token": self._tokens,
+            "pos": self._positions,
+            "n_seq_id": np.ones(capacity, interop.dtype(item["n_seq_id"].item.cname)),
+            "seq_id": offsets + np.uintp(self._sequences.ctypes.data),
+            "logits": self._outputs,
+        }
+        for name, array in self._arrays.items():
+            setattr(self._struct, name, raw.ffi.cast(item[name], array.ctypes.data))
+
+    def fill(self, runs: Iterable[Run]) -> Any:
+        end = 0
+        for sequence, position, tokens, n_outputs in runs:
+            start, end = end, end + len(tokens)
+            if end > len(self._tokens):  # llama_decode would abort the process
+                raise ValueError(f"a batch holds {len(self._tokens)} tokens, not {end}")
+            self._tokens[start:end] = tokens
+            self._positions[start:end] = self._steps[: end - start] + position
+            self._sequences[start:end] = sequence
+            self._outputs[start : end - n_outputs] = 0
+            self._outputs[end - n_outputs : end] = 1
+        self._struct.n_tokens = end
+        return self._struct

@@ -1,0 +1,94 @@
+"""A result that one thread produces and others wait for."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+# Only the main thread handles signals, and a signal that lands on another does not wake it.
+_SIGNAL_POLL = 0.05
+
+
+class Outcome(Generic[T]):
+    def __init__(self, check_may_wait: Callable[[], None] = lambda: None) -> None:
+        self.done = False
+        self.abandoned = False
+        self.interrupt: Callable[[], None] | None = None  # set while a native call serves this
+        self._check_may_wait = check_may_wait
+        self._lock = threading.RLock()
+        self._value: T
+        self._error: BaseException | None = None
+        self._on_done: list[Callable[[], None]] = []
+
+    @property
+    def wanted(self) -> bool:
+        return not (self.done or self.abandoned)
+
+    def resolve(self, value: T) -> None:
+        with self._lock:
+            if not self.done:
+                self._value = value
+                self._settle()
+
+    def reject(self, error: BaseException) -> None:
+        with self._lock:
+            if not self.done:
+                self._error = error
+                self._settle()
+
+    def run(self, function: Callable[[], T]) -> None:
+        try:
+            self.resolve(function())
+        except BaseException as error:
+            self.reject(error)
+
+    def abandon(self) -> None:
+        """Ask the producer to stop. Takes no lock, so a finalizer may call it."""
+        self.abandoned = True
+        if interrupt := self.interrupt:
+            interrupt()
+
+    def cancel(self) -> None:
+        self.abandon()
+
+    def wait(self) -> T:
+        """The value or the error. Ctrl-C cancels the work."""
+        self._block(self._on_done, lambda: self.done)
+        if self._error:
+            raise self._error
+        return self._value
+
+    def _settle(self) -> None:
+        self.done = True
+        self._notify(self._on_done)
+
+    @staticmethod
+    def _notify(listeners: list[Callable[[], None]]) -> None:
+        while listeners:
+            listeners.pop()()
+
+    def _listen(
+        self,
+        listeners: list[Callable[[], None]],
+        ready: Callable[[], bool],
+        wake: Callable[[], None],
+    ) -> None:
+        self._check_may_wait()
+        with self._lock:
+            if ready():
+                wake()
+            else:
+                listeners.append(wake)
+
+    def _block(self, listeners: list[Callable[[], None]], ready: Callable[[], bool]) -> None:
+        try:
+            while not ready():
+                gate = threading.Lock()
+                gate.acquire()
+                self._listen(listeners, ready, gate.release)
+                while not gate.acquire(timeout=_SIGNAL_POLL):
+                    pass
+        except BaseException:
+            self.cancel()
+            raise

@@ -1,0 +1,1 @@
+"""Models: finding, loading and converting them, and what needs no `Context`."""

@@ -1,0 +1,58 @@
+"""Chooses the devices that a model runs on: local ones by name, and RPC workers."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from llamacffi import _checks, _compat, _log, raw
+from llamacffi._core import interop
+from llamacffi._errors import LibraryError
+
+_CONNECT_SECONDS = 5
+
+
+def accelerators() -> list[Any]:
+    """The local devices that can hold layers."""
+    lib = raw.lib
+    kinds = (lib.GGML_BACKEND_DEVICE_TYPE_GPU, lib.GGML_BACKEND_DEVICE_TYPE_IGPU)
+    devices = map(lib.ggml_backend_dev_get, range(lib.ggml_backend_dev_count()))
+    return [device for device in devices if lib.ggml_backend_dev_type(device) in kinds]
+
+
+def choose(names: Sequence[str] | None, rpc: Sequence[str]) -> list[Any]:
+    """RPC workers first, as llama.cpp orders them, then the named or else all local devices."""
+    local = {interop.text(raw.lib.ggml_backend_dev_name(d)): d for d in accelerators()}
+    names = list(local) if names is None else _checks.items("devices", names)
+    if unknown := [name for name in names if name not in local]:
+        raise ValueError(f"there is no GPU {unknown[0]!r}; there are: {', '.join(local) or 'none'}")
+    return [device for worker in rpc for device in _connect(worker)] + [local[n] for n in names]
+
+
+def free_memory(devices: Sequence[Any]) -> int:
+    free, total = raw.ffi.new("size_t *"), raw.ffi.new("size_t *")
+    amounts = []
+    for device in devices:
+        raw.lib.ggml_backend_dev_memory(device, free, total)
+        amounts.append(int(free[0]))
+    return sum(amounts)
+
+
+def _connect(endpoint: str) -> list[Any]:
+    import socket
+
+    lib = raw.lib
+    address = re.fullmatch(r"([\w.-]+):(\d{1,5})", _checks.text("an rpc worker", endpoint))
+    if not address or int(address[2]) > 65535:
+        raise ValueError(f"an rpc worker must be given as host:port, not {endpoint!r}")
+    _compat.require("rpc", "ggml_backend_rpc_add_server")
+    try:
+        # ggml has no time limit, and trusts for ever a worker that it has once reached.
+        socket.create_connection((address[1], int(address[2])), _CONNECT_SECONDS).close()
+    except OSError as error:
+        raise LibraryError(f"cannot reach the rpc worker at {endpoint}: {error}") from None
+    with _log.errors() as log:
+        registry = lib.ggml_backend_rpc_add_server(endpoint.encode())
+    if not registry:
+        raise LibraryError(f"{endpoint} is not an rpc worker of this llama.cpp version", log)
+    count = lib.ggml_backend_reg_dev_count(registry)
+    return [lib.ggml_backend_reg_dev_get(registry, index) for index in range(count)]

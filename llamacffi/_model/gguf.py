@@ -1,0 +1,144 @@
+"""Reads a GGUF file's header, and says what a file is when it is not a usable one."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from llamacffi import _log, params, raw
+from llamacffi._core import interop
+from llamacffi._errors import ModelError
+from llamacffi._files import existing_file
+
+Kind = Literal["model", "vocabulary", "adapter", "projector"]
+
+_USES: dict[Kind, str] = {
+    "model": "a model, for Model(path)",
+    "vocabulary": "a vocabulary with no weights, for Vocab(path)",
+    "adapter": "a LoRA adapter, for model.lora(path)",
+    "projector": "a multimodal projector, for Model(..., mmproj=path)",
+}
+_CONVERT = "Make a GGUF file with `llamacffi convert`, or download one"
+_IMPOSTORS = (
+    (rb"\Z", "is empty"),
+    (rb"version https://git-lfs", "is a Git LFS pointer, not the model. Run `git lfs pull`"),
+    (rb"(?i)(\xef\xbb\xbf)?\s*<", "is an HTML page, not the model. Download the raw file"),
+    (rb"lmgg|fmgg|tjgg|algg", f"is in the old GGML format, which is no longer read. {_CONVERT}"),
+    (rb'(?s).{8}\{"', f"is a safetensors file. {_CONVERT}"),
+    (rb"PK\x03\x04", f"is a ZIP archive or a PyTorch checkpoint. {_CONVERT}"),
+)
+_SHARD = re.compile(r"(.*)-(\d{5})-of-(\d{5})\.gguf")
+
+
+@dataclass(frozen=True)
+class Header:
+    """What the shards of one GGUF file say about themselves."""
+
+    files: tuple[Path, ...]
+    metadata: dict[str, Any]  # without the tokenizer's tables
+    tensors: frozenset[str]
+
+    @property
+    def architecture(self) -> str:
+        return str(self.metadata.get("general.architecture", ""))
+
+    @property
+    def kind(self) -> Kind:
+        if self.metadata.get("general.type") == "adapter":
+            return "adapter"
+        if self.architecture == "clip":
+            return "projector"
+        return "model" if self.tensors else "vocabulary"
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """A setting of the architecture, such as `block_count`."""
+        return self.metadata.get(f"{self.architecture}.{key}", default)
+
+
+def shard_names(name: str) -> list[str]:
+    """The names of all the shards that `name` is one of."""
+    if not (shard := _SHARD.fullmatch(name)):
+        return [name]
+    return [f"{shard[1]}-{n:05}-of-{shard[3]}.gguf" for n in range(1, int(shard[3]) + 1)]
+
+
+def read(path: Path, *kinds: Kind) -> Header:
+    """Read the file that `path` is, or is a shard of, and require it to be one of `kinds`."""
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder, not a GGUF file. {_CONVERT}.")
+    metadata, tensors = _read_one(existing_file(path))
+    files = [path]
+    if (count := metadata.get("split.count", 1)) > 1:
+        files = [path.with_name(name) for name in shard_names(path.name)]
+        if len(files) != count:
+            raise ModelError(
+                f"{path} is one of {count} shards, which must have names like "
+                f"model-00001-of-{count:05}.gguf"
+            )
+        if missing := [file.name for file in files if not file.exists()]:
+            raise ModelError(f"{path} is a split model with a missing shard: {', '.join(missing)}")
+        shards = [_read_one(file) for file in files]
+        metadata, tensors = shards[0][0], [name for _, names in shards for name in names]
+    header = Header(tuple(files), metadata, frozenset(tensors))
+    if header.kind not in kinds:
+        raise ModelError(f"{path} is no {kinds[0]}: it is {_USES[header.kind]}")
+    return header
+
+
+def _read_one(path: Path) -> tuple[dict[str, Any], list[str]]:
+    lib = raw.lib
+    with path.open("rb") as file:
+        start = file.read(64)
+    if not start.startswith(raw.constants.GGUF_MAGIC.encode()):
+        reasons = (reason for pattern, reason in _IMPOSTORS if re.match(pattern, start))
+        raise ModelError(f"{path} {next(reasons, f'is not GGUF: it starts with {start[:8]!r}')}.")
+
+    with _log.errors() as log:
+        gguf = lib.gguf_init_from_file(
+            os.fsencode(path), params.to_c("gguf_init_params", no_alloc=True)
+        )
+    if not gguf:
+        raise ModelError(f"{path} is cut off or damaged, or an unsupported GGUF version", log)
+    try:
+        name, offset, size = (
+            interop.quick(f"gguf_get_tensor_{part}") for part in ("name", "offset", "size")
+        )
+        at, tensors = interop.address(gguf), range(lib.gguf_get_n_tensors(gguf))
+        data = lib.gguf_get_data_offset(gguf)
+        needed = max((data + offset(at, i) + size(at, i) for i in tensors), default=0)
+        if (found := path.stat().st_size) < needed:
+            raise ModelError(
+                f"{path} is cut off: {found:,} of {needed:,} bytes. Download it again."
+            )
+        names = [interop.text(raw.ffi.cast("char *", name(at, i))) for i in tensors]
+        return _metadata(gguf), names
+    finally:
+        lib.gguf_free(gguf)
+
+
+def _metadata(gguf: Any) -> dict[str, Any]:
+    lib, metadata = raw.lib, dict[str, Any]()
+    for index in range(lib.gguf_get_n_kv(gguf)):
+        key, kind = interop.text(lib.gguf_get_key(gguf, index)), lib.gguf_get_kv_type(gguf, index)
+        if kind == lib.GGUF_TYPE_STRING:
+            metadata[key] = interop.text(lib.gguf_get_val_str(gguf, index))
+        elif kind != lib.GGUF_TYPE_ARRAY:
+            metadata[key] = _getter(kind)(gguf, index)
+        elif not key.startswith("tokenizer."):
+            metadata[key] = _array(gguf, index)
+    return metadata
+
+
+def _array(gguf: Any, index: int) -> tuple[Any, ...]:
+    ffi, lib = raw.ffi, raw.lib
+    kind, length = lib.gguf_get_arr_type(gguf, index), lib.gguf_get_arr_n(gguf, index)
+    if kind == lib.GGUF_TYPE_STRING:
+        return tuple(interop.text(lib.gguf_get_arr_str(gguf, index, i)) for i in range(length))
+    pointer = ffi.getctype(ffi.typeof(_getter(kind)).result, "*")
+    data = ffi.cast(pointer, lib.gguf_get_arr_data(gguf, index))
+    return tuple(data[i] for i in range(length))
+
+
+def _getter(kind: int) -> Any:
+    return getattr(raw.lib, f"gguf_get_val_{interop.text(raw.lib.gguf_type_name(kind))}")

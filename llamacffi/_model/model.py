@@ -1,0 +1,146 @@
+"""`Model`, the root of the safe layer."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from llamacffi import _checks, _compat
+from llamacffi._context.context import Context
+from llamacffi._core.interop import Floats
+from llamacffi._core.resource import Handle
+from llamacffi._files import StrPath
+from llamacffi._model import gguf, hub, options
+from llamacffi._model.embedding import Embedder
+from llamacffi._model.lora import Lora
+from llamacffi._model.vision import Projector
+from llamacffi._model.vocab import Vocab
+from llamacffi._model.weights import Progress, Weights
+
+if TYPE_CHECKING:
+    from llamacffi._generated.options import llama_context_params, llama_model_params
+
+
+class Model(Handle):
+    """A loaded model, which threads can share.
+
+    `source` is a GGUF file, any shard of one, or `"hf:owner/repo[:quant]"`. `mmproj` is the
+    projector for images: a file, a hub name, or `True` for the one in the model's repository.
+    `rpc` lists `"host:port"` workers to spread the layers over. `progress` is called with the
+    fraction loaded, and cancels by raising. Other keywords are fields of `llama_model_params`.
+
+    A model pickles as the arguments that load it again.
+    """
+
+    def __init__(
+        self,
+        source: StrPath,
+        *,
+        mmproj: StrPath | bool | None = None,
+        rpc: Iterable[str] = (),
+        progress: Progress | None = None,
+        **model_params: "Unpack[llama_model_params]",
+    ) -> None:
+        _compat.require_safe_layer()
+        pointers = ("devices", "tensor_split", "kv_overrides")
+        options.check("Model()", "llama_model_params", model_params, pointers)
+        rpc = _checks.items("rpc", rpc)
+        if mmproj is True:
+            if not hub.is_name(source):
+                raise ValueError("mmproj=True needs an hf: source; give the projector's path")
+            mmproj = ":".join(str(source).split(":")[:2])
+        path = hub.model_file(source)
+        projector = None if mmproj is None or mmproj is False else hub.projector_file(mmproj)
+
+        self._weights = Weights(gguf.read(path, "model"), model_params, rpc, progress)
+        try:
+            self._vocab = Vocab._of(self._weights)
+            self._projector = Projector(self._weights, projector) if projector else None
+        except BaseException:
+            self.close()
+            raise
+        self._embedder = Embedder(self._weights, self._vocab)
+
+        # Plain values and absolute paths, which mean the same in another process.
+        self._source = str(source if hub.is_name(source) else path)
+        self._recipe: dict[str, Any] = {
+            "mmproj": projector and str(mmproj if hub.is_name(mmproj) else projector),
+            "rpc": rpc,
+            **{k: int(v) if isinstance(v, IntEnum) else v for k, v in model_params.items()},
+        }
+
+    @property
+    def ptr(self) -> Any:
+        """The `llama_model *`, for `raw` calls."""
+        return self._weights.resource.check()
+
+    @property
+    def metadata(self) -> Mapping[str, Any]:
+        """The file's keys and typed values, without the tokenizer's tables."""
+        return MappingProxyType(self._weights.header.metadata)
+
+    @property
+    def vocab(self) -> Vocab:
+        return self._vocab
+
+    def close(self) -> None:
+        """Close the model's contexts and adapters, then free it."""
+        self._weights.resource.close()
+
+    def __repr__(self) -> str:
+        return f"<{'closed ' * self._weights.resource.closed}Model {self._source!r}>"
+
+    def __reduce__(self) -> Any:
+        return functools.partial(type(self), **self._recipe), (self._source,)
+
+    def context(self, **context_params: "Unpack[llama_context_params]") -> Context:
+        """A context to generate in. Keywords are fields of `llama_context_params`."""
+        return Context(self, context_params)
+
+    def lora(self, path: StrPath) -> Lora:
+        """Load a LoRA adapter, for `Context.set_loras`."""
+        return Lora(self._weights, path)
+
+    def embed(
+        self,
+        texts: str | Iterable[str],
+        *,
+        pooling: str | int | None = None,
+        normalize: bool = True,
+        truncate: bool = False,
+        n_threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Floats:
+        """One vector for each text, `(n, dim)`, or `(dim,)` for a single `str`.
+
+        `pooling` is `"mean"`, `"cls"` or `"last"`, by default the model's own. `normalize` scales
+        to unit length. A text that is too long raises `ContextFullError` unless `truncate` is set.
+        """
+        batch = [texts] if isinstance(texts, str) else _checks.items("texts", texts)
+        vectors = self._embedder.embed(batch, pooling, truncate, n_threads, progress)
+        if normalize:
+            norms = np.linalg.norm(vectors, axis=1, keepdims=True)
+            vectors /= np.maximum(norms, np.finfo(np.float32).tiny)
+        return vectors[0].copy() if isinstance(texts, str) else vectors
+
+    def embed_tokens(
+        self, text: str, *, n_threads: int | None = None, progress: Progress | None = None
+    ) -> Floats:
+        """One vector for each of `vocab.tokenize(text)`, neither pooled nor normalised."""
+        return self._embedder.embed_tokens(text, n_threads, progress)
+
+    def rerank(
+        self,
+        query: str,
+        documents: Iterable[str],
+        *,
+        truncate: bool = False,
+        n_threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Floats:
+        """The model's raw score for each document, in order. `truncate` cuts documents only."""
+        documents = _checks.items("documents", documents)
+        return self._embedder.rerank(query, documents, truncate, n_threads, progress)

@@ -1,0 +1,49 @@
+"""Which of llama.cpp's options the safe layer passes through. What is hidden needs no guard."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from llamacffi import _checks, _compat, _log, _system, raw
+
+_EMBED = "use Model.embed(), which sets up its own context"
+_RAW = "it can crash llama.cpp, so only llamacffi.raw offers it"
+_WITHHELD = {
+    "vocab_only": "use Vocab(source)",
+    "progress_callback": "use progress=",
+    "embeddings": _EMBED,
+    "pooling_type": _EMBED,
+    "attention_type": _EMBED,
+    **dict.fromkeys(("no_alloc", "ctx_type", "n_samplers", "keep_split", "dry_run"), _RAW),
+    **dict.fromkeys(("n_outputs_max", "n_outputs_max_per_seq"), _RAW),
+}
+_HOMES = {"llama_model_params": "Model()", "llama_context_params": "Model.context()"}
+
+
+def check(
+    owner: str, struct: str, given: Mapping[str, Any], pointers: Collection[str] = ()
+) -> None:
+    """Allow the plain fields of `struct`, and the `pointers` that the caller converts itself."""
+    hints = dict(_compat.RETIRED)
+    for other, home in _HOMES.items():
+        hints |= dict.fromkeys(_fields(other), f"pass it to {home}")
+    fields = _fields(struct)
+    hints |= dict.fromkeys(fields, _RAW) | _WITHHELD
+    known = [
+        name
+        for name, kind in fields.items()
+        if name in pointers or (kind in ("primitive", "enum") and name not in _WITHHELD)
+    ]
+    _checks.options(owner, given, known, hints)
+
+
+def threads(name: str, requested: int | None) -> int:
+    """0, -1 and `None` all ask for the default."""
+    if requested is None or _checks.integer(name, requested, -1) <= 0:
+        return _system.default_threads()
+    if requested > (usable := _system.usable_cpus()):
+        _log.logger.warning("%s=%d is lowered to the %d usable CPUs", name, requested, usable)
+    return min(requested, usable)
+
+
+def _fields(struct: str) -> dict[str, str]:
+    return {name: field.type.kind for name, field in raw.ffi.typeof(f"struct {struct}").fields}

@@ -1,0 +1,126 @@
+"""A multimodal projector, which turns images into chunks that a context can evaluate."""
+
+import functools
+import hashlib
+import os
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from llamacffi import _compat, _log, _system, params, raw
+from llamacffi._core import decoder
+from llamacffi._core.resource import Resource
+from llamacffi._core.threads import in_thread
+from llamacffi._errors import ModelError
+from llamacffi._model import gguf
+from llamacffi._model.weights import Weights, fingerprint, stamp
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """An image, or one tile of it.
+
+    In a token list it stands as `key`, once for each position. Keys are negative and come from
+    the pixels, so prefix matching tells images apart with no further help.
+    """
+
+    projector: "Projector"
+    pointer: Any
+    key: int
+    n_positions: int
+    n_cells: int  # more than the positions where a model's rotary encoding is two-dimensional
+
+
+class Projector:
+    def __init__(self, weights: Weights, path: Path) -> None:
+        _compat.require("images", "mtmd_init_from_file")
+        gguf.read(path, "projector")
+        self._weights = weights
+        self._path, self._stamp = path, stamp(path)
+        self._encoding = threading.Lock()  # contexts share the projector's output buffer
+        self._resource = in_thread(self._load)
+
+    def _load(self) -> Resource[Any]:
+        lib, parent = raw.lib, self._weights.resource
+        struct = params.to_c(
+            "mtmd_context_params",
+            use_gpu=bool(self._weights.devices),
+            print_timings=False,
+            n_threads=_system.default_threads(),
+            warmup=False,
+        )
+        with parent as model, _log.errors() as log:
+            pointer = lib.mtmd_init_from_file(os.fsencode(self._path), model, struct)
+            if not pointer:
+                raise ModelError(f"the projector {self._path} does not fit this model", log)
+            resource = Resource("projector", pointer, lib.mtmd_free, parent, survives_fork=False)
+            if not lib.mtmd_support_vision(pointer):
+                raise ModelError(f"the projector {self._path} does not read images")
+        return resource
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        return fingerprint([self._path], [self._stamp])
+
+    def split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
+        """The chunks of an RGB image, with the tokens that the model expects around them."""
+        return in_thread(lambda: self._split(np.ascontiguousarray(pixels)))
+
+    def _split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
+        ffi, lib = raw.ffi, raw.lib
+        height, width, _ = pixels.shape
+        data = ffi.from_buffer("unsigned char[]", pixels)
+        bitmap = ffi.gc(lib.mtmd_bitmap_init(width, height, data), lib.mtmd_bitmap_free)
+        chunks = ffi.gc(lib.mtmd_input_chunks_init(), lib.mtmd_input_chunks_free)
+        text = _compat.mtmd_text(lib.mtmd_default_marker())
+        with self._resource as projector, _log.errors() as log:
+            if lib.mtmd_tokenize(projector, chunks, text, [bitmap], 1):
+                raise ModelError(f"the projector cannot read a {width}x{height} image", log)
+
+        digest = hashlib.sha256(repr(pixels.shape).encode())
+        digest.update(pixels.data)
+        parts: list[int | Chunk] = []
+        for index in range(lib.mtmd_input_chunks_size(chunks)):
+            chunk = lib.mtmd_input_chunks_get(chunks, index)
+            if lib.mtmd_input_chunk_get_type(chunk) == lib.MTMD_INPUT_CHUNK_TYPE_TEXT:
+                count = ffi.new("size_t *")
+                tokens = lib.mtmd_input_chunk_get_tokens_text(chunk, count)
+                parts += [tokens[i] for i in range(count[0])]
+            else:
+                digest.update(b"next tile")
+                parts.append(
+                    Chunk(
+                        self,
+                        ffi.gc(lib.mtmd_input_chunk_copy(chunk), lib.mtmd_input_chunk_free),
+                        key=~(int.from_bytes(digest.digest()[:8]) >> 1),
+                        n_positions=lib.mtmd_input_chunk_get_n_pos(chunk),
+                        n_cells=lib.mtmd_input_chunk_get_n_tokens(chunk),
+                    )
+                )
+        return parts
+
+    def evaluate(
+        self, chunk: Chunk, target: decoder.Decoder, sequence: int, position: int
+    ) -> decoder.Status:
+        ffi, lib = raw.ffi, raw.lib
+        with self._resource as projector, self._encoding, _log.errors() as log:
+            if lib.mtmd_encode_chunk(projector, chunk.pointer):
+                raise ModelError("the projector failed to encode an image", log)
+            code = _compat.call(
+                "mtmd_helper_decode_image_chunk",
+                ctx=projector,
+                lctx=target.context,
+                chunk=chunk.pointer,
+                encoded_embd=lib.mtmd_get_output_embd(projector),
+                n_past=position,
+                seq_id=sequence,
+                n_batch=target.capacity,
+                new_n_past=ffi.new("llama_pos *"),
+                callback=ffi.NULL,
+                user_data=ffi.NULL,
+            )
+        return decoder.status(code, log)

@@ -1,0 +1,152 @@
+"""Loads a native model, and records what the rest of the package asks about it."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from llamacffi import _checks, _loader, _log, params, raw
+from llamacffi._core.resource import Resource
+from llamacffi._core.threads import in_thread
+from llamacffi._errors import LibraryError, ModelError, StateError
+from llamacffi._model import devices
+from llamacffi._model.gguf import Header
+
+Progress: TypeAlias = Callable[[float], object]
+
+# Overriding a model's dimensions aborts llama.cpp. These flags are what conversions get wrong.
+_OVERRIDABLE = [
+    f"tokenizer.ggml.add_{name}" for name in ("bos_token", "eos_token", "sep_token", "space_prefix")
+]
+
+
+class Weights:
+    """The native model is freed when this is collected, so all that needs it holds this."""
+
+    def __init__(
+        self,
+        header: Header,
+        options: Mapping[str, Any],
+        rpc: Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> None:
+        lib = raw.lib
+        self.header = header
+        self._stamps = [stamp(file) for file in header.files]
+        self.devices = devices.choose(options.get("devices"), rpc)
+        loading = _Loading(progress)
+        struct = _struct(options, self.devices, loading)
+        if struct.n_gpu_layers == 0 or struct.vocab_only:
+            self.devices = []
+        self.resource = in_thread(lambda: self._load(struct, loading), loading.cancel)
+
+        with self.resource as model:
+            self.n_ctx_train = lib.llama_model_n_ctx_train(model)  # YaRN changes it later
+            self.n_swa = lib.llama_model_n_swa(model)
+            self.has_encoder = lib.llama_model_has_encoder(model)
+            self.has_decoder = lib.llama_model_has_decoder(model)
+            self.is_diffusion = lib.llama_model_is_diffusion(model)
+            self.is_recurrent = lib.llama_model_is_recurrent(model)
+            self.can_roll_back = not (self.is_recurrent or lib.llama_model_is_hybrid(model))
+            start = lib.llama_model_decoder_start_token(model)
+            if start == raw.constants.LLAMA_TOKEN_NULL:
+                start = lib.llama_vocab_bos(lib.llama_model_get_vocab(model))
+        self.decoder_start = start if self.has_encoder else None
+        self.is_causal = bool(header.get("attention.causal", True)) and self.has_decoder
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.header.files, self._stamps)
+
+    def _load(self, struct: Any, loading: "_Loading") -> Resource[Any]:
+        path = self.header.files[0]
+        with _log.errors() as log:
+            model = raw.lib.llama_model_load_from_file(os.fsencode(path), struct)
+        if model:
+            kind = "vocabulary" if struct.vocab_only else "model"
+            resource = Resource(
+                kind, model, raw.lib.llama_model_free, survives_fork=not self.devices
+            )
+            resource.close_with(self)
+        if loading.error:
+            raise loading.error
+        if model:
+            return resource
+        if any("unknown model architecture" in line for line in log):
+            raise ModelError(
+                f"{path} has the architecture {self.header.architecture!r}, which this llama.cpp "
+                "does not know. It may be newer than the library: upgrade llamacffi, or set "
+                "LLAMACFFI_PREFIX to a newer build.",
+                log,
+            )
+        raise ModelError(f"cannot load {path}", log)
+
+
+def stamp(file: Path) -> tuple[int, int] | None:
+    """Changes when the file does."""
+    try:
+        stat = file.stat()
+    except OSError:
+        return None
+    return stat.st_size, stat.st_mtime_ns
+
+
+def fingerprint(files: Sequence[Path], stamps: Sequence[object]) -> str:
+    """A hash of `files`, which must still be as they were when `stamps` were taken."""
+    digest = hashlib.sha256()
+    for file, then in zip(files, stamps, strict=True):
+        if stamp(file) != then:
+            raise StateError(f"{file} changed after it was loaded, so it cannot be identified")
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+class _Loading:
+    """The progress callback. cffi would swallow an exception, so it is kept for later."""
+
+    def __init__(self, progress: Progress | None) -> None:
+        _checks.callback("progress", progress)
+        self.error: BaseException | None = None
+        self._progress = progress
+
+    def __call__(self, fraction: float, _: Any) -> bool:
+        try:
+            if self._progress and not self.error:
+                self._progress(fraction)
+        except BaseException as error:
+            self.error = error
+        return not self.error
+
+    def cancel(self) -> None:
+        self.error = KeyboardInterrupt()
+
+
+def _struct(options: Mapping[str, Any], chosen: list[Any], loading: _Loading) -> Any:
+    fields = {**options, "progress_callback": loading}
+    if options.get("devices") is not None or len(chosen) > len(devices.accelerators()):
+        fields["devices"] = chosen
+    if (overrides := options.get("kv_overrides")) is not None:
+        fields["kv_overrides"] = _overrides(overrides)
+    if (split := options.get("tensor_split")) is not None:
+        shares = [_checks.real("tensor_split", s, 0) for s in _checks.items("tensor_split", split)]
+        fields["tensor_split"] = shares
+    struct = params.to_c("llama_model_params", **fields)
+    asked = [name for name in ("n_gpu_layers", "main_gpu", "tensor_split") if fields.get(name)]
+    if asked and not chosen:
+        raise LibraryError(
+            f"{asked[0]} asks for a GPU, but the library has only "
+            f"{', '.join(_loader.load().devices)}. Rebuild with, for example, "
+            "CMAKE_ARGS=-DGGML_CUDA=ON, or leave the option out."
+        )
+    return struct
+
+
+def _overrides(overrides: Mapping[str, bool]) -> list[dict[str, Any]]:
+    if not isinstance(overrides, Mapping):
+        raise TypeError(f"kv_overrides must be a dict, not {type(overrides).__name__}")
+    if refused := [key for key in overrides if key not in _OVERRIDABLE]:
+        raise ValueError(f"kv_overrides can set {', '.join(_OVERRIDABLE)}, but not {refused[0]}")
+    return [{"tag": "bool", "key": key, "val_bool": value} for key, value in overrides.items()]

@@ -1,0 +1,169 @@
+"""One use of a `Sampler`: its native chain and its candidate array."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from llamacffi import _compat, params, raw
+from llamacffi._core import interop
+from llamacffi._core.interop import Floats
+from llamacffi._errors import ModelError
+from llamacffi._model.vocab import Vocab
+from llamacffi._sampling.logits import Shortlist, check_maximum
+
+if TYPE_CHECKING:
+    from llamacffi._sampling.sampler import Sampler
+
+_COLDEST = 1e-6  # a lower temperature would overflow the logits, and means greedy anyway
+_LONGEST_MEMORY = 1 << 20  # tokens; llama.cpp allocates a penalty's whole window at once
+_MIROSTAT_SAMPLE = 100  # as in upstream's programs
+
+
+class Chain:
+    """`llama_sampler_sample` is avoided: it accepts a token before it can be checked."""
+
+    def __init__(
+        self, recipe: "Sampler", vocab: Vocab, seed: int, history: list[int], window: int
+    ) -> None:
+        ffi, lib = raw.ffi, raw.lib
+        self._recipe = recipe
+        self._n_vocab = len(vocab)
+        self._window = min(window or _LONGEST_MEMORY, _LONGEST_MEMORY)
+        self._scratch = np.empty(self._n_vocab, np.float32)
+        biases = dict.fromkeys(vocab._suppressed, -math.inf) | dict(recipe.logit_bias or {})
+        self._biased = np.array(list(biases), np.intp)
+        self._biases = np.array(list(biases.values()), np.float32)
+
+        self._chain = ffi.gc(
+            lib.llama_sampler_chain_init(params.to_c("llama_sampler_chain_params")),
+            lib.llama_sampler_free,
+        )
+        self._address = interop.address(self._chain)
+        self._memory = 0  # how many earlier tokens the penalties look at
+        with vocab._resource:
+            self._add(self._penalties(vocab))
+        greedy = recipe.temperature < _COLDEST
+        self._is_argmax = greedy and not self._memory
+        self._add([lib.llama_sampler_init_greedy()] if greedy else self._selectors(seed))
+
+        top_k_is_first = not (self._memory or recipe.mirostat or recipe.top_n_sigma > 0)
+        shortens = top_k_is_first and Shortlist.pays(self._n_vocab, recipe.top_k)
+        self._shortlist = Shortlist(self._n_vocab, recipe.top_k) if shortens else None
+        self._every_token = np.arange(self._n_vocab, dtype=interop.dtype("llama_token"))
+        self._candidates = np.zeros(self._n_vocab, interop.dtype("llama_token_data"))
+        self._data = ffi.from_buffer("llama_token_data[]", self._candidates)
+        self._array = ffi.new("llama_token_data_array *")
+        for token in history[-self._memory :] if self._memory else ():
+            self.accept(token)
+
+    def as_row(self, logits: ArrayLike) -> Floats:
+        row = np.asarray(logits, np.float32)
+        if row.shape != (self._n_vocab,):
+            raise ValueError(f"logits must have the shape ({self._n_vocab},), not {row.shape}")
+        return row
+
+    def choose(self, logits: Floats, history: list[int], mask: Floats | None = None) -> int:
+        """`mask` is 0 for the tokens that a constraint allows, and -inf for the rest."""
+        logits = self._adjusted(logits, history, mask)
+        if self._is_argmax:
+            token = int(logits.argmax())  # the first NaN, if there is one
+            check_maximum(logits[token])
+            return token
+
+        if self._shortlist:
+            tokens: Any = self._shortlist(logits)
+            logits = logits[tokens]
+        else:
+            tokens = self._every_token
+            check_maximum(logits.max())
+        candidates, array = self._candidates[: len(tokens)], self._array
+        candidates["id"], candidates["logit"] = tokens, logits
+        array.data, array.size, array.selected, array.sorted = self._data, len(tokens), -1, False
+        interop.quick("llama_sampler_apply")(self._address, interop.address(array))
+        if not 0 <= array.selected < array.size or not math.isfinite(
+            array.data[array.selected].logit
+        ):
+            raise ModelError("the sampler's settings left no token to choose from")
+        return int(array.data[array.selected].id)
+
+    def accept(self, token: int) -> None:
+        if self._memory:  # the other stages keep no history
+            interop.quick("llama_sampler_accept")(self._address, token)
+
+    def _adjusted(self, logits: Floats, history: list[int], mask: Floats | None) -> Floats:
+        if self._recipe.processors:
+            # Processors get copies, which they are free to keep.
+            logits = logits.copy() if mask is None else logits + mask
+            for processor in self._recipe.processors:
+                if (returned := processor(history.copy(), logits)) is not None:
+                    logits = self.as_row(returned).copy()
+        if mask is not None:  # after the processors too, so that none can lift the constraint
+            logits = np.add(logits, mask, out=self._scratch)
+        if len(self._biased):
+            self._scratch[:] = logits
+            self._scratch[self._biased] += self._biases
+            logits = self._scratch
+        return logits
+
+    def _add(self, stages: Iterator[Any] | list[Any]) -> None:
+        for stage in stages:
+            if not stage:
+                raise ValueError("llama.cpp refuses the sampler's settings")
+            raw.lib.llama_sampler_chain_add(self._chain, stage)
+
+    def _span(self, last_n: int) -> int:
+        """-1 means the whole window here, although newer libraries read it as "off"."""
+        span = self._window if last_n < 0 else min(last_n, self._window)
+        self._memory = max(self._memory, span)
+        return span
+
+    def _penalties(self, vocab: Vocab) -> Iterator[Any]:
+        r = self._recipe
+        if r.repeat_penalty != 1 or r.frequency_penalty or r.presence_penalty:
+            yield _compat.call(
+                "llama_sampler_init_penalties",
+                n_vocab=self._n_vocab,
+                penalty_last_n=self._span(r.repeat_last_n),
+                penalty_repeat=r.repeat_penalty,
+                penalty_freq=r.frequency_penalty,
+                penalty_present=r.presence_penalty,
+            )
+        if r.dry_multiplier:
+            breakers = [raw.ffi.new("char[]", text.encode()) for text in r.dry_sequence_breakers]
+            yield _compat.call(
+                "llama_sampler_init_dry",
+                vocab=vocab._ptr,
+                n_ctx_train=self._window,
+                dry_multiplier=r.dry_multiplier,
+                dry_base=r.dry_base,
+                dry_allowed_length=r.dry_allowed_length,
+                dry_penalty_last_n=self._span(r.dry_penalty_last_n),
+                seq_breakers=breakers,
+                num_breakers=len(breakers),
+            )
+
+    def _selectors(self, seed: int) -> Iterator[Any]:
+        """In upstream's default order, which ends with the stage that picks."""
+        r, lib = self._recipe, raw.lib
+        if r.mirostat:
+            yield lib.llama_sampler_init_temp(r.temperature)
+            tau, eta = r.mirostat_tau, r.mirostat_eta
+            if r.mirostat == 1:
+                yield lib.llama_sampler_init_mirostat(
+                    self._n_vocab, seed, tau, eta, _MIROSTAT_SAMPLE
+                )
+            else:
+                yield lib.llama_sampler_init_mirostat_v2(seed, tau, eta)
+            return
+        # Each of these does nothing at its neutral value, and keeps at least one token.
+        yield lib.llama_sampler_init_top_n_sigma(r.top_n_sigma)
+        yield lib.llama_sampler_init_top_k(r.top_k)
+        yield lib.llama_sampler_init_typical(r.typical_p, 1)
+        yield lib.llama_sampler_init_top_p(r.top_p, 1)
+        yield lib.llama_sampler_init_min_p(r.min_p, 1)
+        yield lib.llama_sampler_init_xtc(r.xtc_probability, r.xtc_threshold, 1, seed)
+        yield lib.llama_sampler_init_temp(r.temperature)
+        yield lib.llama_sampler_init_dist(seed)

@@ -1,0 +1,153 @@
+"""Structured output: JSON schemas, regular expressions and grammars, through llguidance."""
+
+import json
+import weakref
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from llamacffi import _checks, raw
+from llamacffi._core import interop
+from llamacffi._core.interop import Floats
+from llamacffi._errors import ModelError
+from llamacffi._model.vocab import Vocab
+
+if TYPE_CHECKING:
+    from llguidance import LLMatcher, LLTokenizer
+
+_KEPT = 16  # compiled grammars for each vocabulary
+_SPECIAL = b"\xff"  # llguidance's prefix for a token that is not text
+
+
+def compile_constraint(
+    vocab: Vocab, json_schema: object, regex: str | None, grammar: str | None
+) -> "LLMatcher | None":
+    """A matcher in its first state, shared between calls. A bad constraint raises here."""
+    given = {"json_schema": json_schema, "regex": regex, "grammar": grammar}
+    given = {name: value for name, value in given.items() if value is not None}
+    if not given:
+        return None
+    if len(given) > 1:
+        raise ValueError(f"{' and '.join(given)} cannot be combined")
+    ((name, value),) = given.items()
+    with vocab._resource:  # llguidance calls llama_tokenize
+        if (compiler := _compilers.get(vocab)) is None:
+            compiler = _compilers[vocab] = _Compiler(vocab)
+        return compiler.matcher(name, _grammar(name, value))
+
+
+class Constraint:
+    """One generation's progress through a grammar."""
+
+    def __init__(self, matcher: "LLMatcher", n_vocab: int) -> None:
+        self._matcher = matcher.deep_copy()
+        self._n_vocab = n_vocab
+        self._bits = np.zeros(-(-n_vocab // 32) * 4, np.uint8)
+        self._bytes = np.zeros(len(self._bits), np.intp)
+        self._mask = np.zeros((len(self._bits), 8), np.float32)
+        every_byte = np.arange(256, dtype=np.uint8)[:, None]
+        allowed = np.unpackbits(every_byte, axis=1, bitorder="little")
+        self._masks = np.where(allowed, np.float32(0), np.float32(-np.inf))
+
+    @property
+    def is_complete(self) -> bool:
+        """Nothing but the end can follow."""
+        return self._matcher.is_stopped()
+
+    def mask(self) -> Floats:
+        """0 for each token that may come next, and -inf for the rest."""
+        self._matcher.unsafe_compute_mask_ptr(self._bits.ctypes.data, self._bits.nbytes)
+        self._check()
+        self._bytes[:] = self._bits
+        self._masks.take(self._bytes, axis=0, out=self._mask, mode="clip")
+        return self._mask.reshape(-1)[: self._n_vocab]
+
+    def forced(self) -> list[int]:
+        """The tokens that must come next."""
+        tokens = self._matcher.compute_ff_tokens()
+        self._check()
+        return tokens
+
+    def accept(self, token: int) -> None:
+        self._matcher.consume_token(token)
+        self._check()
+
+    def _check(self) -> None:
+        if self._matcher.is_error():
+            reason = self._matcher.get_error().strip().partition("\n")[0]
+            raise ModelError(f"the constraint cannot be continued: {reason}")
+
+
+class _Compiler:
+    def __init__(self, vocab: Vocab) -> None:
+        self._tokenizer = _tokenizer(vocab)
+        self._matchers: dict[str, LLMatcher] = {}
+
+    def matcher(self, name: str, grammar: str) -> "LLMatcher":
+        from llguidance import LLMatcher
+
+        if matcher := self._matchers.get(grammar):
+            return matcher
+        matcher = LLMatcher(self._tokenizer, grammar, log_level=0)
+        # A warning means that some part of the constraint would be ignored.
+        faults = [matcher.get_error()] if matcher.is_error() else matcher.get_grammar_warnings()
+        if not faults:
+            trial = matcher.deep_copy()
+            trial.compute_bitmask()  # fails if nothing can match
+            faults = [trial.get_error()] if trial.is_error() else []
+        if faults:
+            raise ValueError(f"{name} is invalid or unsupported: {'; '.join(faults).strip()}")
+        self._matchers = dict([*self._matchers.items(), (grammar, matcher)][-_KEPT:])
+        return matcher
+
+
+_compilers: weakref.WeakKeyDictionary[Vocab, _Compiler] = weakref.WeakKeyDictionary()
+
+
+def _tokenizer(vocab: Vocab) -> "LLTokenizer":
+    from llguidance import LLTokenizer
+
+    lib = raw.lib
+    spells_bytes = (lib.LLAMA_VOCAB_TYPE_SPM, lib.LLAMA_VOCAB_TYPE_BPE, lib.LLAMA_VOCAB_TYPE_RWKV)
+    if vocab._type not in spells_bytes or vocab._alphabet is not None:
+        raise ModelError("structured output needs a vocabulary that can spell any text")
+    ends = [token for token in range(len(vocab)) if vocab._is_eog(token)]
+    if not ends:
+        raise ModelError("structured output needs a vocabulary with an end-of-text token")
+    pieces = [vocab._piece(token, special=True) for token in range(len(vocab))]
+    for token in {
+        *ends,
+        *vocab._having(lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_UNKNOWN),
+    }:
+        pieces[token] = _SPECIAL + pieces[token]
+    tokenizer: LLTokenizer = LLTokenizer.from_llamacpp(  # type: ignore[attr-defined]
+        tokens=pieces,
+        vocab_ptr=vocab._address,
+        tokenize_fptr=interop.address(lib.llama_tokenize),
+        eos_token=ends,
+        slices=None,
+    )
+    return tokenizer
+
+
+def _grammar(name: str, value: Any) -> str:
+    from llguidance import LLMatcher, grammar_from
+
+    if name == "regex":
+        return grammar_from("regex", _checks.text(name, value))
+    if name == "grammar":
+        if not _checks.text(name, value).strip():
+            raise ValueError("grammar is empty")
+        return grammar_from("grammar", value)
+    if isinstance(value, type) and hasattr(value, "model_json_schema"):
+        value = value.model_json_schema()
+    if not isinstance(value, Mapping):
+        raise TypeError(
+            f"json_schema must be a dict or a pydantic model class, not {type(value).__name__}"
+        )
+    # Fixed spacing cannot run on for ever, and lets more tokens be forced.
+    return LLMatcher.grammar_from_json_schema(
+        json.dumps(dict(value)),
+        defaults={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "},
+    )

@@ -1,0 +1,77 @@
+"""Whole-vocabulary arithmetic in numpy, in buffers that are allocated once."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from llamacffi._core.interop import Floats
+from llamacffi._errors import ModelError
+
+_COLUMNS = 1024
+
+
+class TokenLogprob(NamedTuple):
+    """A token's log-probability, and the likeliest tokens' as `{token: logprob}`, best first."""
+
+    token: int
+    logprob: float
+    top: dict[int, float]
+
+
+class Shortlist:
+    """Finds a few tokens that include the `k` best, in two vectorised passes.
+
+    Lay the logits out as a table. The k-th largest of the columns' maxima is a floor under the
+    k-th largest logit, and few others reach it.
+    """
+
+    def __init__(self, n_vocab: int, k: int) -> None:
+        self._k = k
+        self._whole_rows = n_vocab - n_vocab % _COLUMNS
+        self._maxima = np.empty(_COLUMNS, np.float32)
+        self._reaches = np.empty(n_vocab, np.bool_)
+
+    @staticmethod
+    def pays(n_vocab: int, k: int) -> bool:
+        return 0 < k <= _COLUMNS // 4 and n_vocab >= _COLUMNS
+
+    def __call__(self, logits: Floats) -> NDArray[np.intp]:
+        maxima, rest = self._maxima, logits[self._whole_rows :]
+        np.maximum.reduce(logits[: self._whole_rows].reshape(-1, _COLUMNS), out=maxima)
+        np.maximum(maxima[: len(rest)], rest, out=maxima[: len(rest)])
+        maxima.partition((-self._k, -1))  # NaN sorts last
+        check_maximum(maxima[-1])
+        floor = max(maxima[-self._k], np.finfo(np.float32).min)  # leaves banned tokens out
+        return np.greater_equal(logits, floor, out=self._reaches).nonzero()[0]
+
+
+class LogSoftmax:
+    def __init__(self, n_vocab: int, k: int = 0) -> None:
+        self._k = k
+        self._scratch = np.empty(n_vocab, np.float32)
+        self._shortlist = Shortlist(n_vocab, k) if Shortlist.pays(n_vocab, k) else None
+
+    def __call__(self, logits: Floats, token: int) -> TokenLogprob:
+        maximum = check_maximum(logits.max())
+        np.exp(np.subtract(logits, maximum, out=self._scratch), out=self._scratch)
+        total = maximum + math.log(self._scratch.sum())
+        top = {int(best): float(logits[best]) - total for best in self._best(logits)}
+        return TokenLogprob(token, float(logits[token]) - total, top)
+
+    def _best(self, logits: Floats) -> NDArray[np.intp]:
+        if self._shortlist:
+            tokens = self._shortlist(logits)
+        else:
+            tokens = np.arange(len(logits) if self._k else 0)
+        return tokens[np.argsort(-logits[tokens], kind="stable")[: self._k]]
+
+
+def check_maximum(maximum: float | np.floating) -> float:
+    """llama.cpp's samplers return an arbitrary token from logits that fail this."""
+    if maximum == -math.inf:
+        raise ValueError("no token is left to choose from: every logit is -inf")
+    if not math.isfinite(maximum):
+        raise ModelError(f"the logits hold {maximum}, from a damaged model or from a processor")
+    return float(maximum)
