@@ -1,0 +1,7 @@
+"""`python -m llamacffi`."""
+
+import sys
+
+from llamacffi._cli import main
+
+sys.exit(main())

@@ -1,0 +1,48 @@
+"""The `llamacffi` command. Results go to stdout; progress and errors go to stderr."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Mapping, Sequence
+
+from llamacffi._cli import chat, common, diff, doctor, embed, files, inspect, rpc, run
+from llamacffi._errors import Error
+
+_EXPECTED = (Error, OSError, ValueError, TypeError, MemoryError)
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="llamacffi", description="Run GGUF models with llama.cpp."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (run, chat, embed, inspect, files, rpc, doctor, diff):
+        module.register(commands)
+    arguments = _parse(parser, commands.choices, sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        status: int | None = arguments.command(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit
+        return _PIPE_CLOSED
+    except _EXPECTED as error:
+        print(f"llamacffi: {common.one_line(error)}", file=sys.stderr)
+        return int(getattr(arguments, "failure", 1))
+    return status or 0
+
+
+def _parse(
+    parser: argparse.ArgumentParser,
+    commands: Mapping[str, argparse.ArgumentParser],
+    argv: Sequence[str],
+) -> argparse.Namespace:
+    """argparse loses an optional positional that follows an option, unless it is intermixed."""
+    if argv and argv[0] in commands:
+        return commands[argv[0]].parse_intermixed_args(argv[1:])
+    return parser.parse_args(argv)

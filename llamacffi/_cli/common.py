@@ -1,0 +1,141 @@
+"""The arguments and helpers that several commands share."""
+
+import argparse
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from llamacffi import Context, Model, Sampler
+from llamacffi._cli import inputs
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+_SAMPLER_FLAGS = {
+    "temperature": (float, "0 is greedy"),
+    "top_k": (int, "keep this many tokens; 0 keeps all"),
+    "top_p": (float, "keep tokens up to this total probability"),
+    "min_p": (float, "keep tokens this likely, relative to the best"),
+    "repeat_penalty": (float, "1 is off"),
+    "seed": (int, "repeat a run"),
+}
+
+
+def add_command(
+    commands: Commands, name: str, function: Callable[[argparse.Namespace], int | None]
+) -> argparse.ArgumentParser:
+    """The function's docstring is the command's help."""
+    text = function.__doc__ or ""
+    parser = commands.add_parser(name, help=text.partition("\n")[0], description=text)
+    parser.set_defaults(command=function)
+    return parser
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", help="a GGUF file, or hf:owner/repo[:quant]")
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_loading(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("hardware")
+    group.add_argument("--n-threads", type=int, metavar="N", help="default: the usable cores")
+    group.add_argument("--n-gpu-layers", type=int, metavar="N", help="default: all, with a GPU")
+    group.add_argument("--rpc", action="append", metavar="HOST:PORT", help="a worker; repeatable")
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-i", "--input", metavar="FILE", help="one input a line; - is stdin")
+    parser.add_argument(
+        "--format",
+        choices=("lines", "jsonl"),
+        help="default: jsonl if the file's name or first line says so",
+    )
+
+
+def add_generation(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("generation")
+    group.add_argument("-n", "--max-tokens", type=int, metavar="N", help="default: no limit")
+    group.add_argument(
+        "--n-ctx", type=int, metavar="N", help="default: what model and memory allow"
+    )
+    group.add_argument("--stop", action="append", metavar="TEXT", help="end here; repeatable")
+    group.add_argument("--draft", choices=["lookup"], help="speed up text that quotes the prompt")
+    group.add_argument("--system", metavar="TEXT", help="the system message of a chat")
+    group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
+    only_one = group.add_mutually_exclusive_group()
+    only_one.add_argument("--json-schema", metavar="FILE", help="make the output fit a schema")
+    only_one.add_argument("--regex", metavar="PATTERN", help="make the output match a pattern")
+    only_one.add_argument("--grammar", metavar="FILE", help="make the output fit GBNF or Lark")
+    group = parser.add_argument_group("sampling")
+    for name, (kind, text) in _SAMPLER_FLAGS.items():
+        default = "" if (value := getattr(Sampler(), name)) is None else f" (default: {value})"
+        group.add_argument(
+            f"--{name.replace('_', '-')}", type=kind, metavar="X", help=text + default
+        )
+
+
+def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    values = {name: getattr(arguments, name, None) for name in names}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    options = given(arguments, "max_tokens", "stop", "draft", "regex")
+    options["sampler"] = Sampler(**given(arguments, *_SAMPLER_FLAGS))
+    if arguments.json_schema:
+        options["json_schema"] = inputs.read_json(arguments.json_schema)
+    if arguments.grammar:
+        options["grammar"] = inputs.read_text(arguments.grammar)
+    return options
+
+
+def opening_messages(arguments: argparse.Namespace) -> list[dict[str, Any]]:
+    return [{"role": "system", "content": arguments.system}] if arguments.system else []
+
+
+def user_message(text: str, images: list[str]) -> dict[str, Any]:
+    parts = [{"type": "image", "image": path} for path in images]
+    return {"role": "user", "content": [*parts, {"type": "text", "text": text}]}
+
+
+def load_model(arguments: argparse.Namespace) -> Model:
+    with _progress_bar() as progress:
+        options = given(arguments, "n_gpu_layers", "rpc", "mmproj")
+        return Model(arguments.model, progress=progress, **options)
+
+
+@contextlib.contextmanager
+def open_context(arguments: argparse.Namespace) -> Iterator[Context]:
+    with load_model(arguments) as model:
+        yield model.context(**given(arguments, "n_ctx", "n_threads"))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False), flush=True)
+
+
+def note(message: str) -> None:
+    print(f"llamacffi: {message}", file=sys.stderr, flush=True)
+
+
+def one_line(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return " | ".join(filter(None, map(str.strip, str(error).splitlines()))) or type(error).__name__
+
+
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Callable[[float], object] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(
+        total=1, delay=0.5, leave=False, bar_format="loading {percentage:3.0f}% {bar}"
+    ) as bar:
+        yield lambda fraction: bar.update(fraction - bar.n)

@@ -1,0 +1,106 @@
+"""`llamacffi doctor`. The examination runs in a child process, so a crash can be reported."""
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from llamacffi import Error, LibraryError, _compat, _loader, _system, params, raw
+from llamacffi._cli import common
+from llamacffi._core import interop
+from llamacffi._loader import locate
+
+_CHILD = f"import {__name__} as doctor; doctor.report_findings()"
+
+
+def register(commands: common.Commands) -> None:
+    common.add_json(common.add_command(commands, "doctor", doctor))
+
+
+def doctor(arguments: argparse.Namespace) -> int:
+    """Show which llama.cpp is in use, and check it.
+
+    Exits with 1 on a fault.
+    """
+    child = subprocess.run(
+        [sys.executable, "-c", _CHILD],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env=os.environ | {"GGML_NO_BACKTRACE": "1"},
+        check=False,
+    )
+    findings: dict[str, Any] = {"fault": None}
+    for line in child.stdout.splitlines():
+        if line.startswith("{"):  # a backend may print lines of its own
+            findings |= json.loads(line)
+    if child.returncode:
+        status = child.returncode
+        how = signal.Signals(-status).name if status < 0 else f"status {status}"
+        findings["fault"] = f"the examination crashed with {how}\n{child.stderr[-500:]}".strip()
+    findings["fault"] = findings.pop("fault")  # last
+
+    if arguments.json:
+        common.print_json(findings)
+    else:
+        for key, value in findings.items():
+            items = [f"{k}: {v}" for k, v in value.items()] if isinstance(value, dict) else []
+            lines = items or str("none" if value is None else value).splitlines()
+            print(f"{key:12}", f"\n{'':13}".join(lines))
+    return int(findings["fault"] is not None)
+
+
+def report_findings() -> None:
+    """Print each finding as it is made, so that those before a crash survive it."""
+    try:
+        for finding in _examine():
+            print(json.dumps(finding), flush=True)
+    except Error as error:
+        print(json.dumps({"fault": str(error)}))
+
+
+def _examine() -> Iterator[dict[str, Any]]:
+    installation = locate.choose(None)
+    yield {
+        "library": str(installation.llama),
+        "headers": str(installation.headers),
+        "origin": installation.origin,
+    }
+    info, lib = _loader.load(), raw.lib
+    devices = map(lib.ggml_backend_dev_get, range(len(info.devices)))
+    descriptions = (interop.text(lib.ggml_backend_dev_description(device)) for device in devices)
+    checks = dict(info.checks)
+    yield {
+        "version": info.version,
+        "devices": dict(zip(info.devices, descriptions, strict=True)),
+        "features": interop.text(lib.llama_print_system_info()).strip(" |\n"),
+        "threads": _system.default_threads(),
+        "checks": checks,
+    }
+    _multiply()
+    checks["arithmetic"] = "passed"
+    try:
+        _compat.require_safe_layer()
+        checks["safe layer"] = "passed"
+    except LibraryError as error:
+        checks["safe layer"] = f"unavailable: {error}"
+    yield {"checks": checks}
+    if overridden := [name for name, result in checks.items() if result.startswith("overridden")]:
+        raise LibraryError(f"LLAMACFFI_ALLOW_MISMATCH hides a fault in: {', '.join(overridden)}")
+
+
+def _multiply() -> None:
+    """Run a vectorised kernel, which is where a missing instruction shows."""
+    lib, size = raw.lib, 64
+    context = lib.ggml_init(params.to_c("ggml_init_params", mem_size=1 << 20))
+    twos = lib.ggml_set_f32(lib.ggml_new_tensor_2d(context, lib.GGML_TYPE_F32, size, size), 2)
+    product, graph = lib.ggml_mul_mat(context, twos, twos), lib.ggml_new_graph(context)
+    lib.ggml_build_forward_expand(graph, product)
+    lib.ggml_graph_compute_with_ctx(context, graph, 1)
+    if (found := lib.ggml_get_f32_1d(product, 0)) != 4 * size:
+        raise LibraryError(f"a matrix product gave {found}, not {4 * size}")
+    lib.ggml_free(context)

@@ -1,0 +1,42 @@
+"""`llamacffi rpc-serve`."""
+
+import argparse
+import signal
+
+from llamacffi import LibraryError, _checks, _compat, _log, raw
+from llamacffi._cli import common
+from llamacffi._model import devices, options
+
+
+def register(commands: common.Commands) -> None:
+    parser = common.add_command(commands, "rpc-serve", serve)
+    parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    parser.add_argument("--port", type=int, default=50052, help="default: %(default)s")
+    parser.add_argument("--n-threads", type=int, metavar="N", help="default: the usable cores")
+
+
+def serve(arguments: argparse.Namespace) -> None:
+    """Lend this machine's GPUs, or else its CPU, to Model(rpc=[...]).
+
+    The protocol has no authentication or encryption.
+    """
+    import socket
+
+    lib = raw.lib
+    _compat.require("rpc", "ggml_backend_rpc_start_server")
+    port = _checks.integer("--port", arguments.port, 1, 65535)
+    with socket.create_server((arguments.host, port)) as trial:  # ggml would not say why it failed
+        endpoint = f"{trial.getsockname()[0]}:{port}"
+    lent = devices.accelerators() or [
+        lib.ggml_backend_dev_by_type(lib.GGML_BACKEND_DEVICE_TYPE_CPU)
+    ]
+    threads = options.threads("--n-threads", arguments.n_threads)
+
+    common.note(
+        f"serving on {endpoint}. Warning: the protocol has no authentication, so anyone who can "
+        "connect can run code as this user."
+    )
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler cannot run during the call
+    with _log.errors() as log:
+        lib.ggml_backend_rpc_start_server(endpoint.encode(), raw.ffi.NULL, threads, len(lent), lent)
+    raise LibraryError("the rpc server stopped", log)

@@ -1,0 +1,81 @@
+"""`llamacffi run`."""
+
+import argparse
+import dataclasses
+from typing import Any
+
+from llamacffi import Context, Generation, Result
+from llamacffi._cli import common, inputs
+from llamacffi._cli.inputs import Record
+
+_ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r"})
+
+
+def register(commands: common.Commands) -> None:
+    parser = common.add_command(commands, "run", run)
+    common.add_model(parser)
+    parser.add_argument("prompt", nargs="?", help="default: one for each line of --input or stdin")
+    common.add_inputs(parser)
+    common.add_json(parser)
+    parser.add_argument("--chat", action="store_true", help="send each prompt as a user message")
+    parser.add_argument("--image", action="append", metavar="FILE", help="show this with each")
+    common.add_generation(parser)
+    common.add_loading(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Continue one prompt, or many at once.
+
+    Many prompts give one line each, in order, with line breaks escaped. A JSON Lines input has
+    "prompt", "text" or "messages", and may have an "id", which --json repeats.
+    """
+    options = common.generation_options(arguments)
+    single = arguments.prompt is not None
+    records = inputs.records([arguments.prompt] * single, arguments.input, arguments.format)
+    if arguments.image and not arguments.mmproj and arguments.model.startswith("hf:"):
+        arguments.mmproj = True
+
+    with common.open_context(arguments) as context:
+        if single and not arguments.json:
+            generation = _start(context, next(records), arguments, options)
+            for piece in generation:
+                print(piece, end="", flush=True)
+            print()
+            return _warn_if_cut("the output", generation.result(), options)
+
+        def start(record: Record) -> tuple[Record, Generation]:
+            with record.blamed():
+                return record, _start(context, record, arguments, options)
+
+        for batch in inputs.read_ahead(map(start, records), 2 * context.n_seq_max):
+            for record, generation in batch:
+                with record.blamed():
+                    result = generation.result()
+                if arguments.json:
+                    common.print_json(record.label | dataclasses.asdict(result))
+                else:
+                    print(result.text.translate(_ESCAPES), flush=True)
+                    _warn_if_cut(f"the output for {record.place}", result, options)
+    return None
+
+
+def _start(
+    context: Context, record: Record, arguments: argparse.Namespace, options: dict[str, Any]
+) -> Generation:
+    if "messages" in record.fields:
+        messages = record.fields["messages"]
+        if not isinstance(messages, list):
+            raise ValueError('"messages" must be a list')
+        if arguments.image:
+            raise ValueError('--image cannot be added to "messages": put an image part in them')
+    elif arguments.chat or arguments.system or arguments.image:
+        messages = [common.user_message(record.text, arguments.image or [])]
+    else:
+        return context.generate(record.text, **options)
+    return context.chat(common.opening_messages(arguments) + messages, **options)
+
+
+def _warn_if_cut(what: str, result: Result, options: dict[str, Any]) -> None:
+    constrained = options.keys() & {"json_schema", "regex", "grammar"}
+    if result.finish_reason == "context" or (constrained and result.finish_reason != "end"):
+        common.note(f"{what} was cut short ({result.finish_reason})")
