@@ -9,6 +9,10 @@ from tools.shell import say
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+ROBERTA = "cross-encoder/stsb-distilroberta-base"
+MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
+T5 = "google/flan-t5-small"
+SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 
 
 def converted(repository: str, type: str, *, mmproj: bool = False) -> Path:

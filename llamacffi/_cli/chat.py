@@ -65,8 +65,11 @@ def _reply(
     context: Context, messages: list[dict[str, Any]], options: dict[str, Any], interactive: bool
 ) -> str:
     with context.chat(messages, trim=True, **options) as generation:
-        with contextlib.suppress(*[KeyboardInterrupt] * interactive):
+        try:
             for piece in generation:
                 print(piece, end="", flush=True)
+        except KeyboardInterrupt:
+            if not interactive:
+                raise
     print(flush=True)
     return generation.result().text

@@ -1,0 +1,43 @@
+import sys
+
+from llamacffi_gen import emit
+from tests.support import ROOT, SOURCE, output_of, run
+
+
+def test_the_committed_files_are_what_the_headers_give(pinned):
+    headers, api = pinned
+    for name, text in emit.package(api, headers.digest()).items():
+        assert (ROOT / "llamacffi" / "_generated" / name).read_text() == text, name
+
+
+def test_the_output_does_not_depend_on_the_run(tmp_path):
+    code = """
+        import hashlib, pathlib, sys
+        from llamacffi_gen import emit, headers, parse
+        api = parse.parse(headers.Headers.find(pathlib.Path(sys.argv[1])))
+        assert "llamacffi" not in sys.modules
+        print(hashlib.sha256(repr(emit.package(api, "")).encode()).hexdigest())
+    """
+    runs = [(1, ROOT), (2, tmp_path)]
+    assert (
+        len({output_of(code, SOURCE, env={"PYTHONHASHSEED": n}, cwd=cwd) for n, cwd in runs}) == 1
+    )
+
+
+def test_the_stubs_catch_mistakes(tmp_path):
+    lines = [
+        "from llamacffi import Model, params, raw",
+        "model = raw.lib.llama_model_load_from_file(b'x', params.to_c('llama_model_params'))",
+        "raw.lib.llama_free(model)",
+        "raw.lib.llama_context_default_params().f16_kv",
+        "raw.lib.llama_batch_init(1, 0, 1)",
+        "Model('x').context(n_cxt=1)",
+        "Model('x').context(type_k='q9')",
+        "Model('x').context(n_ctx=raw.lib.llama_model_n_ctx_train(model), type_k='q8_0')",
+    ]
+    (tmp_path / "user.py").write_text("\n".join(lines))
+    command = (sys.executable, "-m", "mypy", "--enable-error-code=deprecated", tmp_path / "user.py")
+    report = run(*command, cwd=ROOT).stdout
+    errors = [line for line in report.splitlines() if "user.py" in line and ": error:" in line]
+    assert [int(line.split(":")[1]) for line in errors] == [3, 4, 5, 6, 7], report
+    assert "deprecated" in errors[2]

@@ -1,0 +1,100 @@
+"""hypothesis writes headers, and the generator has to agree with the compiler on each."""
+
+import itertools
+import tempfile
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from llamacffi_gen.parse import parse
+from tests.gen.support import disagreements, headers_of
+
+SCALARS = ["bool", "char", "short", "int", "unsigned long", "float", "double", "int8_t", "uint64_t"]
+OPERATORS = ["+", "-", "&", "|", "^", "<", ">=", "==", "&&", "||"]
+
+
+def expressions(names):
+    """Small enough that signed arithmetic cannot overflow, which C leaves undefined."""
+    literals = st.builds(
+        str.format, st.sampled_from(["{}", "{}u", "0x{:x}", "0{:o}", "{}L"]), st.integers(0, 99)
+    )
+    return st.recursive(
+        literals | st.sampled_from([*names, "sizeof(short)", "'A'", "(1 << 9)"]),
+        lambda inner: (
+            st.builds("({} {} {})".format, inner, st.sampled_from(OPERATORS), inner)
+            | st.builds(
+                "({} {} {})".format, inner, st.sampled_from(["/", "%", ">>"]), st.integers(1, 7)
+            )
+            | st.builds(
+                "({}{})".format, st.sampled_from(["-", "~", "!", "(uint8_t)", "(long)"]), inner
+            )
+            | st.builds("({} ? {} : {})".format, inner, inner, inner)
+        ),
+        max_leaves=6,
+    )
+
+
+@st.composite
+def members(draw, types, fresh, depth=0):
+    lines = []
+    for _ in range(draw(st.integers(1, 5))):
+        name, base = next(fresh), draw(st.sampled_from(types))
+        shapes = ["plain", "pointer", "array", "callback", "bools"] + ["nested"] * (depth < 2)
+        match draw(st.sampled_from(shapes)):
+            case "plain":
+                lines.append(f"{base} {name};")
+            case "pointer":
+                lines.append(f"const {base} * {draw(st.sampled_from(['', '*', 'const ']))}{name};")
+            case "array":
+                bounds = st.sampled_from(["[1]", "[3]", "[2][5]", "[16 / sizeof(int32_t)]"])
+                lines.append(f"{base} {name}{draw(bounds)};")
+            case "callback":
+                lines.append(f"{draw(st.sampled_from(SCALARS))} (*{name})({base} *, int);")
+            case "bools":
+                lines += [f"bool {next(fresh)};" for _ in range(draw(st.integers(1, 9)))]
+            case "nested":
+                keyword = draw(st.sampled_from(["struct", "union"]))
+                body = draw(members(types, fresh, depth + 1))
+                lines.append(f"{keyword} {{ {body} }} {draw(st.sampled_from([name, '']))};")
+    return "\n".join(lines)
+
+
+@st.composite
+def headers(draw):
+    fresh = (f"n{number}" for number in itertools.count())
+    types, constants, lines = list(SCALARS), [], []
+    for _ in range(draw(st.integers(1, 6))):
+        name = next(fresh)
+        match draw(st.sampled_from(["struct", "union", "typedef", "enum", "macro", "function"])):
+            case "struct" | "union" as keyword:
+                lines.append(f"{keyword} {name} {{ {draw(members(types, fresh))} }};")
+                types.append(f"{keyword} {name}")
+            case "typedef":
+                lines.append(f"typedef struct {{ {draw(members(types, fresh))} }} {name};")
+                types.append(name)
+            case "enum":
+                values = []
+                for member in itertools.islice(fresh, draw(st.integers(1, 4))):
+                    value = draw(st.none() | expressions(constants))
+                    values.append(member if value is None else f"{member} = (short) {value}")
+                    constants.append(member)
+                lines.append(f"enum {name} {{ {', '.join(values)} }};")
+                types.append(f"enum {name}")
+            case "macro":
+                lines.append(f"#define M_{name} {draw(expressions(constants))}")
+            case "function":
+                result, *parameters = draw(st.lists(st.sampled_from(types), min_size=2, max_size=4))
+                lines.append(f"{result} {name}({', '.join(parameters)});")
+    return "\n".join(lines)
+
+
+@settings(max_examples=150)
+@given(headers())
+def test_the_generator_agrees_with_the_compiler(text):
+    with tempfile.TemporaryDirectory() as folder:
+        found = headers_of(text, Path(folder))
+        api = parse(found)
+        assert api.skipped == {}
+        assert len(api.constants) == text.count("#define")
+        assert disagreements(api, found) == []

@@ -1,0 +1,92 @@
+import json
+import shutil
+
+from tests.loader.conftest import LOAD, edit, load
+from tests.support import BUNDLED, cli, compile_library, output_of
+
+
+def replace_llama(prefix, source, *flags):
+    (file,) = (prefix / "lib").glob("libllama.*")
+    return compile_library(source, file, *flags)
+
+
+def test_an_absent_library_lists_each_path_tried(tmp_path):
+    said = load(tmp_path)
+    assert said.startswith("LibraryError no llama.cpp library")
+    assert all(f"{tmp_path}/{folder}/libllama.so: absent" in said for folder in ("lib", "lib64"))
+
+
+def test_a_build_folder_is_refused_with_the_install_command(prefix):
+    (prefix / "CMakeCache.txt").touch()
+    assert f"cmake --install {prefix}" in load(prefix)
+
+
+def test_missing_or_unreadable_headers(prefix):
+    edit(prefix / "include" / "llama.h", "uint32_t n_ctx;", "uint32_t n_ctx : 3;")
+    assert "llama_context_params.n_ctx: bit-fields" in load(prefix)
+    shutil.rmtree(prefix / "include")
+    assert "has no headers" in load(prefix)
+
+
+def test_a_file_that_is_no_library_is_present_but_unloadable(prefix):
+    next((prefix / "lib").glob("libllama.*")).write_text("not a library")
+    said = load(prefix)
+    assert "present but unloadable" in said
+    assert "libggml-base.so.1: loaded" in said
+
+
+def test_an_old_cxx_runtime_is_named(prefix, tmp_path):
+    (tmp_path / "versions").write_text("GLIBCXX_9.9.99 { future; };")
+    flags = (f"-Wl,--version-script={tmp_path}/versions", "-Wl,-soname,libstdc++.so.6")
+    runtime = compile_library("void future(void) {}", tmp_path / "future.so", *flags)
+    replace_llama(prefix, "void future(void); void f(void) { future(); }", "-xnone", runtime)
+    assert "needs GLIBCXX_9.9.99, which this process's libstdc++ is too old" in load(prefix)
+
+
+def test_an_illegal_instruction_is_survived(prefix):
+    source = "#include <signal.h>\n__attribute__((constructor)) void f(void) { raise(SIGILL); }"
+    replace_llama(prefix, source)
+    assert "an instruction that this CPU lacks" in load(prefix)
+
+
+def test_a_build_for_another_cpu_is_named(prefix):
+    code = "from llamacffi._loader import cpu; cpu.flags = lambda: frozenset(['avx2'])"
+    replace_llama(
+        prefix, 'char * llama_print_system_info(void) { return "AVX2 = 1 | AVX512 = 1"; }'
+    )
+    said = output_of(f"\n    {code}{LOAD}", env={"LLAMACFFI_PREFIX": prefix})
+    assert "instructions that this CPU lacks: AVX512." in said
+
+
+def test_another_ggml_in_the_process_is_named(prefix):
+    other = next((BUNDLED / "lib").glob("libggml-base.*"))
+    code = f"\n    import ctypes; ctypes.CDLL({str(other)!r}){LOAD}"
+    assert f"already holds another ggml, {other}" in output_of(
+        code, env={"LLAMACFFI_PREFIX": prefix}
+    )
+
+
+def test_doctor_on_a_healthy_library():
+    result = cli("doctor", "--json", env={"LLAMACFFI_PREFIX": None})
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["fault"], report["origin"]) == (0, None, "the bundled build")
+    assert set(report["checks"].values()) == {"passed"}
+    assert "CPU" in report["devices"]
+    assert "= 1" in report["features"]
+
+
+def test_doctor_on_a_mismatch(prefix):
+    edit(prefix / "include" / "llama.h", "bool embeddings;", "bool f16_kv; bool embeddings;")
+    result = cli("doctor", env={"LLAMACFFI_PREFIX": prefix})
+    assert result.returncode == 1
+    assert "LLAMACFFI_PREFIX" in result.stdout
+    assert "does not match" in result.stdout
+
+
+def test_doctor_reports_a_crash(tmp_path):
+    crash = "#include <signal.h>\nvoid ggml_time_init(void) { raise(SIGILL); }"
+    preload = compile_library(crash, tmp_path / "crash.so")
+    result = cli("doctor", env={"LD_PRELOAD": preload})
+    assert result.returncode == 1
+    assert "crashed with SIGILL" in result.stdout
+    assert "libllama" in result.stdout

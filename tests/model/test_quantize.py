@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from llamacffi import Model, ModelError, quantize, raw
+from tests.support import tiny as tiny_models
+
+
+def test_a_quantized_copy_is_smaller_and_close(tiny_path, context, tmp_path):
+    target = tmp_path / "q.gguf"
+    target.write_text("replaced on success")
+    quantize(tiny_path, target, "q8_0")
+    model = Model(target)
+    assert model.metadata["general.file_type"] == raw.lib.LLAMA_FTYPE_MOSTLY_Q8_0
+    assert target.stat().st_size < tiny_path.stat().st_size / 3
+    assert np.abs(model.context().score("some text") - context.score("some text")).mean() < 0.2
+    assert list(tmp_path.iterdir()) == [target]
+
+
+def test_a_split_source_becomes_one_file(tmp_path):
+    tiny_models.write(tmp_path / "split.gguf", split_max_tensors=8)
+    quantize(tmp_path / "split-00002-of-00003.gguf", tmp_path / "q.gguf", "q4_0")
+    assert len(Model(tmp_path / "q.gguf").context().score("abc")) > 0
+
+
+@pytest.mark.parametrize(
+    ("ftype", "options", "error", "message"),
+    [
+        ("q4_0", {}, ModelError, "requantizing"),
+        ("q4_0", {"allow_requantize": True, "token_embedding_type": "i32"}, ModelError, "cannot quantize"),
+        ("q4_0", {"allow_requantize": True, "token_embedding_type": "q4_k"}, ModelError, "cannot quantize"),
+        ("guessed", {}, ModelError, "cannot quantize"),
+        ("q4_km", {}, ValueError, "did you mean 'q4_k_m'"),
+        ("q4_0", {"keep_split": True}, TypeError, "keep_split"),
+    ],
+)
+def test_a_failure_harms_neither_source_nor_target(ftype, options, error, message, tiny_path, tmp_path):
+    source, target = tmp_path / "q8.gguf", tmp_path / "precious.gguf"
+    quantize(tiny_path, source, "q8_0")
+    target.write_text("precious")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(error, match=message):
+        quantize(source, target, ftype, **options)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_bad_paths(tiny_path, tmp_path):
+    (tmp_path / "link.gguf").symlink_to(tiny_path)
+    for target in (tiny_path, tmp_path / "link.gguf"):
+        with pytest.raises(ValueError, match="is the source"):
+            quantize(tiny_path, target, "q8_0")
+    with pytest.raises(FileNotFoundError, match="absent/q.gguf"):
+        quantize(tiny_path, tmp_path / "absent" / "q.gguf", "q8_0")
+    with pytest.raises(FileNotFoundError):
+        quantize(tmp_path / "absent.gguf", tmp_path / "q.gguf", "q8_0")

@@ -1,0 +1,77 @@
+"""Helpers that the tests share."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+from llamacffi import Sampler
+
+ROOT = Path(__file__).parent.parent.parent
+SOURCE = ROOT / "vendor" / "llama.cpp" / "source"
+BUNDLED = ROOT / "llamacffi" / "_bundled"
+
+
+def run(*command, env=None, timeout=300, text=True, **options):
+    environment = os.environ | {"GGML_NO_BACKTRACE": "1"} | (env or {})
+    return subprocess.run(
+        list(map(str, command)),
+        capture_output=True,
+        text=text,
+        env={name: str(value) for name, value in environment.items() if value is not None},
+        timeout=timeout,
+        check=False,
+        **options,
+    )
+
+
+def python(code, *arguments, **options):
+    """Run `code` in a new interpreter, where a crash fails one test and not the whole run."""
+    return run(sys.executable, "-c", textwrap.dedent(code), *arguments, **options)
+
+
+def output_of(code, *arguments, **options):
+    result = python(code, *arguments, **options)
+    assert result.returncode == 0, f"status {result.returncode}: {result.stderr}"
+    return result.stdout.strip()
+
+
+def cli(*arguments, **options):
+    return run(sys.executable, "-m", "llamacffi", *arguments, **options)
+
+
+def compile_library(source, target, *flags):
+    target.parent.mkdir(parents=True, exist_ok=True)
+    result = run("cc", "-shared", "-fPIC", "-w", "-xc", "-", "-o", target, *flags, input=source)
+    assert result.returncode == 0, result.stderr
+    return target
+
+
+def assert_same_greedy(actual, expected):
+    """Two results with `logprobs=2` agree, or part ways at a near-tie, as rounding may cause."""
+    for token, reference in zip(actual.tokens, expected.logprobs, strict=False):
+        if token != reference.token:
+            best, second = reference.top.values()
+            assert best - second < 0.05, f"{actual.text!r} != {expected.text!r}"
+            return
+    assert actual.tokens == expected.tokens
+
+
+GREEDY = Sampler(temperature=0)
+
+
+def saying(vocab, text, *, end=True):
+    """A sampler that makes any model say `text`, or these token ids, and then end."""
+    tokens = text if isinstance(text, list) else byte_tokens(text)
+    script = iter([*tokens, vocab.eos] if end else tokens)
+
+    def processor(_, logits):
+        logits[next(script)] = 1e9
+
+    return Sampler(temperature=0, processors=[processor])
+
+
+def byte_tokens(text):
+    """`text` in the tiny models' vocabulary, one byte to a token."""
+    return [5 + byte for byte in text.encode()]

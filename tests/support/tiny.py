@@ -1,0 +1,181 @@
+"""Tiny models with random weights, written with upstream's `gguf` package."""
+
+import string
+import sys
+
+import numpy as np
+
+from tests.support import BUNDLED
+
+sys.path.append(str(BUNDLED / "converter" / "gguf-py"))
+sys.dont_write_bytecode, _usual = True, sys.dont_write_bytecode  # keep the bundle clean
+import gguf  # noqa: E402
+
+sys.dont_write_bytecode = _usual
+
+WIDTH, HEADS, HIDDEN, LAYERS = 64, 2, 128, 2
+BOS, EOS, IM_START, IM_END = 1, 2, 3, 4
+CHATML = (
+    "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+_CONTROL = ["<unk>", "<s>", "</s>", "<|im_start|>", "<|im_end|>"]
+_LETTERS = ["▁", *string.ascii_letters, *string.digits, *"é中", "ab", "cd"]
+
+
+def write(
+    path,
+    architecture="llama",
+    *,
+    seed=0,
+    n_vocab=0,
+    n_ctx=1024,
+    byte_tokens=True,
+    template=CHATML,
+    metadata=None,
+    tensors=None,
+    **writer_options,
+):
+    """Left alone, the model says only letters: it never ends, and its text is valid UTF-8."""
+    types = gguf.TokenType
+    tokens = [(text, types.CONTROL if i else types.UNKNOWN) for i, text in enumerate(_CONTROL)]
+    tokens += [(f"<0x{byte:02X}>", types.BYTE) for byte in range(256 * byte_tokens)]
+    n_silent = len(tokens)
+    tokens += [(text, types.NORMAL) for text in _LETTERS]
+    tokens += [(f"w{number}", types.NORMAL) for number in range(len(tokens), n_vocab)]
+
+    writer = gguf.GGUFWriter(path, architecture, **writer_options)
+    writer.add_tokenizer_model("llama")
+    writer.add_token_list([text for text, _ in tokens])
+    writer.add_token_types([kind for _, kind in tokens])
+    writer.add_token_scores([0.0] * len(tokens))
+    if template:
+        writer.add_chat_template(template)
+    writer.add_context_length(n_ctx)
+    writer.add_embedding_length(WIDTH)
+    writer.add_block_count(LAYERS)
+    writer.add_feed_forward_length(HIDDEN)
+    writer.add_head_count(0 if architecture == "mamba" else HEADS)
+    writer.add_layer_norm_rms_eps(1e-5)
+    for key, value in (metadata or {}).items():
+        writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
+
+    shapes = {"token_embd.weight": (len(tokens), WIDTH)}
+    shapes |= _BODIES.get(architecture, _llama)(writer, len(tokens), n_ctx) | (tensors or {})
+    random = np.random.default_rng(seed)
+    for name, shape in shapes.items():
+        values = random.normal(0, 2 / np.sqrt(shape[-1]), shape).astype(np.float32)
+        if name.endswith("norm.weight"):
+            values[:] = 1
+        elif name.endswith("ssm_a"):
+            values = -np.abs(values)
+        elif name == "output.weight":
+            values[:n_silent] = 0
+        writer.add_tensor(name, values)
+    return _finish(writer, path)
+
+
+def write_lora(path, *, seed=1, width=WIDTH, architecture="llama"):
+    writer = gguf.GGUFWriter(path, architecture)
+    writer.add_type("adapter")
+    writer.add_string("adapter.type", "lora")
+    writer.add_float32("adapter.lora.alpha", 4)
+    random = np.random.default_rng(seed)
+    for part, shape in (("a", (4, width)), ("b", (width, 4))):
+        values = random.normal(0, 0.3, shape).astype(np.float32)
+        writer.add_tensor(f"blk.0.attn_v.weight.lora_{part}", values)
+    return _finish(writer, path)
+
+
+def _finish(writer, path):
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return path
+
+
+def _layers(shapes, layers=range(LAYERS)):
+    return {f"blk.{layer}.{name}": shape for layer in layers for name, shape in shapes.items()}
+
+
+def _head(n_vocab):
+    return {"output_norm.weight": (WIDTH,), "output.weight": (n_vocab, WIDTH)}
+
+
+_ATTENTION = {f"attn_{name}.weight": (WIDTH, WIDTH) for name in ("q", "k", "v", "output")}
+_BLOCK = {
+    "attn_norm.weight": (WIDTH,),
+    "ffn_norm.weight": (WIDTH,),
+    "ffn_gate.weight": (HIDDEN, WIDTH),
+    "ffn_up.weight": (HIDDEN, WIDTH),
+    "ffn_down.weight": (WIDTH, HIDDEN),
+}
+
+
+def _llama(writer, n_vocab, n_ctx):
+    return _head(n_vocab) | _layers(_BLOCK | _ATTENTION)
+
+
+def _sliding_window(writer, n_vocab, n_ctx):
+    writer.add_sliding_window(16)
+    norms = {"post_attention_norm.weight": (WIDTH,), "post_ffw_norm.weight": (WIDTH,)}
+    return {"output_norm.weight": (WIDTH,)} | _layers(_BLOCK | _ATTENTION | norms)
+
+
+def _recurrent(writer, n_vocab, n_ctx):
+    inner, conv, state, rank = 2 * WIDTH, 4, 16, 4
+    writer.add_ssm_conv_kernel(conv)
+    writer.add_ssm_inner_size(inner)
+    writer.add_ssm_state_size(state)
+    writer.add_ssm_time_step_rank(rank)
+    block = {
+        "attn_norm.weight": (WIDTH,),
+        "ssm_in.weight": (2 * inner, WIDTH),
+        "ssm_conv1d.weight": (inner, conv),
+        "ssm_conv1d.bias": (inner,),
+        "ssm_x.weight": (rank + 2 * state, inner),
+        "ssm_dt.weight": (inner, rank),
+        "ssm_dt.bias": (inner,),
+        "ssm_a": (inner, state),
+        "ssm_d": (inner,),
+        "ssm_out.weight": (WIDTH, inner),
+    }
+    return _head(n_vocab) | _layers(block)
+
+
+def _hybrid(writer, n_vocab, n_ctx):
+    writer.add_head_count_kv([0, HEADS])
+    writer.add_shortconv_l_cache(3)
+    convolution = {
+        "shortconv.conv.weight": (WIDTH, 3),
+        "shortconv.in_proj.weight": (3 * WIDTH, WIDTH),
+        "shortconv.out_proj.weight": (WIDTH, WIDTH),
+    }
+    norms = {f"attn_{name}_norm.weight": (WIDTH // HEADS,) for name in "qk"}
+    head = {"token_embd_norm.weight": (WIDTH,), "output.weight": (n_vocab, WIDTH)}
+    return head | _layers(_BLOCK | convolution, [0]) | _layers(_BLOCK | _ATTENTION | norms, [1])
+
+
+def _learned_positions(writer, n_vocab, n_ctx):
+    writer.add_layer_norm_eps(1e-5)
+    weights = {
+        "attn_norm": (WIDTH,),
+        "attn_qkv": (3 * WIDTH, WIDTH),
+        "attn_output": (WIDTH, WIDTH),
+        "ffn_norm": (WIDTH,),
+        "ffn_up": (HIDDEN, WIDTH),
+        "ffn_down": (WIDTH, HIDDEN),
+    }
+    block = {f"{name}.weight": shape for name, shape in weights.items()}
+    block |= {f"{name}.bias": shape[:1] for name, shape in weights.items()}
+    extra = {"position_embd.weight": (n_ctx, WIDTH), "output_norm.bias": (WIDTH,)}
+    return _head(n_vocab) | extra | _layers(block)
+
+
+_BODIES = {
+    "gemma2": _sliding_window,
+    "mamba": _recurrent,
+    "lfm2": _hybrid,
+    "gpt2": _learned_positions,
+}

@@ -1,0 +1,59 @@
+import ctypes
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from tests.support import ROOT
+from tests.tools.conftest import Checkout
+
+
+def default_n_ctx(checkout, scratch):
+    """Load a copy, because a process remembers a library by its path."""
+    copy = shutil.copy(checkout.bundled / "lib" / "libllama.so", scratch)
+    return ctypes.CDLL(copy).llama_context_default_params()
+
+
+def test_a_new_clone_neither_fetches_nor_compiles_again(checkout, upstream, tmp_path):
+    assert "compiling" in checkout.make("build")
+    shutil.rmtree(upstream.path)
+    clone = Checkout(tmp_path / "clone").write_pin(upstream.path.as_uri(), upstream.first)
+    assert clone.make("build") == ""
+    assert default_n_ctx(clone, tmp_path / "a.so") == 512
+
+
+def test_new_flags_and_edits_are_compiled(checkout, tmp_path):
+    checkout.make("build")
+    checkout.make("build", CMAKE_ARGS="-DN_CTX=7")
+    assert default_n_ctx(checkout, tmp_path / "a.so") == 7
+    source = checkout.source / "llama.c"
+    source.write_text(source.read_text().replace("N_CTX", "9"))
+    checkout.make("build")
+    assert default_n_ctx(checkout, tmp_path / "b.so") == 9
+
+
+@pytest.mark.parametrize("moment", ["fetching", "compiling", "Configuring done", "Building C"])
+def test_a_killed_run_is_safe_to_repeat(moment, checkout, tmp_path):
+    with subprocess.Popen(
+        checkout.command("build"),
+        cwd=ROOT,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as process:
+        assert any(moment in line for line in process.stderr)
+        os.killpg(process.pid, signal.SIGKILL)
+    checkout.make("build")
+    assert default_n_ctx(checkout, tmp_path / "a.so") == 512
+
+
+def test_a_missing_program_is_named_in_one_line(checkout, tmp_path):
+    assert (
+        checkout.make("build", status=1, PATH=tmp_path)
+        == "llamacffi: git was not found: install it\n"
+    )
+    checkout.make("regen")
+    message = checkout.make("build", status=1, CXX="no-such-c++")
+    assert message == "llamacffi: no-such-c++ was not found: install a C++ compiler, or set CXX\n"
