@@ -19,8 +19,12 @@ def real(name: str, value: Any, low: float = -1e30, high: float = 1e30) -> float
     """The default range keeps a value finite as a C float. NaN is in no range."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    if math.isnan(number := float(value)) or not low <= number <= high:
-        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {number:g}")
+    try:
+        number = float(value)
+    except OverflowError:
+        number = math.nan
+    if not low <= number <= high:
+        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {value}")
     return number
 
 

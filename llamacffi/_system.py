@@ -1,7 +1,9 @@
 """How many CPUs and how much memory this process may really use."""
 
+import ctypes
 import math
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,6 +33,12 @@ def available_memory(root: Path = Path("/")) -> int | None:
             used = _entry(group / "memory.stat", "anon") or _entry(group / "memory.stat", "rss")
             limits.append(int(limit) - used)
     return min(limits, default=None)
+
+
+def return_freed_memory() -> None:
+    """glibc would keep much of a closed model's memory, in the arenas of threads that have ended."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _affinity() -> set[int]:

@@ -43,7 +43,7 @@ def from_c(struct: Any) -> dict[str, Any]:
     ctype = raw.ffi.typeof(struct) if isinstance(struct, raw.ffi.CData) else None
     if ctype and ctype.kind == "pointer" and struct:
         ctype = ctype.item
-    if not (ctype and ctype.kind in ("struct", "union") and ctype.fields):
+    if not (ctype and ctype.kind in ("struct", "union")) or _is_opaque(ctype):
         raise TypeError(f"from_c() needs a C struct, not {struct!r}")
     return {name: _read(field.type, getattr(struct, name)) for name, field in ctype.fields}
 
@@ -58,6 +58,15 @@ def _bare(c_name: str) -> str:
 
 def _is_text(ctype: Any) -> bool:
     return ctype.item is raw.ffi.typeof("char")
+
+
+def _is_opaque(ctype: Any) -> bool:
+    """Asking cffi for the fields of such a struct can abort the process."""
+    try:
+        raw.ffi.sizeof(ctype)
+    except raw.ffi.error:
+        return True
+    return False
 
 
 def _read(ctype: Any, value: Any) -> Any:
@@ -165,7 +174,7 @@ def _target(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:
     """Memory for a pointer field. C finds the end of a list by its terminator."""
     if _is_text(ctype):
         return raw.ffi.new("char[]", _c_string(name, value))
-    if ctype.item.kind in ("struct", "union") and not ctype.item.fields:
+    if _is_opaque(ctype.item):
         raise TypeError(f"{name} must be a C {ctype.cname}, not {type(value).__name__}")
     values = [value] if isinstance(value, Mapping) else _checks.items(name, value)
     items = [_convert(name, ctype.item, item, alive) for item in values]

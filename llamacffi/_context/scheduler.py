@@ -51,13 +51,16 @@ class Scheduler:
                     self._advance()
         except Exception as error:  # no single job's fault, so nobody may be left waiting
             for job in [*self._waiting, *(running.job for running in self._running)]:
-                if self._decoder.resource.closed:
-                    job.outcome.cancel()
-                job.outcome.reject(error)
+                self._fail(job, error)
             self._waiting.clear()
             if self._decoder.resource.closed:
                 self._running.clear()
         return bool(self._running or self._waiting)
+
+    def _fail(self, job: Job, error: BaseException) -> None:
+        if self._decoder.resource.closed:  # a generation then ends as cancelled, not as failed
+            job.outcome.cancel()
+        job.outcome.reject(error)
 
     def _reap(self) -> None:
         for running in [r for r in self._running if not r.job.outcome.wanted]:
@@ -129,7 +132,7 @@ class Scheduler:
                 raw.lib.llama_memory_clear(decoder.memory, False)
                 status = decoder.encode([Run(slot.id, 0, job.source or [], 0)])
         except Exception as error:
-            job.outcome.reject(error)
+            self._fail(job, error)
             status = Status.ABORTED
         job.outcome.interrupt = None
         if status is not Status.OK:
@@ -177,7 +180,7 @@ class Scheduler:
             status = decoder.decode(run for _, run in plan)
         except Exception as error:
             for running, _ in plan:
-                running.job.outcome.reject(error)
+                self._fail(running.job, error)
             status = Status.ABORTED
         finally:
             main.job.outcome.interrupt = None
@@ -204,7 +207,7 @@ class Scheduler:
                 if run.n_outputs and job.outcome.wanted:
                     job.consume(own)
             except BaseException as error:  # a processor's, perhaps
-                job.outcome.reject(error)
+                self._fail(job, error)
             if guessed:
                 right = common_prefix(slot.tokens[run.position :], job.tokens[run.position :])
                 self._slots.truncate(slot, min(run.position + right, job.first_output))

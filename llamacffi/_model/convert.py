@@ -53,7 +53,9 @@ def convert(source: StrPath, target: StrPath, *, type: str = "auto", mmproj: boo
         )
         staging = Path(scratch, "source", name)
         _stage(files, staging)
-        arguments = [str(staging), "--outfile", str(Path(partial)), "--outtype", type]
+        # The converter fills in braces in the file's name.
+        outfile = partial.with_name(partial.name.replace("{", "{{").replace("}", "}}"))
+        arguments = [str(staging), "--outfile", str(outfile), "--outtype", type]
         if any("Dense" in name for name in files):
             arguments.append("--sentence-transformers-dense-modules")
         _run([*arguments, *["--mmproj"] * mmproj], Path(scratch), source)

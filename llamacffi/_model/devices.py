@@ -1,5 +1,6 @@
 """Chooses the devices that a model runs on: local ones by name, and RPC workers."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -9,6 +10,7 @@ from llamacffi._core import interop
 from llamacffi._errors import LibraryError
 
 _CONNECT_SECONDS = 5
+_registered: set[str] = set()
 
 
 def accelerators() -> list[Any]:
@@ -38,21 +40,34 @@ def free_memory(devices: Sequence[Any]) -> int:
 
 
 def _connect(endpoint: str) -> list[Any]:
-    import socket
-
     lib = raw.lib
     address = re.fullmatch(r"([\w.-]+):(\d{1,5})", _checks.text("an rpc worker", endpoint))
     if not address or int(address[2]) > 65535:
         raise ValueError(f"an rpc worker must be given as host:port, not {endpoint!r}")
     _compat.require("rpc", "ggml_backend_rpc_add_server")
-    try:
-        # ggml has no time limit, and trusts for ever a worker that it has once reached.
-        socket.create_connection((address[1], int(address[2])), _CONNECT_SECONDS).close()
-    except OSError as error:
-        raise LibraryError(f"cannot reach the rpc worker at {endpoint}: {error}") from None
+    _knock(endpoint, address[1], int(address[2]))
     with _log.errors() as log:
         registry = lib.ggml_backend_rpc_add_server(endpoint.encode())
     if not registry:
         raise LibraryError(f"{endpoint} is not an rpc worker of this llama.cpp version", log)
+    _registered.add(endpoint)
     count = lib.ggml_backend_reg_dev_count(registry)
     return [lib.ggml_backend_reg_dev_get(registry, index) for index in range(count)]
+
+
+def _knock(endpoint: str, host: str, port: int) -> None:
+    """ggml has no time limit, and trusts for ever a worker that it has once reached."""
+    import socket
+
+    try:
+        connection = socket.create_connection((host, port), _CONNECT_SECONDS)
+    except OSError as error:
+        raise LibraryError(f"cannot reach the rpc worker at {endpoint}: {error}") from None
+    with connection, contextlib.suppress(ConnectionError):
+        if endpoint in _registered:  # it may be busy with this very process
+            return
+        connection.sendall(b"\0")  # a worker hangs up on anything but its greeting
+        with contextlib.suppress(TimeoutError):
+            if not connection.recv(1):
+                return
+        raise LibraryError(f"{endpoint} is not an rpc worker, or is serving another client")

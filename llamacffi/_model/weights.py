@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from llamacffi import _checks, _loader, _log, params, raw
+from llamacffi import _checks, _loader, _log, _system, params, raw
 from llamacffi._core.resource import Resource
 from llamacffi._core.threads import in_thread
 from llamacffi._errors import LibraryError, ModelError, StateError
@@ -66,9 +66,7 @@ class Weights:
             model = raw.lib.llama_model_load_from_file(os.fsencode(path), struct)
         if model:
             kind = "vocabulary" if struct.vocab_only else "model"
-            resource = Resource(
-                kind, model, raw.lib.llama_model_free, survives_fork=not self.devices
-            )
+            resource = Resource(kind, model, _free, survives_fork=not self.devices)
             resource.close_with(self)
         if loading.error:
             raise loading.error
@@ -82,6 +80,11 @@ class Weights:
                 log,
             )
         raise ModelError(f"cannot load {path}", log)
+
+
+def _free(model: Any) -> None:
+    raw.lib.llama_model_free(model)
+    _system.return_freed_memory()
 
 
 def stamp(file: Path) -> tuple[int, int] | None:

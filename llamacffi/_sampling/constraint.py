@@ -1,8 +1,6 @@
 """Structured output: JSON schemas, regular expressions and grammars, through llguidance."""
 
-import json
 import weakref
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +10,7 @@ from llamacffi._core import interop
 from llamacffi._core.interop import Floats
 from llamacffi._errors import ModelError
 from llamacffi._model.vocab import Vocab
+from llamacffi._sampling import schema
 
 if TYPE_CHECKING:
     from llguidance import LLMatcher, LLTokenizer
@@ -67,7 +66,8 @@ class Constraint:
         """The tokens that must come next."""
         tokens = self._matcher.compute_ff_tokens()
         self._check()
-        return tokens
+        # They come from the tokenizer, which can drop or change bytes.
+        return tokens and tokens[: self._matcher.validate_tokens(tokens)]
 
     def accept(self, token: int) -> None:
         self._matcher.consume_token(token)
@@ -140,14 +140,8 @@ def _grammar(name: str, value: Any) -> str:
         if not _checks.text(name, value).strip():
             raise ValueError("grammar is empty")
         return grammar_from("grammar", value)
-    if isinstance(value, type) and hasattr(value, "model_json_schema"):
-        value = value.model_json_schema()
-    if not isinstance(value, Mapping):
-        raise TypeError(
-            f"json_schema must be a dict or a pydantic model class, not {type(value).__name__}"
-        )
     # Fixed spacing cannot run on for ever, and lets more tokens be forced.
     return LLMatcher.grammar_from_json_schema(
-        json.dumps(dict(value)),
+        schema.as_json(value),
         defaults={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "},
     )

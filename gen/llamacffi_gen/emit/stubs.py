@@ -50,6 +50,8 @@ def library(api: m.Api) -> str:
             lines.append(f"    @deprecated({function.deprecation!r})")
         result = types.value(function.type.result)
         lines.append(f"    def {name}({', '.join(parameters)}) -> {result}: ...")
+    if not (api.enumerators or api.variables or api.functions):
+        lines.append("    ...")
     return "\n".join(lines) + "\n"
 
 
