@@ -16,8 +16,6 @@ settings.register_profile(
 )
 settings.load_profile("llamacffi")
 
-pytest.register_assert_rewrite("tests.support")
-
 
 @pytest.fixture(scope="session")
 def tiny_path(tmp_path_factory):

@@ -19,12 +19,18 @@ API = committed_api(Project(ROOT))
 STRUCTS = pytest.mark.parametrize("struct", API.params)
 
 
+def record_of(kind):
+    if isinstance(kind, m.Named):
+        return API.records.get(kind.name)
+    return kind if isinstance(kind, m.Record) else None
+
+
 def leaves(record, prefix=""):
     """The path and type of each scalar, through nested structs and arrays."""
     for field in record.members():
         path, kind = prefix + field.name, API.resolve(field.type)
-        if isinstance(kind, m.Named) and kind.name in API.records:
-            yield from leaves(API.records[kind.name], f"{path}.")
+        if inner := record_of(kind):
+            yield from leaves(inner, f"{path}.")
         elif isinstance(kind, m.Array):
             yield from (
                 (f"{path}[{index}]", API.resolve(kind.item)) for index in (0, kind.length - 1)
@@ -50,8 +56,8 @@ def values(kind):
             return st.floats(allow_nan=False, width=8 * raw.ffi.sizeof(name))
         case m.Named(name) if name in API.enums:
             return st.sampled_from([value for _, value in API.enums[name].values])
-        case m.Named(name) if name in API.records:
-            return st.fixed_dictionaries({f.name: values(f.type) for f in API.records[name].fields})
+        case _ if record := record_of(kind):
+            return st.fixed_dictionaries({f.name: values(f.type) for f in record.fields})
         case m.Named(name):
             return st.integers(*limits(name))
         case m.Array(item, length):
@@ -97,12 +103,11 @@ def accessors(tmp_path_factory):
     for struct, record in API.params.items():
         for index, (path, kind) in enumerate(leaves(record)):
             c_type, field = carrier(kind)[0], f"(({record.name} *) s)->{path}"
-            lines.append(
-                f"{c_type} get_{struct}_{index}(void * s) {{ return ({c_type}) {field}; }}"
-            )
-            lines.append(
-                f"void set_{struct}_{index}(void * s, {c_type} v) {{ {field} = (__typeof__({field})) v; }}"
-            )
+            name = f"{struct}_{index}"
+            lines += [
+                f"{c_type} get_{name}(void * s) {{ return ({c_type}) {field}; }}",
+                f"void set_{name}(void * s, {c_type} v) {{ {field} = (__typeof__({field})) v; }}",
+            ]
     target = tmp_path_factory.mktemp("accessors") / "accessors.so"
     return ctypes.CDLL(str(compile_library("\n".join(lines), target, f"-I{BUNDLED}/include")))
 
@@ -236,3 +241,10 @@ def test_an_unknown_struct_or_a_non_struct():
     for value in ({}, raw.ffi.NULL, raw.ffi.cast("struct llama_batch *", 0)):
         with pytest.raises(TypeError, match="needs a C struct"):
             params.from_c(value)
+
+
+def test_an_opaque_struct_is_refused(context):
+    with pytest.raises(TypeError, match="needs a C struct"):
+        params.from_c(context.ptr)
+    with pytest.raises(ValueError, match="no struct"):
+        params.to_c("llama_context")

@@ -31,17 +31,31 @@ def test_each_construct_agrees_with_the_compiler_and_survives_emitting(path, tmp
 
 def test_enumerators_are_evaluated():
     assert parse(single(FOLDER / "enums.h")).enumerators == {
-        "FLAG_NONE": 0, "FLAG_A": 8, "FLAG_B": 9, "FLAG_BOTH": 9, "FLAG_BASE": 16,
-        "SIGN_LOW": -3, "SIGN_REST": -1, "SIGN_NOT": -1, "SIGN_PICK": 97,
-        "MODE_OFF": 0, "MODE_ON": 1, "LOOSE": 44,
+        "FLAG_NONE": 0,
+        "FLAG_A": 8,
+        "FLAG_B": 9,
+        "FLAG_BOTH": 9,
+        "FLAG_BASE": 16,
+        "SIGN_LOW": -3,
+        "SIGN_REST": -1,
+        "SIGN_NOT": -1,
+        "SIGN_PICK": 97,
+        "MODE_OFF": 0,
+        "MODE_ON": 1,
+        "LOOSE": 44,
     }
 
 
 def test_macros_are_evaluated_or_skipped_with_a_reason():
     api = parse(single(FOLDER / "macros.h"))
     assert api.constants == {
-        "SEED": 2**32 - 1, "WRAPPED": 2**32 - 1, "WIDE": 2**63, "NEGATIVE": -1, "ALIAS": -1,
-        "NAME": "gguf", "RATIO": pytest.approx(0.1),
+        "SEED": 2**32 - 1,
+        "WRAPPED": 2**32 - 1,
+        "WIDE": 2**63,
+        "NEGATIVE": -1,
+        "ALIAS": -1,
+        "NAME": "gguf",
+        "RATIO": pytest.approx(0.1),
     }
     assert api.skipped == {
         "EMPTY": "macro with no value",

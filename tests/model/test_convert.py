@@ -30,12 +30,16 @@ def test_converting_a_folder_runs_none_of_its_code(folder, minilm, tmp_path, mon
         (folder / name).write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     (folder / "pytorch_model.bin").write_text("a pickle")
     staged, run = [], module._run
-    monkeypatch.setattr(module, "_run", lambda a, *rest: (staged.extend(Path(a[0]).rglob("*")), run(a, *rest)))
+    monkeypatch.setattr(
+        module, "_run", lambda a, *rest: (staged.extend(Path(a[0]).rglob("*")), run(a, *rest))
+    )
     monkeypatch.chdir(folder)
     convert(".", tmp_path / "{odd} name.gguf", type="f16")
-    assert {file.suffix for file in staged} == {"", ".json", ".txt", ".safetensors"}
+    assert {file.suffix for file in staged} == {"", ".json", ".md", ".txt", ".safetensors"}
     assert not (tmp_path / "ran").exists()
-    np.testing.assert_array_equal(Model(tmp_path / "{odd} name.gguf").embed("Hi"), minilm.embed("Hi"))
+    np.testing.assert_array_equal(
+        Model(tmp_path / "{odd} name.gguf").embed("Hi"), minilm.embed("Hi")
+    )
 
 
 @pytest.mark.parametrize(

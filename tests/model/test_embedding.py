@@ -36,7 +36,10 @@ def test_embeddings_agree_with_transformers(minilm, states):
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
 
 
-@pytest.mark.parametrize(("pooling", "pick"), [("mean", lambda s: s.mean(0)), ("cls", lambda s: s[0]), ("last", lambda s: s[-1])])
+@pytest.mark.parametrize(
+    ("pooling", "pick"),
+    [("mean", lambda s: s.mean(0)), ("cls", lambda s: s[0]), ("last", lambda s: s[-1])],
+)
 def test_each_pooling_without_normalising(pooling, pick, minilm, states):
     vector = minilm.embed(TEXTS[1], pooling=pooling, normalize=False)
     np.testing.assert_allclose(vector, pick(states(TEXTS[1])), atol=0.02)
@@ -104,7 +107,9 @@ def test_reranking_agrees_with_transformers(roberta):
     documents = ["A man eats a meal.", "The girl plays a violin.", "Food. " * 400, ""]
     tokenizer = transformers.AutoTokenizer.from_pretrained(models.ROBERTA)
     reference = transformers.AutoModelForSequenceClassification.from_pretrained(models.ROBERTA)
-    inputs = tokenizer([query] * 4, documents, padding=True, truncation="only_second", return_tensors="pt")
+    inputs = tokenizer(
+        [query] * 4, documents, padding=True, truncation="only_second", return_tensors="pt"
+    )
     with pytest.raises(ContextFullError, match="document 2 with the query"):
         roberta.rerank(query, documents)
     scores = roberta.rerank(query, documents, truncate=True)
@@ -116,7 +121,9 @@ def test_a_reranker_with_a_template_reads_the_pair_through_it(tmp_path):
     template = {"tokenizer.chat_template.rerank": "<|im_start|>{query}<|im_end|>{document}</s>"}
     tensors = {"cls.output.weight": (1, tiny_models.WIDTH)}
     norms = {f"blk.{n}.attn_{x}_norm.weight": (32,) for n in range(2) for x in "qk"}
-    model = Model(tiny_models.write(tmp_path / "m.gguf", "qwen3", metadata=template, tensors=tensors | norms))
+    model = Model(
+        tiny_models.write(tmp_path / "m.gguf", "qwen3", metadata=template, tensors=tensors | norms)
+    )
     head, tail = model._embedder._frame("a<s>")
     query = model.vocab.tokenize("a<s>", add_special=False)
     assert (head, tail) == ([tiny_models.IM_START, *query, tiny_models.IM_END], [tiny_models.EOS])

@@ -28,11 +28,17 @@ def repositories(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hub")
 
     def model(name, **options):
-        return tiny_models.write(folder / f"{name}.gguf", metadata={"general.name": name}, **options)
+        return tiny_models.write(
+            folder / f"{name}.gguf", metadata={"general.name": name}, **options
+        )
 
     model("split", split_max_tensors=8)
-    quants = {f"m-{name}.gguf": model(name) for name in ("Q8_0", "Q4_K_M", "Q4_0", "Q4_0_4_4", "BF16")}
-    shards = {f"Q6_K/{file.name.replace('split', 'm-Q6_K')}": file for file in folder.glob("split-*")}
+    quants = {
+        f"m-{name}.gguf": model(name) for name in ("Q8_0", "Q4_K_M", "Q4_0", "Q4_0_4_4", "BF16")
+    }
+    shards = {
+        f"Q6_K/{file.name.replace('split', 'm-Q6_K')}": file for file in folder.glob("split-*")
+    }
     return {
         "many": quants | shards | {"mmproj-Q4_K_M.gguf": model("not a model")},
         "one": {"weights.gguf": model("only")},
@@ -49,11 +55,17 @@ def repositories(tmp_path_factory):
 def hub(repositories):
     def lookup(path):
         if (tree := re.match(r"/api/models/test/(\w+)/tree/", path)) and tree[1] in repositories:
-            entries = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in repositories[tree[1]]]
+            entries = [
+                {"type": "file", "path": name, "size": 1, "oid": "0"}
+                for name in repositories[tree[1]]
+            ]
             return json.dumps(entries).encode(), {}
         if file := re.fullmatch(r"/test/(\w+)/resolve/\w+/(.+)", path):
             tag = hashlib.sha256(path.encode()).hexdigest()
-            return repositories[file[1]][file[2]].read_bytes(), {"ETag": f'"{tag}"', "X-Repo-Commit": COMMIT}
+            return repositories[file[1]][file[2]].read_bytes(), {
+                "ETag": f'"{tag}"',
+                "X-Repo-Commit": COMMIT,
+            }
         return None
 
     return lambda: serving(lookup)

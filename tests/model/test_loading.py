@@ -28,7 +28,9 @@ def test_paths_as_users_type_them(tiny, tiny_path, tmp_path, monkeypatch):
 
 def test_metadata_is_typed_and_read_only(tiny):
     assert tiny.metadata["general.architecture"] == "llama"
-    assert tiny.metadata["llama.context_length"] == raw.lib.llama_model_n_ctx_train(tiny.ptr) == 1024
+    assert (
+        tiny.metadata["llama.context_length"] == raw.lib.llama_model_n_ctx_train(tiny.ptr) == 1024
+    )
     assert tiny.metadata["llama.attention.layer_norm_rms_epsilon"] == pytest.approx(1e-5)
     assert "tokenizer.ggml.tokens" not in tiny.metadata
     with pytest.raises(TypeError):
@@ -50,7 +52,7 @@ def test_a_split_model_loads_from_any_shard(shards, tiny):
 
 def test_a_missing_or_renamed_shard_is_named(shards):
     renamed = shards[1].rename(shards[1].with_name("renamed.gguf"))
-    with pytest.raises(ModelError, match="missing shard: split-00002-of-00003.gguf"):
+    with pytest.raises(ModelError, match=r"missing shard: split-00002-of-00003.gguf"):
         Model(shards[2])
     with pytest.raises(ModelError, match="one of 3 shards"):
         Model(renamed)
@@ -60,7 +62,10 @@ def test_a_missing_or_renamed_shard_is_named(shards):
     ("damage", "message"),
     [
         (lambda data: b"", "is empty"),
-        (lambda data: b"version https://git-lfs.github.com/spec/v1\noid sha256:0", "Git LFS pointer"),
+        (
+            lambda data: b"version https://git-lfs.github.com/spec/v1\noid sha256:0",
+            "Git LFS pointer",
+        ),
         (lambda data: b"\n<!DOCTYPE html><html>", "HTML page"),
         (lambda data: b"tjgg" + data[4:], "old GGML format"),
         (lambda data: b'\x08\0\0\0\0\0\0\0{"a": 1}', "safetensors"),
@@ -90,7 +95,7 @@ def test_other_kinds_of_gguf_say_what_they_are_for(lora_path, tmp_path):
 
 
 def test_an_unknown_architecture_carries_the_native_log(tmp_path):
-    with pytest.raises(ModelError, match="'llama9'.*newer than the library") as caught:
+    with pytest.raises(ModelError, match=r"'llama9'.*newer than the library") as caught:
         Model(tiny_models.write(tmp_path / "m.gguf", "llama9"))
     assert any("unknown model architecture" in line for line in caught.value.log)
     copy = pickle.loads(pickle.dumps(caught.value))
@@ -108,7 +113,9 @@ def test_progress_rises_to_one_and_cancels_by_raising(tiny_path):
             Model(tiny_path, progress=lambda fraction, stop_at=stop_at: 1 / (fraction < stop_at))
 
 
-@pytest.mark.parametrize("options", [{"n_gpu_layers": 99}, {"n_gpu_layers": -1}, {"tensor_split": [1, 1]}])
+@pytest.mark.parametrize(
+    "options", [{"n_gpu_layers": 99}, {"n_gpu_layers": -1}, {"tensor_split": [1, 1]}]
+)
 def test_a_gpu_request_is_not_served_by_the_cpu(options, tiny_path):
     with pytest.raises(LibraryError, match="asks for a GPU"):
         Model(tiny_path, devices=[], **options)
@@ -144,4 +151,6 @@ def test_a_model_pickles_as_its_recipe(tiny, tiny_path, monkeypatch):
 
 def test_a_model_works_in_a_spawned_process(minilm):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        np.testing.assert_allclose(pool.apply(Model.embed, (minilm, "hi")), minilm.embed("hi"), atol=1e-6)
+        np.testing.assert_allclose(
+            pool.apply(Model.embed, (minilm, "hi")), minilm.embed("hi"), atol=1e-6
+        )

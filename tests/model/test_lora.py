@@ -1,10 +1,10 @@
 import gc
+import time
 
 import numpy as np
 import pytest
 
-from llamacffi import Model, ModelError, StateError
-from tests.support import GREEDY
+from llamacffi import Model, ModelError, Sampler, StateError
 from tests.support import tiny as tiny_models
 from tests.support.tiny import gguf
 
@@ -15,7 +15,9 @@ def merged(tiny_path, lora_path, scale, target):
     """The tiny model with the adapter added into its weights, as an independent reference."""
     a, b = (tensor.data for tensor in gguf.GGUFReader(lora_path).tensors)
     target.write_bytes(tiny_path.read_bytes())
-    (tensor,) = (t for t in gguf.GGUFReader(target, "r+").tensors if t.name == "blk.0.attn_v.weight")
+    (tensor,) = (
+        t for t in gguf.GGUFReader(target, "r+").tensors if t.name == "blk.0.attn_v.weight"
+    )
     tensor.data[:] += scale * b @ a
     return Model(target)
 
@@ -24,7 +26,9 @@ def test_adapters_apply_scale_swap_and_come_off(tiny, context, tiny_path, lora_p
     plain, lora = context.score(TEXT), tiny.lora(lora_path)
     for scale in (1.0, 0.5):
         context.set_loras({lora: scale})
-        expected = merged(tiny_path, lora_path, scale, tmp_path / f"{scale}.gguf").context().score(TEXT)
+        expected = (
+            merged(tiny_path, lora_path, scale, tmp_path / f"{scale}.gguf").context().score(TEXT)
+        )
         np.testing.assert_allclose(context.score(TEXT), expected, atol=0.02)
         assert np.abs(expected - plain).max() > 0.2
     context.set_loras({})
@@ -40,7 +44,9 @@ def test_a_change_invalidates_cached_tokens(tiny, context, lora_path):
     assert context.generate(TEXT, max_tokens=1).result().n_cached == 0
     fresh = tiny.context()
     fresh.set_loras({lora: 1})
-    np.testing.assert_allclose(sequence.append(tokens[-1:]), fresh.sequence().append(tokens), atol=0.02)
+    np.testing.assert_allclose(
+        sequence.append(tokens[-1:]), fresh.sequence().append(tokens), atol=0.02
+    )
 
 
 def test_a_context_keeps_its_adapter_through_close_and_collection(tiny, context, lora_path):
@@ -56,12 +62,9 @@ def test_a_context_keeps_its_adapter_through_close_and_collection(tiny, context,
 
 
 def test_adapters_cannot_change_under_a_generation(context):
-    generation = context.generate("a", sampler=GREEDY, max_tokens=900)
-    queued = [context.generate("b") for _ in range(40)]
-    with pytest.raises(StateError, match="idle"):
+    slowly = Sampler(processors=[lambda *_: time.sleep(0.05)])
+    with context.generate("a", sampler=slowly), pytest.raises(StateError, match="idle"):
         context.set_loras({})
-    for job in (generation, *queued):
-        job.cancel()
     context.set_loras({})
 
 

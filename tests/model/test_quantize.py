@@ -26,14 +26,26 @@ def test_a_split_source_becomes_one_file(tmp_path):
     ("ftype", "options", "error", "message"),
     [
         ("q4_0", {}, ModelError, "requantizing"),
-        ("q4_0", {"allow_requantize": True, "token_embedding_type": "i32"}, ModelError, "cannot quantize"),
-        ("q4_0", {"allow_requantize": True, "token_embedding_type": "q4_k"}, ModelError, "cannot quantize"),
+        (
+            "q4_0",
+            {"allow_requantize": True, "token_embedding_type": "i32"},
+            ModelError,
+            "cannot quantize",
+        ),
+        (
+            "q4_0",
+            {"allow_requantize": True, "token_embedding_type": "q4_k"},
+            ModelError,
+            "cannot quantize",
+        ),
         ("guessed", {}, ModelError, "cannot quantize"),
         ("q4_km", {}, ValueError, "did you mean 'q4_k_m'"),
         ("q4_0", {"keep_split": True}, TypeError, "keep_split"),
     ],
 )
-def test_a_failure_harms_neither_source_nor_target(ftype, options, error, message, tiny_path, tmp_path):
+def test_a_failure_harms_neither_source_nor_target(
+    ftype, options, error, message, tiny_path, tmp_path
+):
     source, target = tmp_path / "q8.gguf", tmp_path / "precious.gguf"
     quantize(tiny_path, source, "q8_0")
     target.write_text("precious")
@@ -48,7 +60,7 @@ def test_bad_paths(tiny_path, tmp_path):
     for target in (tiny_path, tmp_path / "link.gguf"):
         with pytest.raises(ValueError, match="is the source"):
             quantize(tiny_path, target, "q8_0")
-    with pytest.raises(FileNotFoundError, match="absent/q.gguf"):
+    with pytest.raises(FileNotFoundError, match=r"absent/q.gguf"):
         quantize(tiny_path, tmp_path / "absent" / "q.gguf", "q8_0")
     with pytest.raises(FileNotFoundError):
         quantize(tmp_path / "absent.gguf", tmp_path / "q.gguf", "q8_0")

@@ -21,7 +21,16 @@ def free_port():
 @contextlib.contextmanager
 def worker():
     port = free_port()
-    command = [sys.executable, "-m", "llamacffi", "rpc-serve", "--port", str(port), "--n-threads", "1"]
+    command = [
+        sys.executable,
+        "-m",
+        "llamacffi",
+        "rpc-serve",
+        "--port",
+        str(port),
+        "--n-threads",
+        "1",
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             greeting = process.stderr.readline()

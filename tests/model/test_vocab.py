@@ -22,10 +22,14 @@ def test_upstream_ships_its_vocabularies():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_ids_equal_upstreams_and_text_comes_back(name):
-    texts = path_of(name).with_suffix(".gguf.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")
+    separator, cases = (
+        "\n__ggml_vocab_test__\n",
+        path_of(name).with_suffix(".gguf.inp").read_bytes(),
+    )
+    texts = cases.decode().removesuffix(separator).split(separator)
     lines = path_of(name).with_suffix(".gguf.out").read_text().splitlines()
     with Vocab(path_of(name)) as vocab:
-        for text, line in zip(texts[:-1], lines, strict=True):
+        for text, line in zip(texts, lines, strict=True):
             assert vocab.tokenize(text, add_special=False) == list(map(int, line.split()))
             if name != "bert-bge":  # which drops case and spacing
                 assert vocab.detokenize(vocab.tokenize(text)) == text
@@ -67,7 +71,10 @@ def test_special_tokens(smollm, tiny, minilm):
     vocab = smollm.vocab
     assert vocab.tokenize("<|im_end|>", parse_special=True) == [vocab.eos]
     assert vocab.eos not in vocab.tokenize("<|im_end|>")
-    assert (vocab.detokenize([vocab.eos]), vocab.detokenize([vocab.eos], special=True)) == ("", "<|im_end|>")
+    assert (vocab.detokenize([vocab.eos]), vocab.detokenize([vocab.eos], special=True)) == (
+        "",
+        "<|im_end|>",
+    )
     assert (vocab.is_eog(vocab.eos), vocab.is_eog(100), vocab.sep) == (True, False, None)
     assert tiny.vocab.tokenize("") == [tiny.vocab.bos]
     assert minilm.vocab.detokenize(minilm.vocab.tokenize("Hello world")) == "hello world"
@@ -82,4 +89,6 @@ def test_a_piece_keeps_the_space_that_a_whole_text_drops(tiny):
 def test_threads_share_a_vocabulary(smollm):
     texts = [f"text number {n} " * n for n in range(200)]
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(smollm.vocab.tokenize, texts)) == list(map(smollm.vocab.tokenize, texts))
+        assert list(pool.map(smollm.vocab.tokenize, texts)) == list(
+            map(smollm.vocab.tokenize, texts)
+        )

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from llamacffi import ModelError, Sampler
-from tests.support import GREEDY
+from tests.support import GREEDY, byte_tokens
 
 PERSON = {
     "type": "object",
@@ -26,21 +26,39 @@ def bounded(kind, low, span):
 
 
 def record(properties):
-    return {"type": "object", "properties": properties, "required": list(properties)[::2], "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties)[::2],
+        "additionalProperties": False,
+    }
 
 
+# SmolLM2 has no tokens for some control characters and unassigned planes.
+LETTERS = st.characters(codec="utf-8", min_codepoint=0x20, max_codepoint=0x1FFFF) | st.just("\n")
 SCHEMAS = st.recursive(
     st.sampled_from([{"type": "boolean"}, {"type": "null"}, {"$ref": "#/$defs/code"}])
-    | st.builds(bounded, st.sampled_from(["integer", "number"]), st.integers(-999, 999), st.integers(0, 99))
+    | st.builds(
+        bounded, st.sampled_from(["integer", "number"]), st.integers(-999, 999), st.integers(0, 99)
+    )
     | st.builds(lambda n: {"type": "string", "minLength": n, "maxLength": n + 4}, st.integers(0, 4))
-    | st.builds(lambda values: {"enum": values}, st.lists(st.text(max_size=4) | st.integers(0, 9), min_size=1, max_size=3)),
+    | st.builds(
+        lambda values: {"enum": values},
+        st.lists(st.text(LETTERS, max_size=4) | st.integers(0, 9), min_size=1, max_size=3),
+    ),
     lambda inner: (
-        st.builds(lambda item, n: {"type": "array", "items": item, "minItems": n, "maxItems": 3}, inner, st.integers(0, 2))
-        | st.builds(record, st.dictionaries(st.text(max_size=5), inner, max_size=3))
+        st.builds(
+            lambda item, n: {"type": "array", "items": item, "minItems": n, "maxItems": 3},
+            inner,
+            st.integers(0, 2),
+        )
+        | st.builds(record, st.dictionaries(st.text(LETTERS, max_size=5), inner, max_size=3))
         | st.builds(lambda options: {"anyOf": options}, st.lists(inner, min_size=1, max_size=2))
     ),
     max_leaves=6,
-).map(lambda schema: schema | {"$defs": {"code": {"type": "string", "pattern": "^[A-Z]{2}-[0-9]$"}}})
+).map(
+    lambda schema: schema | {"$defs": {"code": {"type": "string", "pattern": "^[A-Z]{2}-[0-9]$"}}}
+)
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +83,9 @@ def test_a_random_model_always_gives_valid_json(shared, schema, seed):
 @settings(max_examples=20)
 @given(SCHEMAS, st.integers(0, 2**31))
 def test_a_real_models_finished_output_validates(real, schema, seed):
-    result = real.generate("JSON:", json_schema=schema, sampler=Sampler(seed=seed), max_tokens=80).result()
+    result = real.generate(
+        "JSON:", json_schema=schema, sampler=Sampler(seed=seed), max_tokens=80
+    ).result()
     if result.finish_reason == "end":
         jsonschema.validate(json.loads(result.text), schema)
     else:
@@ -98,7 +118,9 @@ def test_a_pydantic_class_with_references_bounds_and_patterns(real):
 def test_regexes_and_grammars(options, pattern, real, shared):
     for context in (real, shared):
         result = context.generate("Answer:", **options).result()
-        assert (bool(re.fullmatch(pattern, result.text)), result.finish_reason) == (True, "end"), result.text
+        assert (bool(re.fullmatch(pattern, result.text)), result.finish_reason) == (True, "end"), (
+            result.text
+        )
 
 
 def test_output_cut_short_is_never_reported_as_finished(real):
@@ -156,10 +178,42 @@ def test_forced_tokens_share_steps_and_keep_their_logprobs(tiny, steps):
     ids=lambda options: str(options)[:50],
 )
 def test_a_bad_or_unsupported_constraint_raises_at_the_call(options, shared):
-    with pytest.raises(ValueError, match="json_schema|regex|grammar"):
+    with pytest.raises(ValueError, match=r"json_schema|regex|grammar"):
         shared.generate("a", **options)
 
 
 def test_a_vocabulary_that_cannot_spell_everything_refuses(t5):
     with pytest.raises(ModelError, match="can spell any text"):
         t5.context().generate("a", regex="a")
+
+
+LISTS_A = {"type": "object", "properties": {"a": {"const": 1}}, "required": ["a"]}
+LISTS_B = {"properties": {"b": {"const": 2}}, "required": ["b"]}
+
+
+@pytest.mark.parametrize(
+    ("schema", "allowed"),
+    [
+        (LISTS_A, False),
+        ({"$defs": {"a": LISTS_A}, "anyOf": [{"$ref": "#/$defs/a"}]}, False),
+        (LISTS_A | {"additionalProperties": True}, True),
+        (LISTS_A | {"required": ["a", "b"]}, True),
+        ({"allOf": [LISTS_A, LISTS_B]}, True),
+        (LISTS_A | {"anyOf": [LISTS_B]}, True),
+        ({"type": "object"}, True),
+    ],
+)
+def test_unlisted_properties_appear_only_where_a_schema_asks_for_them(schema, allowed, context):
+    wanted = byte_tokens('{"a": 1, "b": 2}')
+
+    def prefer(tokens, logits):
+        logits[[*wanted, context.model.vocab.eos][len(tokens) - 1]] += 1000
+
+    sampler = Sampler(temperature=0, processors=[prefer])
+    value = json.loads(context.generate([1], json_schema=schema, sampler=sampler).result().text)
+    assert value == ({"a": 1, "b": 2} if allowed else {"a": 1})
+
+
+def test_a_text_that_the_vocabulary_cannot_spell_raises(real):
+    with pytest.raises(ModelError, match="cannot be continued"):
+        real.generate("JSON:", json_schema={"const": "a \U00040000 b"}).result()

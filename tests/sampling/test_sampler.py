@@ -72,7 +72,11 @@ def test_each_sampler_draws_from_the_distribution_that_it_defines(options, weigh
         ({"presence_penalty": 5, "repeat_last_n": 2**31 - 1}, [1999] + [9] * 500, [300]),
         ({"frequency_penalty": 0.2}, [], [1999, 1999, 300]),
         ({"dry_multiplier": 5}, [400, 401, 1999, 402, 400, 401], [300]),
-        ({"dry_multiplier": 5, "dry_penalty_last_n": -1}, [400, 401, 1999, *[402] * 99, 400, 401], [300]),
+        (
+            {"dry_multiplier": 5, "dry_penalty_last_n": -1},
+            [400, 401, 1999, *[402] * 99, 400, 401],
+            [300],
+        ),
     ],
 )
 def test_penalties_see_the_prompt_and_each_pick_once(options, history, picks, vocab, logits):
@@ -97,14 +101,18 @@ def test_processors_run_in_order_on_copies(vocab, logits):
         row[1999] = -np.inf
 
     original = logits.copy()
-    sample = Sampler(temperature=0, processors=[in_place, lambda _, row: np.roll(row, 1)]).start(vocab, [8])
+    sample = Sampler(temperature=0, processors=[in_place, lambda _, row: np.roll(row, 1)]).start(
+        vocab, [8]
+    )
     assert [sample(logits), sample(logits)] == [301, 301]
     assert [tokens for tokens, _ in seen] == [[8], [8, 301]]
     assert seen[0][1] is not seen[1][1]
     np.testing.assert_array_equal(logits, original)
 
 
-@pytest.mark.parametrize("options", [{}, {"top_k": 0}, {"temperature": 0}, {"mirostat": 2}, {"repeat_penalty": 2}])
+@pytest.mark.parametrize(
+    "options", [{}, {"top_k": 0}, {"temperature": 0}, {"mirostat": 2}, {"repeat_penalty": 2}]
+)
 @pytest.mark.parametrize("where", [3, 1999])
 def test_unusable_logits_raise_instead_of_giving_an_arbitrary_token(options, where, vocab, logits):
     sample = Sampler(**options).start(vocab)
@@ -127,7 +135,9 @@ def test_the_shortlist_holds_the_best_tokens(n_vocab, k, seed, banned):
     np.testing.assert_array_equal(np.sort(logits[Shortlist(n_vocab, k)(logits)])[-k:], best)
 
 
-@pytest.mark.parametrize("options", [{}, {"top_k": 0}, {"temperature": 0}, {"repeat_penalty": 1.1, "logit_bias": {1: 1}}])
+@pytest.mark.parametrize(
+    "options", [{}, {"top_k": 0}, {"temperature": 0}, {"repeat_penalty": 1.1, "logit_bias": {1: 1}}]
+)
 def test_allocation_for_a_token_does_not_grow_with_the_vocabulary(options, smollm):
     logits = np.random.default_rng(0).normal(size=len(smollm.vocab)).astype(np.float32)
     sample = Sampler(**options).start(smollm.vocab)

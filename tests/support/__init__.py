@@ -1,9 +1,12 @@
 """Helpers that the tests share."""
 
+import contextlib
 import os
+import random
 import subprocess
 import sys
 import textwrap
+import threading
 from pathlib import Path
 
 from llamacffi import Sampler
@@ -75,3 +78,30 @@ def saying(vocab, text, *, end=True):
 def byte_tokens(text):
     """`text` in the tiny models' vocabulary, one byte to a token."""
     return [5 + byte for byte in text.encode()]
+
+
+def letters(count, seed=0):
+    """Token ids of the tiny models, with no pattern and no long prefix in common between seeds."""
+    return random.Random(seed).choices(range(261, 324), k=count)
+
+
+def evaluated(steps):
+    return sum(len(run.tokens) for batch in steps for run in batch)
+
+
+@contextlib.contextmanager
+def paused(context):
+    """Hold the worker inside a generation, so that what starts meanwhile is queued together."""
+    entered, released = threading.Event(), threading.Event()
+
+    def processor(tokens, logits):
+        entered.set()
+        released.wait()
+
+    holder = context.generate([0], max_tokens=1, sampler=Sampler(processors=[processor]))
+    entered.wait()
+    try:
+        yield
+    finally:
+        released.set()
+        holder.result()

@@ -1,0 +1,99 @@
+import base64
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from llamacffi import Model, ModelError
+from llamacffi._chat import images
+from tests.support import GREEDY
+from tools import models
+
+
+def circle(colour):
+    image = Image.new("RGB", (512, 128), "white")  # wide, so that it makes few tiles
+    ImageDraw.Draw(image).ellipse((16, 8, 128, 120), fill=colour)
+    return image
+
+
+def encoded(image, kind="PNG", **options):
+    image.save(buffer := io.BytesIO(), kind, **options)
+    return buffer.getvalue()
+
+
+def pixels(image):
+    return images.pixels({"type": "image", "image": image})
+
+
+@pytest.fixture(scope="module")
+def projector():
+    return models.converted(models.SMOLVLM, "f16", mmproj=True)
+
+
+def test_a_real_model_names_colours_and_the_cache_tells_images_apart(projector):
+    def ask(colour):
+        question = {"type": "text", "text": "What colour is the circle?"}
+        content = [{"type": "image", "image": circle(colour)}, question]
+        return context.chat([{"role": "user", "content": content}], max_tokens=12, sampler=GREEDY)
+
+    with Model(models.converted(models.SMOLVLM, "f16"), mmproj=projector) as model:
+        context = model.context(n_ctx=4096)
+        red, blue = (job.result() for job in [ask("red"), ask("blue")])
+        again = ask("red").result()
+    assert ("red" in red.text.lower(), "blue" in blue.text.lower()) == (True, True)
+    assert blue.n_cached <= blue.prompt_tokens.index(-1)
+    assert (again.text, again.n_cached) == (red.text, len(red.prompt_tokens) - 1)
+
+
+def test_a_projector_for_another_model_is_refused(projector, tiny_path):
+    with pytest.raises(ModelError, match="does not fit"):
+        Model(tiny_path, mmproj=projector)
+    with pytest.raises(ModelError, match="projector"):
+        Model(tiny_path, mmproj=tiny_path)
+
+
+def test_every_form_gives_the_same_pixels(tmp_path):
+    image, path = circle("red"), tmp_path / "é image.png"
+    image.save(path)
+    url = "data:image/png;base64," + base64.b64encode(encoded(image)).decode()
+    forms = [path, str(path), encoded(image), image, np.asarray(image), image.convert("P")]
+    found = [*map(pixels, forms), images.pixels({"type": "image_url", "image_url": {"url": url}})]
+    for array in found:
+        np.testing.assert_array_equal(array, np.asarray(image))
+
+
+def test_images_look_as_a_viewer_shows_them():
+    assert pixels(np.full((2, 3), 7, np.uint8)).tolist() == [[[7] * 3] * 3] * 2
+    assert pixels(np.zeros((1, 1, 4), np.uint8)).tolist() == [[[255] * 3]]
+    assert pixels(encoded(Image.new("I;16", (1, 1), 0x8000))).tolist() == [[[128] * 3]]
+    turned = Image.Exif()
+    turned[0x0112] = 6  # orientation
+    assert pixels(encoded(Image.new("RGB", (4, 2)), "JPEG", exif=turned)).shape == (4, 2, 3)
+
+
+@pytest.mark.parametrize(
+    ("image", "error", "cause"),
+    [
+        ("https://example.invalid/a.png", ValueError, "fetches no URL"),
+        ("absent.png", FileNotFoundError, "absent.png"),
+        (".", IsADirectoryError, "directory"),
+        (b"not an image", ValueError, "unknown format"),
+        (encoded(circle("red"))[:100], ValueError, "cannot read"),
+        ("data:image/png;base64,A", ValueError, "base64"),
+        (np.zeros((4, 4, 3)), ValueError, "uint8"),
+        (np.zeros((3, 8, 8), np.uint8), ValueError, "height, width"),
+        (np.zeros((0, 0, 3), np.uint8), ValueError, "empty"),
+        (None, TypeError, "NoneType"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_image_names_its_cause(image, error, cause):
+    with pytest.raises(error, match=cause):
+        pixels(image)
+
+
+@pytest.mark.parametrize("url", ["https://example.invalid/a.png", "file:///a.png", __file__])
+def test_image_url_takes_data_urls_only(url):
+    with pytest.raises(ValueError, match="fetches no URL"):
+        images.pixels({"type": "image_url", "image_url": {"url": url}})

@@ -1,0 +1,151 @@
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from llamacffi import Vocab
+from tests.support import GREEDY, ROOT, cli, run
+from tools import models
+
+COMMANDS = "run chat embed tokenize info convert quantize rpc-serve doctor diff"
+BRIEF = ("--temperature", 0, "-n", 8, "--n-threads", 1)
+
+
+def succeeded(result):
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def json_lines(result):
+    return [json.loads(line) for line in succeeded(result).splitlines()]
+
+
+def started(*arguments):
+    command = [sys.executable, "-m", "llamacffi", *map(str, arguments)]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    return subprocess.Popen(command, text=True, **pipes)
+
+
+def text_for(context, prompt):
+    return context.generate(prompt, max_tokens=8, sampler=GREEDY).result().text
+
+
+@pytest.mark.parametrize("command", COMMANDS.split())
+def test_help(command):
+    assert f"usage: llamacffi {command}" in succeeded(cli(command, "--help"))
+
+
+def test_the_installed_script():
+    script = ROOT / ".venv" / "bin" / "llamacffi"
+    assert all(name in succeeded(run(script, "--help")) for name in COMMANDS.split())
+
+
+def test_run_one_prompt(tiny_path, context):
+    assert succeeded(cli("run", tiny_path, *BRIEF, "hello")) == text_for(context, "hello") + "\n"
+
+
+def test_run_many_prompts_in_order(tiny_path, context):
+    prompts = [f"prompt {'x' * (number % 7)}" for number in range(100)]
+    lines = (json.dumps({"id": n, "prompt": prompt}) for n, prompt in enumerate(prompts))
+    results = json_lines(cli("run", tiny_path, *BRIEF, "--json", input="\n".join(lines)))
+    assert [result["id"] for result in results] == list(range(100))
+    assert [r["prompt_tokens"] for r in results] == list(map(context.model.vocab.tokenize, prompts))
+    assert results[0]["text"] == text_for(context, prompts[0])
+
+
+def test_results_come_while_input_is_still_open(tiny_path, context):
+    with started("run", tiny_path, *BRIEF) as process:
+        print("hello", file=process.stdin, flush=True)
+        assert process.stdout.readline() == text_for(context, "hello") + "\n"
+
+
+def test_run_with_a_schema_saved_by_notepad(tiny_path, tmp_path):
+    schema = tmp_path / "schema.json"
+    schema.write_text(json.dumps({"enum": ["é"]}, indent=1), "utf-16", newline="\r\n")
+    assert json.loads(succeeded(cli("run", tiny_path, "a", "--json-schema", schema))) == "é"
+    assert "cut short" in cli("run", tiny_path, "a", "--json-schema", schema, "-n", 1).stderr
+
+
+def test_chat_keeps_and_clears_its_history(tiny_path, context):
+    def reply(*contents):
+        roles = ["user", "assistant", "user"]
+        messages = [{"role": r, "content": c} for r, c in zip(roles, contents, strict=False)]
+        return context.chat(messages, max_tokens=8, sampler=GREEDY).result().text
+
+    replies = succeeded(cli("chat", tiny_path, *BRIEF, input="a\nb\n/clear\nb\n")).splitlines()
+    assert replies == [reply("a"), reply("a", reply("a"), "b"), reply("b")]
+
+
+def test_embed(minilm):
+    path, texts = models.converted(models.MINILM, "f16"), ["one", "two words", "é"]
+    plain = succeeded(cli("embed", path, *texts)).splitlines()
+    np.testing.assert_allclose(np.loadtxt(plain), minilm.embed(texts), atol=1e-3)
+    records = json_lines(cli("embed", path, "--json", input="\n".join(texts)))
+    np.testing.assert_allclose([r["embedding"] for r in records], np.loadtxt(plain), atol=1e-3)
+
+    long = "fine\n\n" + "word " * 600
+    result = cli("embed", path, input=long)
+    assert (result.returncode, len(result.stdout.splitlines())) == (1, 1)
+    assert all(part in result.stderr for part in ("stdin, line 3", "602 tokens", "--truncate"))
+    assert len(succeeded(cli("embed", path, "--truncate", input=long)).splitlines()) == 2
+
+
+def test_tokenize_and_info(tiny_path):
+    tokens = Vocab(tiny_path).tokenize("hi é")
+    assert succeeded(cli("tokenize", tiny_path, input="hi é")).split() == list(map(str, tokens))
+    assert json_lines(cli("tokenize", tiny_path, "hi é", "--json"))[0]["tokens"] == tokens
+    assert "llama.context_length" in succeeded(cli("info", tiny_path))
+    assert json_lines(cli("info", tiny_path, "--json"))[0]["metadata"]["llama.block_count"] == 2
+
+
+def test_quantize(tiny_path, tmp_path):
+    assert cli("quantize", tiny_path, tmp_path / "small.gguf", "--type", "q8_0").returncode == 0
+    assert (tmp_path / "small.gguf").stat().st_size < tiny_path.stat().st_size / 3
+    assert succeeded(cli("run", tmp_path / "small.gguf", "a", *BRIEF)).strip()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["run", "absent.gguf", "a"], 1, "absent.gguf"),
+        (["run", __file__, "a"], 1, "not GGUF"),
+        (["run", "MODEL", "-i", "absent.txt"], 1, "absent.txt"),
+        (["run", "MODEL", "a", "--top-p", "7"], 1, "top_p"),
+        (["run", "MODEL", "a", "--regex", "("], 1, "regex"),
+        (["run", "MODEL", "a", "--json-schema", __file__], 1, "line 1: not JSON"),
+        (["run", "MODEL", "a" * 2000], 1, "1024"),
+        (["run", "MODEL", "a", "--image", __file__], 1, "mmproj"),
+        (["embed", "MODEL", "a"], 1, "pooling"),
+        (["quantize", "MODEL", "MODEL"], 1, "is the source"),
+        (["diff", "absent", "absent"], 2, "absent"),
+    ],
+)
+def test_an_error_is_one_line(arguments, status, cause, tiny_path):
+    result = cli(*(tiny_path if argument == "MODEL" else argument for argument in arguments))
+    assert (result.returncode, result.stdout) == (status, "")
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("llamacffi: ")
+    assert cause in line
+
+
+@pytest.mark.parametrize("arguments", [[], ["fly"], ["run"], ["run", "m", "--no-such-flag"]])
+def test_bad_usage_exits_with_2(arguments):
+    result = cli(*arguments)
+    assert (result.returncode, result.stderr.startswith("usage:")) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["run", "chat"])
+def test_ctrl_c_and_a_closed_pipe_are_quiet(command, tiny_path):
+    for status in (130, 141):
+        with started(command, tiny_path, *BRIEF) as process:
+            print("a", file=process.stdin, flush=True)
+            process.stdout.readline()
+            if status == 130:
+                process.send_signal(signal.SIGINT)
+            else:
+                process.stdout.close()
+                print("b", file=process.stdin, flush=True)
+            assert (process.wait(60), process.stderr.read()) == (status, "")

@@ -1,0 +1,84 @@
+import shutil
+import sys
+
+import pytest
+
+from llamacffi_gen.headers import Headers
+from tests.compat.conftest import BUILDS, OLDEST_SAFE, installed
+from tests.loader.conftest import load
+from tests.support import BUNDLED, ROOT, cli, output_of, run
+from tools import models
+
+pytestmark = pytest.mark.compat
+
+# The project's own tests, less those that concern only the bundled build.
+SAFE_LAYER = (
+    "tests/test_params.py",
+    "tests/chat/test_chat.py",
+    "tests/chat/test_images.py",
+    "tests/context",
+    "tests/core/test_lifetimes.py",
+    "tests/model/test_embedding.py",
+    "tests/model/test_lora.py",
+    "tests/model/test_quantize.py",
+    "tests/sampling",
+)
+LEFT_OUT = "not 32_threads and not memory_is_flat"
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_the_raw_layer_generates_text(build):
+    env, model = {"LLAMACFFI_PREFIX": installed(build)}, models.converted(models.SMOLLM, "q8_0")
+    script = ROOT / "examples" / "simple_raw.py"
+    result = run(sys.executable, script, model, "The capital of Nepal is", env=env)
+    assert "Kathmandu" in result.stdout, result.stderr
+    assert cli("doctor", env=env).returncode == 0
+
+
+@pytest.mark.parametrize("build", [build for build in BUILDS if build < OLDEST_SAFE])
+def test_the_safe_layer_says_that_a_build_is_too_old(build, tiny_path):
+    result = cli("run", tiny_path, "a", env={"LLAMACFFI_PREFIX": installed(build)})
+    assert (result.returncode, "too old" in result.stderr) == (1, True)
+
+
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("build", [build for build in BUILDS if build >= OLDEST_SAFE])
+def test_the_safe_layer_passes_its_tests(build):
+    env = {"LLAMACFFI_PREFIX": installed(build)}
+    command = (sys.executable, "-m", "pytest", "-q", "-k", LEFT_OUT, *SAFE_LAYER)
+    result = run(*command, env=env, cwd=ROOT, timeout=3600)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_a_missing_feature_is_named(build):
+    result = cli("rpc-serve", env={"LLAMACFFI_PREFIX": installed(build)}, timeout=60)
+    assert (result.returncode, "cannot serve rpc" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("headers", [*BUILDS, "pin"])
+@pytest.mark.parametrize("library", [*BUILDS, "pin"])
+def test_only_the_right_pair_is_accepted(library, headers, tmp_path):
+    (tmp_path / "include").mkdir()
+    for name, file in Headers.find(installed(headers)).files.items():
+        shutil.copy(file, tmp_path / "include" / name)
+    for folder in ("lib", "bin"):
+        (tmp_path / folder).symlink_to(installed(library) / folder)
+    said = load(tmp_path)
+    assert said.startswith("LibraryInfo" if library == headers else "AbiMismatchError"), said
+
+
+def test_a_state_moves_between_builds(tiny_path, tmp_path):
+    code = """
+        import sys, llamacffi
+        context = llamacffi.Model(sys.argv[1]).context()
+        if sys.argv[3] == "restore":
+            context.restore(sys.argv[2])
+        print(context.generate([9] * 50, max_tokens=1).result().n_cached)
+        context.save(sys.argv[2])
+    """
+    order = [installed(build) for build in BUILDS if build >= OLDEST_SAFE]
+    assert output_of(code, tiny_path, tmp_path / "state", "start") == "0"
+    for prefix in [*order, BUNDLED]:
+        env = {"LLAMACFFI_PREFIX": prefix}
+        assert output_of(code, tiny_path, tmp_path / "state", "restore", env=env) == "49"

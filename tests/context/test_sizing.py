@@ -1,0 +1,89 @@
+"""Settings that abort llama.cpp run in a child process, where a crash fails only this test."""
+
+import json
+
+import pytest
+
+from llamacffi import Model, ModelError, _system
+from tests.support import output_of
+from tests.support import tiny as tiny_models
+from tools import models
+
+TRY_EACH = """
+    import json, sys, llamacffi
+    model = llamacffi.Model(sys.argv[1])
+    for settings in json.loads(sys.argv[2]):
+        try:
+            with model.context(**settings) as context:
+                jobs = [context.generate([5], max_tokens=2) for _ in range(3)]
+                print({job.result().finish_reason for job in jobs} and "works", flush=True)
+        except (llamacffi.Error, ValueError, TypeError, MemoryError) as error:
+            print(type(error).__name__, repr(str(error)), flush=True)
+"""
+WORKING_TYPES = "f32 f16 bf16 q8_0 q4_0 q4_1 q5_0 q5_1 iq4_nl mxfp4 f8_e4m3"
+DECODER = [
+    ({"n_batch": 0}, "ValueError", "n_batch"),
+    ({"n_batch": 4, "n_seq_max": 8}, "ValueError", "n_seq_max=8"),
+    ({"n_seq_max": 0}, "ValueError", "n_seq_max"),
+    ({"n_seq_max": 257}, "ValueError", "n_seq_max"),
+    ({"n_outputs_max": 1}, "TypeError", "n_outputs_max"),
+    ({"n_ctx": 2**32 - 1}, "MemoryError", "GiB"),
+    ({"n_ctx": -1}, "ValueError", "n_ctx"),
+    ({"type_k": 4}, "ValueError", "type_k"),
+    ({"type_k": "q4_k", "flash_attn_type": "disabled"}, "ValueError", "type_k"),
+    *(({"type_v": kind}, "ValueError", "type_v") for kind in ("i32", "q8_1", "f64", 9999)),
+    ({"type_v": "q8_0", "flash_attn_type": "disabled"}, "ModelError", "flash"),
+    ({"flash_attn_type": 77}, "ValueError", "flash_attn_type"),
+    ({"pooling_type": 77}, "TypeError", "pooling_type"),
+    ({"embeddings": True}, "TypeError", "embed"),
+    ({"attention_type": "non_causal"}, "TypeError", "attention_type"),
+    ({"rope_freq_base": float("nan")}, "ValueError", "rope_freq_base"),
+    ({"rope_freq_base": -1}, "ValueError", "rope_freq_base"),
+    ({"f16_kv": True}, "TypeError", "type_k"),
+    ({"n_threads": 100_000}, "works", ""),
+    ({"n_threads": 0}, "works", ""),
+    ({"n_threads": -1}, "works", ""),
+    ({"n_ctx": 1}, "works", ""),
+    ({"n_batch": 1}, "works", ""),
+    ({"n_ubatch": 0}, "works", ""),
+    ({"n_ctx": 256, "n_seq_max": 3, "kv_unified": False}, "works", ""),
+    ({"rope_scaling_type": "yarn", "rope_freq_scale": 0.25}, "works", ""),
+    *(({"type_k": kind, "type_v": kind}, "works", "") for kind in WORKING_TYPES.split()),
+]
+ENCODER_DECODER = [
+    ({"n_seq_max": 2}, "ValueError", "n_seq_max=1"),
+    ({"kv_unified": True}, "ValueError", "kv_unified=False"),
+    ({"n_ubatch": 8}, "works", ""),
+]
+
+
+def check(path, table):
+    lines = output_of(TRY_EACH, path, json.dumps([row[0] for row in table])).splitlines()
+    wrong = [
+        (settings, line)
+        for (settings, outcome, cause), line in zip(table, lines, strict=True)
+        if not (line.startswith(outcome) and cause in line)
+    ]
+    assert wrong == []
+
+
+def test_settings_work_or_raise(tiny_path):
+    check(tiny_path, DECODER)
+
+
+def test_settings_of_an_encoder_decoder():
+    check(models.converted(models.T5, "f32"), ENCODER_DECODER)
+
+
+def test_the_default_length_follows_the_model_and_the_memory(tiny, tmp_path, monkeypatch):
+    assert tiny.context().n_ctx == 1024
+    with Model(tiny_models.write(tmp_path / "long.gguf", n_ctx=1 << 20)) as model:
+        assert model.context().n_ctx == 32768
+        per_token = tiny_models.LAYERS * tiny_models.WIDTH * 2 * 2  # keys and values, in f16
+        monkeypatch.setattr(_system, "available_memory", lambda: 4 * 2048 * per_token)
+        assert model.context().n_ctx == 2048
+
+
+def test_an_encoder_cannot_generate(minilm):
+    with pytest.raises(ModelError, match=r"use embed\(\)"):
+        minilm.context()

@@ -1,0 +1,69 @@
+"""Installs the committed tree as users would, then uses it with the checkout gone."""
+
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+from tests.support import BUNDLED, ROOT, run
+from tools import models
+
+pytestmark = [pytest.mark.install, pytest.mark.timeout(3600)]
+
+
+def succeed(*command, **options):
+    result = run(*command, timeout=3600, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    succeed("git", "clone", ROOT, tmp_path / "checkout")
+    return tmp_path / "checkout"
+
+
+def built(checkout, kind, **env):
+    succeed(sys.executable, "-m", "build", kind, "-o", checkout.parent / "dist", checkout, env=env)
+    (archive,) = (checkout.parent / "dist").iterdir()
+    return archive
+
+
+def install_and_generate(requirement, checkout, **env):
+    folder = checkout.parent
+    succeed(sys.executable, "-m", "venv", folder / "venv")
+    succeed(folder / "venv" / "bin" / "pip", "install", requirement)
+    shutil.rmtree(checkout)
+    command = folder / "venv" / "bin" / "llamacffi"
+    model, options = models.converted(models.SMOLLM, "q8_0"), ("--temperature", 0, "-n", 8)
+    text = succeed(command, "run", model, "The capital of Nepal is", *options, cwd=folder, env=env)
+    assert "Kathmandu" in text
+    return succeed(command, "doctor", cwd=folder, env=env)
+
+
+def test_wheel(checkout):
+    wheel = built(checkout, "--wheel")
+    assert "-py3-none-" in wheel.name
+    names = set(zipfile.ZipFile(wheel).namelist())
+    assert {"llamacffi/_bundled/licenses/LICENSE", "llamacffi/py.typed"} <= names
+    assert "site-packages/llamacffi/_bundled" in install_and_generate(wheel, checkout)
+
+    command = checkout.parent / "venv" / "bin" / "llamacffi"
+    without_extra = run(command, "convert", f"hf:{models.MINILM}", checkout.parent / "out.gguf")
+    assert (without_extra.returncode, "[convert]" in without_extra.stderr) == (1, True)
+
+
+def test_source_archive(checkout):
+    assert "the bundled build" in install_and_generate(built(checkout, "--sdist"), checkout)
+
+
+def test_git_url(checkout):
+    assert "the bundled build" in install_and_generate(f"git+{checkout.as_uri()}", checkout)
+
+
+def test_pure_wheel_with_another_library(checkout, tmp_path):
+    wheel = built(checkout, "--wheel", LLAMACFFI_BUNDLE="0", CC="absent", CXX="absent")
+    assert wheel.name.endswith("-py3-none-any.whl")
+    prefix = shutil.copytree(BUNDLED, tmp_path / "prefix")
+    assert str(prefix) in install_and_generate(wheel, checkout, LLAMACFFI_PREFIX=prefix)
