@@ -43,6 +43,7 @@ wheel: .venv/.dev ## build the portable wheel and the source archive into dist/
 	@$(TOOLS) wheel
 
 bench: build .venv/.convert ## compare with a C loop and other bindings
+	$(BIN)/pip install --quiet --group bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 ray-example: build .venv/.convert ## embed a data set on a local Ray cluster

@@ -1,10 +1,10 @@
 /* The baseline: generation as a plain C program would write it.
  *
- *     loop MODEL THREADS N_CTX N_NEW greedy|sample unified|split < prompts
+ *     loop MODEL THREADS N_CTX N_PROMPTS unified|split
  *
- * Input is a count of prompts, then each prompt's length and token ids. All prompts advance
- * together, past any end token. Output is one line of seconds for each of two runs, the first
- * being the warm-up, then the first prompt's new tokens.
+ * Each request on stdin is the number of new tokens, 1 for greedy or 0 to sample, then each
+ * prompt's length and token ids. All prompts advance together, past any end token. The reply is
+ * the seconds that took, and the number of tokens made.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,9 +71,9 @@ static void step(struct llama_context * ctx, struct llama_batch * batch, struct 
     batch->n_tokens = 0;
 }
 
-int main(int argc, char ** argv) {
-    require(argc == 7, "read the arguments");
-    int n_new = atoi(argv[4]), n_prompts = read_int();
+static void serve(struct llama_context * ctx, struct llama_batch * batch, int n_new) {
+    int n_prompts = llama_n_seq_max(ctx), n_batch = llama_n_batch(ctx);
+    bool greedy = read_int();
     struct prompt * prompts = calloc(n_prompts, sizeof *prompts);
     for (struct prompt * p = prompts; p < prompts + n_prompts; p++) {
         p->length = read_int();
@@ -81,9 +81,37 @@ int main(int argc, char ** argv) {
         for (int i = 0; i < p->length; i++) {
             p->tokens[i] = read_int();
         }
-        p->sampler = make_sampler(!strcmp(argv[5], "greedy"));
+        p->sampler = make_sampler(greedy);
     }
+    llama_memory_clear(llama_get_memory(ctx), false);
 
+    int64_t start = llama_time_us();
+    for (int s = 0; s < n_prompts; s++) {
+        for (int i = 0; i < prompts[s].length; i++) {
+            add(batch, prompts[s].tokens[i], i, s, i == prompts[s].length - 1);
+            if (batch->n_tokens == n_batch) {
+                step(ctx, batch, prompts);
+            }
+        }
+    }
+    for (int n = 0; n < n_new; n++) {
+        step(ctx, batch, prompts);
+        for (int s = 0; s < n_prompts && n + 1 < n_new; s++) {
+            add(batch, prompts[s].next, prompts[s].length + n, s, true);
+        }
+    }
+    printf("%.6f %d\n", (llama_time_us() - start) / 1e6, n_prompts * n_new);
+    fflush(stdout);
+
+    for (struct prompt * p = prompts; p < prompts + n_prompts; p++) {
+        llama_sampler_free(p->sampler);
+        free(p->tokens);
+    }
+    free(prompts);
+}
+
+int main(int argc, char ** argv) {
+    require(argc == 6, "read the arguments");
     llama_log_set(quiet, NULL);
     llama_backend_init();
     struct llama_model * model = llama_model_load_from_file(argv[1], llama_model_default_params());
@@ -91,37 +119,16 @@ int main(int argc, char ** argv) {
     struct llama_context_params params = llama_context_default_params();
     params.n_threads = params.n_threads_batch = atoi(argv[2]);
     params.n_ctx = atoi(argv[3]);
-    params.n_seq_max = n_prompts;
-    params.kv_unified = !strcmp(argv[6], "unified");
+    params.n_seq_max = atoi(argv[4]);
+    params.kv_unified = !strcmp(argv[5], "unified");
     struct llama_context * ctx = llama_init_from_model(model, params);
     require(ctx, "create the context");
-    int n_batch = llama_n_batch(ctx);
-    struct llama_batch batch = llama_batch_init(n_batch, 0, 1);
-    llama_token * first = calloc(n_new, sizeof *first);
+    struct llama_batch batch = llama_batch_init(llama_n_batch(ctx), 0, 1);
 
-    for (int run = 0; run < 2; run++) {
-        llama_memory_clear(llama_get_memory(ctx), false);
-        int64_t start = llama_time_us();
-        for (int s = 0; s < n_prompts; s++) {
-            for (int i = 0; i < prompts[s].length; i++) {
-                add(&batch, prompts[s].tokens[i], i, s, i == prompts[s].length - 1);
-                if (batch.n_tokens == n_batch) {
-                    step(ctx, &batch, prompts);
-                }
-            }
-        }
-        for (int n = 0; n < n_new; n++) {
-            step(ctx, &batch, prompts);
-            first[n] = prompts[0].next;
-            for (int s = 0; s < n_prompts && n + 1 < n_new; s++) {
-                add(&batch, prompts[s].next, prompts[s].length + n, s, true);
-            }
-        }
-        printf("%.6f\n", (llama_time_us() - start) / 1e6);
+    for (int n_new; scanf("%d", &n_new) == 1;) {
+        serve(ctx, &batch, n_new);
     }
-    for (int n = 0; n < n_new; n++) {
-        printf("%d ", first[n]);
-    }
+    llama_batch_free(batch);
     llama_free(ctx);
     llama_model_free(model);
     return 0;

@@ -4,14 +4,12 @@
         for piece in model.context().generate("The capital of Nepal is", max_tokens=16):
             print(piece, end="")
 
-Importing loads nothing native; the first use does.
+The native library and the safe layer's modules are each loaded at their first use.
 """
 
+import typing as _typing
+
 from llamacffi import params, raw
-from llamacffi._context.context import Context
-from llamacffi._context.generation import Generation
-from llamacffi._context.sequence import Sequence
-from llamacffi._context.stream import Result
 from llamacffi._errors import (
     AbiMismatchError,
     ContextFullError,
@@ -21,13 +19,6 @@ from llamacffi._errors import (
     StateError,
 )
 from llamacffi._loader import LibraryInfo, load
-from llamacffi._model.convert import convert
-from llamacffi._model.lora import Lora
-from llamacffi._model.model import Model
-from llamacffi._model.quantize import quantize
-from llamacffi._model.vocab import Vocab
-from llamacffi._sampling.logits import TokenLogprob
-from llamacffi._sampling.sampler import Sampler
 
 __all__ = [
     "AbiMismatchError",
@@ -53,7 +44,28 @@ __all__ = [
     "raw",
 ]
 
-# Pickles and tracebacks then name these by their public path, which does not change.
-for _class in map(globals().get, __all__):
-    if isinstance(_class, type):
-        _class.__module__ = __name__
+
+def _adopt(names: dict[str, object]) -> None:
+    """Pickles and tracebacks then name each class by its public path, which does not change."""
+    for name in names.keys() & __all__:
+        globals()[name] = value = names[name]
+        if isinstance(value, type):
+            value.__module__ = __name__
+
+
+_adopt(globals())
+
+if _typing.TYPE_CHECKING:
+    from llamacffi._safe import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from llamacffi import _safe
+
+        _adopt(vars(_safe))
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__]

@@ -1,9 +1,7 @@
 """Sends llama.cpp's log to the `llamacffi` logger, and collects its errors for exceptions."""
 
-import contextlib
 import logging
 import threading
-from collections.abc import Iterator
 from typing import Any
 
 logger = logging.getLogger("llamacffi")
@@ -53,12 +51,12 @@ def _set_callback(ffi: Any, lib: Any, callback: object) -> None:
             getattr(lib, setter)(callback, ffi.NULL)
 
 
-@contextlib.contextmanager
-def errors() -> Iterator[list[str]]:
-    """Collect the error lines that native calls log on this thread."""
-    outer, collected = _state.errors, list[str]()
-    _state.errors = collected
-    try:
-        yield collected
-    finally:
-        _state.errors = outer
+class errors:
+    """Collects the error lines that native calls log on this thread."""
+
+    def __enter__(self) -> list[str]:
+        self._outer, _state.errors = _state.errors, []
+        return _state.errors
+
+    def __exit__(self, *exception: object) -> None:
+        _state.errors = self._outer

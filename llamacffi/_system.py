@@ -36,7 +36,7 @@ def available_memory(root: Path = Path("/")) -> int | None:
 
 
 def return_freed_memory() -> None:
-    """glibc would keep much of a closed model's memory, in the arenas of threads that have ended."""
+    """glibc would keep much of a closed model's memory, in the arenas of ended threads."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

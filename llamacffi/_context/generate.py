@@ -77,7 +77,8 @@ class GenerateJob(Job):
             self.is_streaming = True
             self._stream.mark_prompt_done()
             self._look_ahead()
-        for row, guess in zip(rows, [*self._guesses, None], strict=False):
+        for index, guess in enumerate([*self._guesses, None][: len(rows)]):
+            row = rows[index]
             token = self._forced.popleft() if self._forced else self._choose(row)
             self._emit(token, row)
             if token != guess or self._stream.done:
@@ -96,12 +97,11 @@ class GenerateJob(Job):
     def _emit(self, token: int, row: Floats) -> None:
         if token in self._request.stop_tokens:
             return self._finish("stop")
-        if self._vocab._is_eog(token):
+        if (piece := self._vocab._output(token)) is None:
             return self._finish("end")
         self._chain.accept(token)
         self.tokens.append(token)
         self._n_generated += 1
-        piece = self._vocab._piece(token)
         if self._n_generated == 1:
             piece = piece.removeprefix(self._prefix)
         logprob = self._log_softmax(row, token) if self._log_softmax else None

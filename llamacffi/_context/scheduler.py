@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from llamacffi import raw
 from llamacffi._context.job import Job
 from llamacffi._context.slots import Slot, Slots, common_prefix
-from llamacffi._core import interop
 from llamacffi._core.decoder import Decoder, Run, Status
 from llamacffi._errors import ContextFullError
 from llamacffi._model.weights import Weights
@@ -147,15 +146,19 @@ class Scheduler:
 
     def _plan(self) -> list[tuple[_Running, Run]]:
         """The jobs that stream come first, then prompts in order of arrival."""
-        ready = [r for r in self._running if r.job.source is None and r.job.outcome.wanted]
-        ready.sort(key=lambda running: not running.job.is_streaming)
+        streams: list[_Running] = []
+        prompts: list[_Running] = []
+        for running in self._running:
+            if running.job.source is None and running.job.outcome.wanted:
+                (streams if running.job.is_streaming else prompts).append(running)
         budget, plan = self._decoder.capacity, []
-        if n_streaming := sum(running.job.is_streaming for running in ready):
-            budget = min(budget, n_streaming + max(budget // _PROMPT_SHARE, 1))
-        for running in ready:
+        if streams:
+            budget = min(budget, len(streams) + max(budget // _PROMPT_SHARE, 1))
+        for running in streams + prompts:
             job, start = running.job, len(running.slot.tokens)
-            next_image = min((at for at in job.images if at >= start), default=len(job.tokens))
-            end = min(next_image, start + budget, job.first_output + job.max_outputs)
+            end = min(len(job.tokens), start + budget, job.first_output + job.max_outputs)
+            if job.images:
+                end = min([end, *(at for at in job.images if at >= start)])
             tokens = job.tokens[start:end]
             if end == len(job.tokens):
                 tokens += job.propose()[: budget - len(tokens)]
@@ -170,14 +173,16 @@ class Scheduler:
         decoder.arm()
         # Aborting wastes the others' share of the batch, so only its main user may do it. A model
         # that cannot roll back would lose the others' whole cache.
-        main, largest = max(plan, key=lambda entry: len(entry[1].tokens))
-        others = sum(len(run.tokens) for _, run in plan) - len(largest.tokens)
-        if len(largest.tokens) > max(others, 1) and (self._can_roll_back or not others):
+        runs = [run for _, run in plan]
+        sizes = [len(run.tokens) for run in runs]
+        largest = max(sizes)
+        main, others = plan[sizes.index(largest)][0], sum(sizes) - largest
+        if largest > max(others, 1) and (self._can_roll_back or not others):
             main.job.outcome.interrupt = decoder.abort
         try:
             if not main.job.outcome.wanted:
                 return
-            status = decoder.decode(run for _, run in plan)
+            status = decoder.decode(runs)
         except Exception as error:
             for running, _ in plan:
                 self._fail(running.job, error)
@@ -194,18 +199,20 @@ class Scheduler:
                 self._undo(running.slot)
 
     def _deliver(self, plan: list[tuple[_Running, Run]]) -> None:
+        total = 0
         for running, run in plan:
             running.slot.tokens += run.tokens
-        if not (total := sum(run.n_outputs for _, run in plan)):
+            total += run.n_outputs
+        if not total:
             return
-        rows = interop.floats(raw.lib.llama_get_logits(self._decoder.context), total, self._n_vocab)
+        rows, end = self._decoder.logits(total, self._n_vocab), 0
         for running, run in plan:
             job, slot = running.job, running.slot
-            own, rows = rows[: run.n_outputs], rows[run.n_outputs :]
+            start, end = end, end + run.n_outputs
             guessed = len(slot.tokens) > len(job.tokens)
             try:
                 if run.n_outputs and job.outcome.wanted:
-                    job.consume(own)
+                    job.consume(rows[start:end])
             except BaseException as error:  # a processor's, perhaps
                 self._fail(job, error)
             if guessed:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from llamacffi import _compat, _log, params, raw
 from llamacffi._core import interop
 from llamacffi._core.resource import Resource
@@ -27,6 +25,9 @@ class Status(Enum):
     OK = auto()
     FULL = auto()
     ABORTED = auto()
+
+
+_BY_CODE = tuple(Status)
 
 
 class Decoder:
@@ -67,6 +68,7 @@ class Decoder:
             # One micro-batch for each call, so that a failed call leaves nothing half done.
             self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
         self._batch = _Batch(self.capacity)
+        self._view: tuple[object, Any] = (None, None)
 
     def arm(self) -> None:
         """Forget an earlier `abort`, unless it came from closing."""
@@ -91,6 +93,14 @@ class Decoder:
     def encode(self, runs: Iterable[Run]) -> Status:
         return self._process(raw.lib.llama_encode, runs)
 
+    def logits(self, rows: int, n_vocab: int) -> interop.Floats:
+        """A view that is valid until the next call. It seldom moves, so it is seldom made anew."""
+        place = (raw.lib.llama_get_logits(self.context), rows, n_vocab)
+        if place != self._view[0]:
+            self._view = place, interop.floats(*place)
+        view: interop.Floats = self._view[1]
+        return view
+
     def _process(self, function: Any, runs: Iterable[Run]) -> Status:
         batch = self._batch.fill(runs)
         with _log.errors() as log:
@@ -104,7 +114,7 @@ def status(code: int, log: list[str]) -> Status:
         raise MemoryError("\n  ".join(["llama.cpp cannot allocate memory for the batch", *log]))
     if code < 0:
         raise ModelError(f"llama.cpp failed to evaluate the batch (code {code})", log)
-    return (Status.OK, Status.FULL, Status.ABORTED)[code]
+    return _BY_CODE[code]
 
 
 class _Abort:
@@ -118,38 +128,36 @@ class _Abort:
 
 
 class _Batch:
-    """A `llama_batch` over numpy arrays, so that filling it takes no native call."""
+    """A `llama_batch` over arrays of our own, so that filling it takes no native call."""
 
     def __init__(self, capacity: int) -> None:
-        self._tokens = np.zeros(capacity, interop.dtype("llama_token"))
-        self._steps = np.arange(capacity, dtype=interop.dtype("llama_pos"))
-        self._positions = np.zeros_like(self._steps)
-        self._sequences = np.zeros(capacity, interop.dtype("llama_seq_id"))
-
+        self._capacity = capacity
         self._struct = raw.ffi.new("llama_batch *")[0]
-        item = {name: field.type for name, field in raw.ffi.typeof(self._struct).fields}
-        self._outputs = np.zeros(capacity, interop.dtype(item["logits"].item.cname))
-        offsets = self._steps.astype(np.uintp) * np.uintp(self._sequences.itemsize)
-        self._arrays = {
-            "token": self._tokens,
-            "pos": self._positions,
-            "n_seq_id": np.ones(capacity, interop.dtype(item["n_seq_id"].item.cname)),
-            "seq_id": offsets + np.uintp(self._sequences.ctypes.data),
-            "logits": self._outputs,
-        }
-        for name, array in self._arrays.items():
-            setattr(self._struct, name, raw.ffi.cast(item[name], array.ctypes.data))
+        self._tokens = self._attach("token", capacity)
+        self._positions = self._attach("pos", capacity)
+        self._outputs = self._attach("logits", capacity)
+        self._sequences = raw.ffi.new("llama_seq_id[]", capacity)
+        self._fixed = (
+            self._attach("n_seq_id", [1] * capacity),
+            self._attach("seq_id", [self._sequences + index for index in range(capacity)]),
+        )
+
+    def _attach(self, field: str, length_or_items: int | list[Any]) -> Any:
+        item = raw.ffi.typeof(getattr(self._struct, field)).item
+        array = raw.ffi.new(raw.ffi.getctype(item, "[]"), length_or_items)
+        setattr(self._struct, field, array)
+        return array
 
     def fill(self, runs: Iterable[Run]) -> Any:
         end = 0
         for sequence, position, tokens, n_outputs in runs:
-            start, end = end, end + len(tokens)
-            if end > len(self._tokens):  # llama_decode would abort the process
-                raise ValueError(f"a batch holds {len(self._tokens)} tokens, not {end}")
+            count = len(tokens)
+            start, end = end, end + count
+            if end > self._capacity:  # llama_decode would abort the process
+                raise ValueError(f"a batch holds {self._capacity} tokens, not {end}")
             self._tokens[start:end] = tokens
-            self._positions[start:end] = self._steps[: end - start] + position
-            self._sequences[start:end] = sequence
-            self._outputs[start : end - n_outputs] = 0
-            self._outputs[end - n_outputs : end] = 1
+            self._positions[start:end] = range(position, position + count)
+            self._sequences[start:end] = [sequence] * count
+            self._outputs[start:end] = [0] * (count - n_outputs) + [1] * n_outputs
         self._struct.n_tokens = end
         return self._struct

@@ -16,7 +16,8 @@ from typing import Any, Generic, Self, TypeVar
 
 P = TypeVar("P")
 
-_changed = threading.Condition()  # reentrant, since a finalizer can run while it is held
+_lock = threading.RLock()  # reentrant, since a finalizer can run while it is held
+_changed = threading.Condition(_lock)
 _roots: set["Resource[Any]"] = set()
 _HOLD = 0  # a user that is not a thread
 
@@ -43,7 +44,7 @@ class Resource(Generic[P]):
         self._children: set[Resource[Any]] = set()
         self._users: list[int] = []
         _close_all_at_exit()
-        with _changed:
+        with _lock:
             self._siblings.add(self)
         if parent and parent.closed:
             self.close(wait=False)
@@ -69,7 +70,7 @@ class Resource(Generic[P]):
         return self._pointer
 
     def __enter__(self) -> P:
-        with _changed:
+        with _lock:
             pointer = self.check()
             self._users.append(get_ident())
         return pointer
@@ -79,7 +80,7 @@ class Resource(Generic[P]):
 
     def hold(self) -> None:
         """Extend the caller's use until `let_go`, without making `close` wait."""
-        with _changed:
+        with _lock:
             self._users.append(_HOLD)
 
     def let_go(self) -> None:
@@ -87,7 +88,7 @@ class Resource(Generic[P]):
 
     def close(self, *, wait: bool = True) -> None:
         """Close the children, then this. `wait` for other threads to finish with them."""
-        with _changed:
+        with _lock:
             tree = self._tree()
             for resource in tree:
                 resource.closed = True
@@ -96,21 +97,21 @@ class Resource(Generic[P]):
                 resource.on_close()
             resource._free_if_unused()
         if wait:
-            with _changed:
+            with _lock:
                 _changed.wait_for(self._unused_elsewhere)
 
     def _release(self, user: int) -> None:
-        with _changed:
+        with _lock:
             if user in self._users:  # not so after a fork
                 self._users.remove(user)
             if not self.closed:
                 return
         self._free_if_unused()
-        with _changed:
+        with _lock:
             _changed.notify_all()
 
     def _free_if_unused(self) -> None:
-        with _changed:
+        with _lock:
             if not self.closed or self._users or self._children or not self._free:
                 return
             free, self._free = self._free, None
@@ -118,12 +119,12 @@ class Resource(Generic[P]):
         try:
             free(self._pointer)  # outside the lock, because it logs
         finally:
-            with _changed:
+            with _lock:
                 self._users.clear()
                 self._siblings.discard(self)
             if self._parent:
                 self._parent._free_if_unused()
-            with _changed:
+            with _lock:
                 _changed.notify_all()
 
     def _tree(self) -> list["Resource[Any]"]:
@@ -171,8 +172,9 @@ def _close_all() -> None:
 
 def _after_fork() -> None:
     """Other threads are gone, so what they could have been changing is abandoned unfreed."""
-    global _changed
-    _changed = threading.Condition()
+    global _lock, _changed
+    _lock = threading.RLock()
+    _changed = threading.Condition(_lock)
     for root in _roots.copy():
         for resource in root._tree():
             resource._users = [user for user in resource._users if user == get_ident()]

@@ -5,7 +5,6 @@ read-only home all cost time only.
 """
 
 import contextlib
-import hashlib
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -39,4 +38,6 @@ def identity(files: Iterable[Path]) -> list[tuple[str, int, int, int]]:
 
 
 def _digest(data: bytes) -> bytes:
+    import hashlib  # loads OpenSSL, which the bundled build can start without
+
     return hashlib.sha256(data).hexdigest().encode()

@@ -47,7 +47,7 @@ def flags() -> frozenset[str]:
 
 def try_in_child(installation: Installation) -> None:
     """Raise if the libraries crash on loading, or use instructions that this CPU lacks."""
-    files = installation.load_order()
+    files = installation.load_order
     key = (cache.identity(files), sorted(flags()))
     fault = cache.remember("trials", key, lambda: _trial(installation.llama, files))
     if fault:

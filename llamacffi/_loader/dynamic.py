@@ -27,7 +27,7 @@ class Symbols:
             self._search_path = os.add_dll_directory(str(installation.llama.parent))
         # Never unloaded, since finalizers call into them until the process ends.
         flags = ffi.RTLD_NOW | ffi.RTLD_LOCAL | getattr(ffi, "RTLD_NODELETE", 0)
-        files = installation.load_order()
+        files = installation.load_order
         for file in files:
             try:
                 self._handles.append(ffi.dlopen(str(file), flags))
@@ -77,7 +77,7 @@ def refuse_another_ggml(installation: Installation) -> None:
         maps = os.fsdecode(Path("/proc/self/maps").read_bytes())
     except OSError:
         return
-    ours = {file.resolve() for file in installation.load_order()}
+    ours = {file.resolve() for file in installation.load_order}
     for line in maps.splitlines():
         if _CORE_LIBRARY.fullmatch(line.rpartition("/")[2]):
             file = Path(line[line.index("/") :])

@@ -1,5 +1,7 @@
 """Chooses an installation of llama.cpp, and finds its files."""
 
+import fnmatch
+import functools
 import os
 import sys
 from dataclasses import dataclass
@@ -38,6 +40,7 @@ class Installation:
         folders = [self.llama.parent, *(self.prefix / folder for folder in _FOLDERS)]
         return next((file for folder in folders for file in _files(folder, stem)), None)
 
+    @functools.cached_property
     def load_order(self) -> list[Path]:
         """The libraries, each after those that it needs.
 
@@ -99,4 +102,8 @@ def _inspect(prefix: Path, origin: str) -> Installation:
 
 
 def _files(folder: Path, stem: str) -> list[Path]:
-    return [file for pattern in _FILES for file in sorted(folder.glob(pattern.format(stem)))]
+    try:
+        names = sorted(os.listdir(folder))  # noqa: PTH208 (`glob` is slow enough to show at start-up)
+    except OSError:
+        return []
+    return [folder / name for form in _FILES for name in fnmatch.filter(names, form.format(stem))]

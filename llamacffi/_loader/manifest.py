@@ -43,7 +43,7 @@ def check(
         "provenance": ["it was built from other headers than `make regen` last read"] * stale,
         "files": [
             f"{file.name} is not the file that was built"
-            for file in installation.load_order()
+            for file in installation.load_order
             if manifest["checksums"].get(file.name) != _checksum(file)
         ],
     }

@@ -66,7 +66,7 @@ def check(installation: Installation, declarations: Declarations, lib: Any) -> d
             "tensor layout": list(_tensor_faults(ffi, lib)),
         }
 
-    files = cache.identity([*installation.load_order(), Path(__file__)])
+    files = cache.identity([*installation.load_order, Path(__file__)])
     return cache.remember("verdicts", (tables.HEADERS_DIGEST, files), probe)
 
 

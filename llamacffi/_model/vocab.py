@@ -146,6 +146,16 @@ class Vocab(Handle):
             size = to_piece(self._address, token, interop.address(buffer), -size, 0, special)
         return bytes(raw.ffi.unpack(buffer, size))
 
+    def _output(self, token: int) -> bytes | None:
+        """What a generated token adds to the text, or `None` if it ends the text."""
+        if token not in self._outputs:
+            self._outputs[token] = None if self._is_eog(token) else self._piece(token)
+        return self._outputs[token]
+
+    @functools.cached_property
+    def _outputs(self) -> dict[int, bytes | None]:
+        return {}
+
     def _having(self, attributes: int) -> list[int]:
         """The tokens that have any of the `LLAMA_TOKEN_ATTR_*` flags."""
         return [int(token) for token in np.flatnonzero(self._attributes & attributes)]

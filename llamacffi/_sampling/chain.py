@@ -1,5 +1,6 @@
 """One use of a `Sampler`: its native chain and its candidate array."""
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -53,9 +54,13 @@ class Chain:
         shortens = top_k_is_first and Shortlist.pays(self._n_vocab, recipe.top_k)
         self._shortlist = Shortlist(self._n_vocab, recipe.top_k) if shortens else None
         self._every_token = np.arange(self._n_vocab, dtype=interop.dtype("llama_token"))
-        self._candidates = np.zeros(self._n_vocab, interop.dtype("llama_token_data"))
-        self._data = ffi.from_buffer("llama_token_data[]", self._candidates)
+        candidates = np.zeros(self._n_vocab, interop.dtype("llama_token_data"))
+        self._ids, self._logits = candidates["id"], candidates["logit"]
+        self._data = ffi.from_buffer("llama_token_data[]", candidates)
         self._array = ffi.new("llama_token_data_array *")
+        self._apply = functools.partial(
+            interop.quick("llama_sampler_apply"), self._address, interop.address(self._array)
+        )
         for token in history[-self._memory :] if self._memory else ():
             self.accept(token)
 
@@ -70,7 +75,7 @@ class Chain:
         logits = self._adjusted(logits, history, mask)
         if self._is_argmax:
             token = int(logits.argmax())  # the first NaN, if there is one
-            check_maximum(logits[token])
+            check_maximum(logits.item(token))
             return token
 
         if self._shortlist:
@@ -78,16 +83,15 @@ class Chain:
             logits = logits[tokens]
         else:
             tokens = self._every_token
-            check_maximum(logits.max())
-        candidates, array = self._candidates[: len(tokens)], self._array
-        candidates["id"], candidates["logit"] = tokens, logits
-        array.data, array.size, array.selected, array.sorted = self._data, len(tokens), -1, False
-        interop.quick("llama_sampler_apply")(self._address, interop.address(array))
-        if not 0 <= array.selected < array.size or not math.isfinite(
-            array.data[array.selected].logit
-        ):
+            check_maximum(float(logits.max()))
+        array, count = self._array, len(tokens)
+        self._ids[:count], self._logits[:count] = tokens, logits
+        array.data, array.size, array.selected, array.sorted = self._data, count, -1, False
+        self._apply()
+        chosen = array.data[array.selected] if 0 <= array.selected < array.size else None
+        if chosen is None or not math.isfinite(chosen.logit):
             raise ModelError("the sampler's settings left no token to choose from")
-        return int(array.data[array.selected].id)
+        return int(chosen.id)
 
     def accept(self, token: int) -> None:
         if self._memory:  # the other stages keep no history

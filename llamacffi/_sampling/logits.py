@@ -10,6 +10,7 @@ from llamacffi._core.interop import Floats
 from llamacffi._errors import ModelError
 
 _COLUMNS = 1024
+_LOWEST = float(np.finfo(np.float32).min)
 
 
 class TokenLogprob(NamedTuple):
@@ -31,6 +32,7 @@ class Shortlist:
         self._k = k
         self._whole_rows = n_vocab - n_vocab % _COLUMNS
         self._maxima = np.empty(_COLUMNS, np.float32)
+        self._rest = self._maxima[: n_vocab % _COLUMNS]  # the columns of the last, short row
         self._reaches = np.empty(n_vocab, np.bool_)
 
     @staticmethod
@@ -38,12 +40,13 @@ class Shortlist:
         return 0 < k <= _COLUMNS // 4 and n_vocab >= _COLUMNS
 
     def __call__(self, logits: Floats) -> NDArray[np.intp]:
-        maxima, rest = self._maxima, logits[self._whole_rows :]
+        maxima = self._maxima
         np.maximum.reduce(logits[: self._whole_rows].reshape(-1, _COLUMNS), out=maxima)
-        np.maximum(maxima[: len(rest)], rest, out=maxima[: len(rest)])
-        maxima.partition((-self._k, -1))  # NaN sorts last
-        check_maximum(maxima[-1])
-        floor = max(maxima[-self._k], np.finfo(np.float32).min)  # leaves banned tokens out
+        if len(self._rest):
+            np.maximum(self._rest, logits[self._whole_rows :], out=self._rest)
+        maxima.sort()  # NaN comes last
+        check_maximum(maxima.item(-1))
+        floor = max(maxima.item(-self._k), _LOWEST)  # leaves banned tokens out
         return np.greater_equal(logits, floor, out=self._reaches).nonzero()[0]
 
 
@@ -54,11 +57,13 @@ class LogSoftmax:
         self._shortlist = Shortlist(n_vocab, k) if Shortlist.pays(n_vocab, k) else None
 
     def __call__(self, logits: Floats, token: int) -> TokenLogprob:
-        maximum = check_maximum(logits.max())
+        best = self._best(logits)
+        values = logits[best].tolist()
+        maximum = check_maximum(values[0] if self._shortlist else float(logits.max()))
         np.exp(np.subtract(logits, maximum, out=self._scratch), out=self._scratch)
         total = maximum + math.log(self._scratch.sum())
-        top = {int(best): float(logits[best]) - total for best in self._best(logits)}
-        return TokenLogprob(token, float(logits[token]) - total, top)
+        top = {other: value - total for other, value in zip(best.tolist(), values, strict=True)}
+        return TokenLogprob(token, logits.item(token) - total, top)
 
     def _best(self, logits: Floats) -> NDArray[np.intp]:
         if self._shortlist:
@@ -68,10 +73,10 @@ class LogSoftmax:
         return tokens[np.argsort(-logits[tokens], kind="stable")[: self._k]]
 
 
-def check_maximum(maximum: float | np.floating) -> float:
+def check_maximum(maximum: float) -> float:
     """llama.cpp's samplers return an arbitrary token from logits that fail this."""
+    if math.isfinite(maximum):
+        return maximum
     if maximum == -math.inf:
         raise ValueError("no token is left to choose from: every logit is -inf")
-    if not math.isfinite(maximum):
-        raise ModelError(f"the logits hold {maximum}, from a damaged model or from a processor")
-    return float(maximum)
+    raise ModelError(f"the logits hold {maximum}, from a damaged model or from a processor")

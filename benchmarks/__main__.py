@@ -1,0 +1,38 @@
+"""Prints the benchmarks as Markdown tables, and draws build/bench/performance.svg."""
+
+import argparse
+
+from benchmarks import chart, programs, timing
+from benchmarks.footprint import MEASURES
+from benchmarks.races import RACES
+
+
+def main() -> None:
+    known = [*RACES, *MEASURES]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of: {' '.join(known)} (default: all)")
+    parser.add_argument("--rounds", type=int, help="at least 2 (default: each race's own)")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(known):
+        parser.error(f"there is no benchmark {min(unknown)!r}")
+    names = arguments.names or known
+    programs.OUTPUT.mkdir(parents=True, exist_ok=True)
+
+    results = []
+    print("| Work | Contender | Rate | First row ÷ this row |\n|---|---|---|---|")
+    for race in (RACES[name] for name in names if name in RACES):
+        first, *others = standings = timing.run(race, arguments.rounds or race.rounds)
+        print(f"| {race.title} | {first.label} | {first.rate:.0f} {race.unit} | |")
+        for other in others:
+            print(f"| | {other.label} | {other.rate:.0f} | {other.ratio:.2f} |", flush=True)
+        results.append((race, standings))
+    chart.draw(results, programs.OUTPUT / "performance.svg")
+
+    print("\n| Measure | Result |\n|---|---|")
+    for measure in (MEASURES[name] for name in names if name in MEASURES):
+        for title, figure in measure():
+            print(f"| {title} | {figure} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,165 @@
+"""What is compared, and how each contender is set up for it. The first entry is the subject."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import llamacffi
+from benchmarks import texts
+from benchmarks.contenders import Request
+from benchmarks.programs import OUTPUT, Entry
+from tools import models
+
+OURS, LOOP, CTYPES, SERVER = "llamacffi", "C loop", "llama-cpp-python", "xllamacpp"
+
+
+def smollm() -> Path:
+    return models.converted(models.SMOLLM, "q8_0")
+
+
+def minilm() -> Path:
+    return models.converted(models.MINILM, "f16")
+
+
+def large_vocabulary() -> Path:
+    from tests.support import tiny
+
+    OUTPUT.mkdir(parents=True, exist_ok=True)
+    plain = tiny.write(OUTPUT / "150k-f32.gguf", n_vocab=150_000)
+    llamacffi.quantize(plain, OUTPUT / "150k.gguf", "q8_0")
+    return OUTPUT / "150k.gguf"
+
+
+@dataclass(frozen=True)
+class Race:
+    title: str
+    request: Callable[[int], Request]  # for a round's number
+    entries: list[Entry]
+    model: Callable[[], Path] = smollm
+    unit: str = "tokens/s"
+    weight: int = 1  # units of work for each thing made
+    rounds: int = 21
+
+
+def generating(prompts: list[list[int]], count: int, greedy: bool = False) -> Request:
+    return {"prompts": prompts, "max_tokens": count, "greedy": greedy}
+
+
+def one_stream(number: int) -> Request:
+    return generating([texts.story(number)], 128)
+
+
+def stories(number: int) -> list[list[int]]:
+    return [texts.story(16 * number + index) for index in range(16)]
+
+
+def against_free_text(variant: str, options: Request, **peer_needs: bool) -> list[Entry]:
+    return [
+        Entry(OURS, variant, options=options),
+        Entry(OURS, "free text"),
+        Entry(CTYPES, variant, {"flash_attn": True} | peer_needs, options),
+        Entry(SERVER, variant, options=options),
+    ]
+
+
+_TUNED = {"n_ctx": 2048, "flash_attn": True, "bare": True}
+_CTYPES = [Entry(CTYPES, "defaults", {"n_ctx": 2048}), Entry(CTYPES, "tuned", _TUNED)]
+_EVERYONE = [Entry(OURS), Entry(LOOP), *_CTYPES, Entry(SERVER)]
+_SLOTS = {"n_parallel": 16, "n_ctx": 16384}
+_EMBEDDING = {"embedding": True}
+
+RACES = {
+    "stream": Race("One stream, 128 tokens", one_stream, _EVERYONE),
+    "vocabulary": Race(
+        "A tiny model with 150,000 tokens",
+        lambda number: generating([[300 + number]], 500),
+        [Entry(OURS), Entry(LOOP)],
+        large_vocabulary,
+    ),
+    "prompt": Race(
+        "A 1,024-token prompt",
+        lambda number: generating([texts.long(number, 1024)], 1, greedy=True),
+        _EVERYONE,
+        weight=1024,
+        rounds=11,
+    ),
+    "batch": Race(
+        "16 prompts, 64 tokens each",
+        lambda number: generating(stories(number), 64),
+        [
+            Entry(OURS),
+            Entry(LOOP, "unified cache", {"n_ctx": 4096, "n_prompts": 16, "cache": "unified"}),
+            Entry(LOOP, "split cache", {"n_ctx": 4096, "n_prompts": 16}),
+            *_CTYPES,
+            Entry(SERVER, "16 slots", _SLOTS),
+        ],
+        rounds=5,
+    ),
+    "prefix": Race(
+        "The same, sharing 500 tokens",
+        lambda n: generating([texts.long(n, 500) + story for story in stories(n)], 64),
+        [Entry(OURS), *_CTYPES, Entry(SERVER, "1 slot"), Entry(SERVER, "16 slots", _SLOTS)],
+        rounds=3,
+    ),
+    "schema": Race(
+        "A JSON schema that forces nothing",
+        one_stream,
+        against_free_text("schema", {"json_schema": texts.STRING}),
+    ),
+    "forced": Race(
+        "A JSON schema with fixed keys",
+        one_stream,
+        against_free_text("schema", {"json_schema": texts.RECORDS}),
+        rounds=11,
+    ),
+    "logprobs": Race(
+        "logprobs=5",
+        one_stream,
+        against_free_text("logprobs", {"logprobs": 5}, logits_all=True),
+        rounds=11,
+    ),
+    "embed": Race(
+        "Embedding 512 short texts",
+        lambda number: {"texts": texts.sentences(number, 512)},
+        [
+            Entry(OURS, settings=_EMBEDDING),
+            Entry(CTYPES, "defaults", _EMBEDDING),
+            Entry(CTYPES, "tuned", _EMBEDDING | {"flash_attn": True, "n_batch": 128}),
+            Entry(SERVER, "16 slots", _EMBEDDING | {"n_parallel": 16, "n_ctx": 8192}),
+        ],
+        minilm,
+        "texts/s",
+        rounds=7,
+    ),
+    "quote": Race(
+        "Quoting the prompt, with a draft",
+        lambda number: generating([texts.quotation(number)], 128, greedy=True),
+        [
+            Entry(OURS, "draft", options={"draft": "lookup"}),
+            Entry(LOOP),
+            Entry(CTYPES, "draft", _TUNED | {"draft": 16}),
+            Entry(SERVER, "draft", {"draft": True}),
+        ],
+        rounds=11,
+    ),
+    "misses": Race(
+        "Free text, with a draft",
+        one_stream,
+        [Entry(OURS, "draft", options={"draft": "lookup"}), Entry(OURS, "no draft")],
+    ),
+    "idle": Race(
+        "Beside an idle context",
+        one_stream,
+        [Entry(OURS, "beside", {"beside": "idle context"}), Entry(OURS, "alone")],
+    ),
+    "busy": Race(
+        "Beside a busy Python thread",
+        one_stream,
+        [
+            Entry(OURS, "beside", {"beside": "busy thread"}),
+            Entry(OURS, "beside, one core left to it", {"beside": "busy thread", "threads": 1}),
+            Entry(OURS, "alone"),
+        ],
+        rounds=3,
+    ),
+}

@@ -1,0 +1,55 @@
+"""The benchmarks' inputs. Each round's differ from the first token on, so no cache can help."""
+
+import functools
+import random
+from typing import Any
+
+from llamacffi import Vocab
+from tools import models
+
+PASSAGE = (
+    "The harbour town woke early on market days. Fishermen brought their catch up the stone steps "
+    "before dawn, and the bakers had their ovens lit an hour before that. By seven the square was "
+    "full of carts, and the smell of bread mixed with the smell of salt. Children ran between the "
+    "stalls on their way to school, and the old men took their places on the bench by the clock. "
+    "Nobody could remember a year when it had been otherwise. When the new road was built along "
+    "the coast, some feared that the buyers would drive past to the city, but they kept coming, "
+    "and the market grew until it filled the two streets behind the church as well."
+)
+STRING = {"type": "string", "minLength": 1000}  # a mask at each step, and no token forced
+_FIELDS = ("first_name", "family_name", "country_of_birth", "favourite_colour", "occupation")
+_PERSON = {
+    "type": "object",
+    "properties": {name: {"type": "string", "maxLength": 20} for name in _FIELDS},
+    "required": _FIELDS,
+    "additionalProperties": False,
+}
+RECORDS: dict[str, Any] = {"type": "array", "items": _PERSON, "minItems": 8}
+_WORDS = sorted({word for word in PASSAGE.split() if word.isalpha() and word.islower()})
+
+
+@functools.cache
+def _vocab() -> Vocab:
+    return Vocab(models.converted(models.SMOLLM, "q8_0"))
+
+
+def _opening(number: int) -> list[int]:
+    return _vocab().tokenize(f" {_WORDS[number % len(_WORDS)]}\n\n")
+
+
+def story(number: int) -> list[int]:
+    return _opening(number) + _vocab().tokenize("Chapter 1. Once upon a time there was")
+
+
+def long(number: int, length: int) -> list[int]:
+    return (_opening(number) + _vocab().tokenize(" ".join([PASSAGE] * 9)))[:length]
+
+
+def quotation(number: int) -> list[int]:
+    text = f"Original:\n{PASSAGE}\n\nThe same text, copied word for word:\nThe harbour town"
+    return _opening(number) + _vocab().tokenize(text)
+
+
+def sentences(number: int, count: int) -> list[str]:
+    choose = random.Random(number)
+    return [" ".join(choose.choices(_WORDS, k=choose.randint(5, 20))) for _ in range(count)]
