@@ -23,7 +23,7 @@ def start(
     server, pool = xllamacpp.Server(params), ThreadPoolExecutor(params.n_parallel)
 
     def complete(prompt: list[int], request: Request) -> int:
-        body = {name: request[name] for name in ("max_tokens", "json_schema") if name in request}
+        body: Request = {k: v for k, v in request.items() if k in ("max_tokens", "json_schema")}
         body |= {"prompt": prompt, "seed": 1, "n_probs": request.get("logprobs", 0)}
         body["temperature"] = 0 if request["greedy"] else 0.8
         return int(server.handle_completions(body)["usage"]["completion_tokens"])

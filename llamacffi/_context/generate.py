@@ -19,6 +19,8 @@ from llamacffi._sampling.logits import LogSoftmax
 class GenerateJob(Job):
     """Whatever is as large as the vocabulary is made at first use, so queued jobs stay small."""
 
+    has_siblings = True
+
     def __init__(
         self,
         prompt: Prompt,

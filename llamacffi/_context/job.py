@@ -21,6 +21,7 @@ class Job:
 
     max_outputs = sys.maxsize  # in one step
     is_streaming = False  # somebody may be reading its tokens as they come
+    has_siblings = False  # its caller does not wait for it, and may be starting more
     source: list[int] | None = None  # an encoder's input
     images: Mapping[int, Chunk] = {}  # by position
 

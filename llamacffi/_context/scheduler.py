@@ -1,5 +1,6 @@
 """Continuous batching: decides what each decode step evaluates. Runs on the worker only."""
 
+import time
 from collections import deque
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from llamacffi._model.weights import Weights
 
 _WORTH_SHARING = 16  # tokens of prefix for which a job waits while another evaluates them
 _PROMPT_SHARE = 4  # while others stream, prompts get one part in this many of a batch
+_GATHER_SECONDS = 0.0005  # so that jobs which one loop starts share their first step
 
 
 @dataclass(eq=False)
@@ -31,10 +33,13 @@ class Scheduler:
         self._waiting: deque[Job] = deque()
         self._running: list[_Running] = []  # oldest first
         self._crowded = False  # the cache overflowed: admit nothing until a job ends
+        self._gathering = False  # more jobs may be about to arrive
 
     def add(self, job: Job) -> None:
         # A Sequence has its slot already, so it does not queue behind jobs that wait for one.
         (self._waiting.appendleft if job.home else self._waiting.append)(job)
+        has_room = not self._running and len(self._waiting) < len(self._slots.all)
+        self._gathering = job.has_siblings and has_room
 
     def is_idle(self) -> bool:
         self._reap()
@@ -42,6 +47,10 @@ class Scheduler:
 
     def step(self) -> bool:
         """Do one batch of work, and say whether there may be more."""
+        if self._gathering:
+            self._gathering = False
+            time.sleep(_GATHER_SECONDS)
+            return True
         try:
             with self._decoder.resource:
                 self._reap()

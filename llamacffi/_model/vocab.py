@@ -53,6 +53,7 @@ class Vocab(Handle):
     def _adopt(self, weights: Weights, *, owned: bool) -> None:
         lib = raw.lib
         self._weights, self._owned, self._resource = weights, owned, weights.resource
+        self._outputs: dict[int, bytes | None] = {}
         with self._resource as model:
             self._ptr = vocab = lib.llama_model_get_vocab(model)
             self._address = interop.address(vocab)
@@ -123,16 +124,14 @@ class Vocab(Handle):
         with self._resource:
             return self._is_eog(self._id(token))
 
-    # The rest serves the package. `_piece` and `_is_eog` need the model to be in use.
+    # The rest serves the package. `_piece`, `_is_eog` and `_output` need the model in use.
 
     def _id(self, token: object, name: str = "a token id") -> int:
         return _checks.integer(name, token, 0, self._size - 1)
 
     def _ids(self, tokens: Iterable[int]) -> list[int]:
         ids = _checks.items("tokens", tokens)
-        if set(map(type, ids)) <= {int} and 0 <= min(ids, default=0) <= max(ids, default=0) < len(
-            self
-        ):
+        if set(map(type, ids)) == {int} and min(ids) >= 0 and max(ids) < self._size:
             return ids
         return [self._id(token) for token in ids]
 
@@ -151,10 +150,6 @@ class Vocab(Handle):
         if token not in self._outputs:
             self._outputs[token] = None if self._is_eog(token) else self._piece(token)
         return self._outputs[token]
-
-    @functools.cached_property
-    def _outputs(self) -> dict[int, bytes | None]:
-        return {}
 
     def _having(self, attributes: int) -> list[int]:
         """The tokens that have any of the `LLAMA_TOKEN_ATTR_*` flags."""
