@@ -1,6 +1,7 @@
 """Prints the benchmarks as Markdown tables, and draws build/bench/performance.svg."""
 
 import argparse
+from dataclasses import replace
 
 from benchmarks import chart, programs, timing
 from benchmarks.footprint import MEASURES
@@ -12,6 +13,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of: {' '.join(known)} (default: all)")
     parser.add_argument("--rounds", type=int, help="at least 2 (default: each race's own)")
+    parser.add_argument("--against", metavar="PREFIX", help="race only our own code on this build")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"there is no benchmark {min(unknown)!r}")
@@ -21,6 +23,10 @@ def main() -> None:
     results = []
     print("| Work | Contender | Rate | First row ÷ this row |\n|---|---|---|---|")
     for race in (RACES[name] for name in names if name in RACES):
+        if arguments.against:
+            ours = race.entries[0]
+            settings = ours.settings | {"prefix": arguments.against}
+            race = replace(race, entries=[ours, replace(ours, variant="other", settings=settings)])
         first, *others = standings = timing.run(race, arguments.rounds or race.rounds)
         print(f"| {race.title} | {first.label} | {first.rate:.0f} {race.unit} | |")
         for other in others:

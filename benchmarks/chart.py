@@ -1,8 +1,8 @@
-"""Draws the races in which other programs take part."""
+"""Draws the races in which the other bindings take part."""
 
 from pathlib import Path
 
-from benchmarks.races import OURS, Race
+from benchmarks.races import OURS, SERVER, Race
 from benchmarks.timing import Standing
 
 
@@ -10,7 +10,7 @@ def draw(results: list[tuple[Race, list[Standing]]], target: Path) -> None:
     import matplotlib
     from matplotlib.figure import Figure
 
-    shown = [(race, rows) for race, rows in results if len(rows) > 3]
+    shown = [(race, rows) for race, rows in results if race.entries[-1].program == SERVER]
     if not shown:
         return
     n_rows = (len(shown) + 1) // 2

@@ -162,4 +162,15 @@ RACES = {
         ],
         rounds=3,
     ),
+    "knobs": Race(
+        "Other settings: 8 prompts of 64 tokens, 32 new",
+        lambda n: generating([texts.long(8 * n + index, 64) for index in range(8)], 32),
+        [
+            Entry(OURS),
+            Entry(OURS, "no weight repacking", {"repack": False}),
+            Entry(OURS, "n_ubatch=128", {"n_ubatch": 128}),
+            Entry(OURS, "split cache", {"kv_unified": False, "n_seq_max": 16}),
+        ],
+        rounds=7,
+    ),
 }

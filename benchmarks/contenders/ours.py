@@ -3,14 +3,20 @@ from collections.abc import Callable
 from typing import Any
 
 from benchmarks.contenders import Request, serve
-from llamacffi import Context, Model, Sampler
+from llamacffi import Context, Model, Sampler, load
 
 
 def start(
-    path: str, threads: int, beside: str | None = None, **settings: Any
+    path: str,
+    threads: int,
+    beside: str | None = None,
+    prefix: str | None = None,
+    repack: bool = True,
+    **settings: Any,
 ) -> Callable[[Request], int]:
     """`beside` adds a disturbance: an idle context, or a busy Python thread."""
-    model = Model(path)
+    load(prefix)
+    model = Model(path, use_extra_bufts=repack)
     if settings.get("embedding"):
         return lambda request: len(model.embed(request["texts"], n_threads=threads))
     contexts = [model.context(n_threads=threads, **settings)]
