@@ -8,14 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from llamacffi import params, raw
+from llamacffi import load, params, raw
 from llamacffi_gen import model as m
+from llamacffi_gen.headers import Headers
+from llamacffi_gen.parse import parse
 from llamacffi_gen.spell import spell
-from tests.support import BUNDLED, ROOT, compile_library
-from tools.drift import committed_api
-from tools.project import Project
+from tests.support import compile_library
 
-API = committed_api(Project(ROOT))
+HEADERS = load().headers
+API = parse(Headers.find(HEADERS))
 STRUCTS = pytest.mark.parametrize("struct", API.params)
 
 
@@ -99,7 +100,7 @@ def as_number(value, kind):
 @pytest.fixture(scope="module")
 def accessors(tmp_path_factory):
     """Compiled C that reads and writes each field by name, called without cffi."""
-    lines = ['#include "mtmd-helper.h"']
+    lines = ['#include "mtmd-helper.h"', '#include "gguf.h"']
     for struct, record in API.params.items():
         for index, (path, kind) in enumerate(leaves(record)):
             c_type, field = carrier(kind)[0], f"(({record.name} *) s)->{path}"
@@ -109,7 +110,7 @@ def accessors(tmp_path_factory):
                 f"void set_{name}(void * s, {c_type} v) {{ {field} = (__typeof__({field})) v; }}",
             ]
     target = tmp_path_factory.mktemp("accessors") / "accessors.so"
-    return ctypes.CDLL(str(compile_library("\n".join(lines), target, f"-I{BUNDLED}/include")))
+    return ctypes.CDLL(str(compile_library("\n".join(lines), target, f"-I{HEADERS}")))
 
 
 def address(struct):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from llamacffi_gen.errors import GeneratorError
 
-_ENTRY_POINTS = ("llama.h", "ggml-rpc.h", "mtmd.h", "mtmd-helper.h")
+_ENTRY_POINTS = ("llama.h", "gguf.h", "ggml-rpc.h", "mtmd.h", "mtmd-helper.h")
 # Every place where a source tree or a package has kept public headers.
 _FOLDERS = ("include", "ggml/include", "tools/mtmd", "include/llama", "include/ggml", ".")
 _PATTERNS = ("llama.h", "ggml*.h", "gguf.h", "mtmd.h", "mtmd-helper.h")

@@ -82,8 +82,9 @@ class Repository:
         from huggingface_hub import errors
 
         with self._explained():
+            self._cached = {} if _hub_answers() else _cached_files(self.id)
             try:
-                return sorted(huggingface_hub.list_repo_files(self.id))
+                return sorted(self._cached or huggingface_hub.list_repo_files(self.id))
             except (errors.RepositoryNotFoundError, errors.HFValidationError):
                 raise
             except Exception:  # however the hub is out of reach, the cache may do
@@ -99,6 +100,17 @@ class Repository:
         except Exception as error:  # huggingface_hub's errors share no base class
             reason = " ".join(str(error).split()) or type(error).__name__
             raise ModelError(f"cannot get hf:{self.id}: {reason}") from error
+
+
+def _hub_answers() -> bool:
+    """One try. Offline, a listing would retry for half a minute before the cache got its turn."""
+    import huggingface_hub
+
+    try:
+        huggingface_hub.get_session().head(huggingface_hub.constants.ENDPOINT, timeout=5)
+    except Exception:
+        return False
+    return True
 
 
 def _cached_files(repository: str) -> dict[str, Path]:

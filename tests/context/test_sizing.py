@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from llamacffi import Model, ModelError, _system
+from llamacffi import Model, ModelError, _system, raw
 from tests.support import output_of
 from tests.support import tiny as tiny_models
 from tools import models
@@ -20,7 +20,8 @@ TRY_EACH = """
         except (llamacffi.Error, ValueError, TypeError, MemoryError) as error:
             print(type(error).__name__, repr(str(error)), flush=True)
 """
-WORKING_TYPES = "f32 f16 bf16 q8_0 q4_0 q4_1 q5_0 q5_1 iq4_nl mxfp4 f8_e4m3"
+WORKING_TYPES = ["f32", "f16", "bf16", "q8_0", "q4_0", "q4_1", "q5_0", "q5_1", "iq4_nl", "mxfp4"]
+WORKING_TYPES += ["f8_e4m3"] * hasattr(raw.lib, "GGML_TYPE_F8_E4M3")
 DECODER = [
     ({"n_batch": 0}, "ValueError", "n_batch"),
     ({"n_batch": 4, "n_seq_max": 8}, "ValueError", "n_seq_max=8"),
@@ -48,7 +49,7 @@ DECODER = [
     ({"n_ubatch": 0}, "works", ""),
     ({"n_ctx": 256, "n_seq_max": 3, "kv_unified": False}, "works", ""),
     ({"rope_scaling_type": "yarn", "rope_freq_scale": 0.25}, "works", ""),
-    *(({"type_k": kind, "type_v": kind}, "works", "") for kind in WORKING_TYPES.split()),
+    *(({"type_k": kind, "type_v": kind}, "works", "") for kind in WORKING_TYPES),
 ]
 ENCODER_DECODER = [
     ({"n_seq_max": 2}, "ValueError", "n_seq_max=1"),

@@ -113,7 +113,7 @@ def test_a_cached_model_works_offline(hub, load):
         load(url, "hf:test/many:q6_k")
         assert load(url, "hf:test/many:q6_k", HF_HUB_OFFLINE=1) == "split False"
     assert load(url, "hf:test/many:q6_k") == "split False"
-    assert "cannot get hf:test/one" in load(url, "hf:test/one")
+    assert "cannot get hf:test/one" in load(url, "hf:test/one", HF_HUB_OFFLINE=1)
 
 
 @pytest.mark.parametrize("name", ["hf:", "hf:owner", "hf:a/b/c", "hf:a/b:"])
