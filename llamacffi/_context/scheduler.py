@@ -8,6 +8,7 @@ from llamacffi import raw
 from llamacffi._context.job import Job
 from llamacffi._context.slots import Slot, Slots, common_prefix
 from llamacffi._core.decoder import Decoder, Run, Status
+from llamacffi._core.gil import Hurry
 from llamacffi._errors import ContextFullError
 from llamacffi._model.weights import Weights
 
@@ -34,6 +35,7 @@ class Scheduler:
         self._running: list[_Running] = []  # oldest first
         self._crowded = False  # the cache overflowed: admit nothing until a job ends
         self._gathering = False  # more jobs may be about to arrive
+        self._hurry = Hurry()
 
     def add(self, job: Job) -> None:
         # A Sequence has its slot already, so it does not queue behind jobs that wait for one.
@@ -63,7 +65,10 @@ class Scheduler:
             self._waiting.clear()
             if self._decoder.resource.closed:
                 self._running.clear()
-        return bool(self._running or self._waiting)
+        if self._running or self._waiting:
+            return True
+        self._hurry.end()
+        return False
 
     def _fail(self, job: Job, error: BaseException) -> None:
         if self._decoder.resource.closed:  # a generation then ends as cancelled, not as failed
@@ -200,7 +205,8 @@ class Scheduler:
             main.job.outcome.interrupt = None
 
         if status is Status.OK:
-            self._deliver(plan)
+            with self._hurry:
+                self._deliver(plan)
         elif status is Status.FULL:
             self._make_room()
         else:
