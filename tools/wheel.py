@@ -30,4 +30,7 @@ def build_portable(project: Project) -> None:
         bundled = Project(root).bundled
         seal = manifest.read(bundled)
         manifest.write(bundled, seal["commit"], seal["headers_digest"], seal["cpu_flags"])
+        # Nothing else loads a build with plug-in backends, so it is tried before it is packed.
+        doctor = ("env", "-u", "LLAMACFFI_PREFIX", f"PYTHONPATH={root}", sys.executable, "-BP")
+        run(*doctor, "-m", "llamacffi", "doctor")
         run(*python, "wheel", "pack", "--dest-dir", dist, root)

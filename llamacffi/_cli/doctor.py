@@ -2,19 +2,14 @@
 
 import argparse
 import json
-import os
 import signal
-import subprocess
-import sys
 from collections.abc import Iterator
 from typing import Any
 
-from llamacffi import Error, LibraryError, _compat, _loader, _system, params, raw
+from llamacffi import Error, LibraryError, _child, _compat, _loader, _system, params, raw
 from llamacffi._cli import common
 from llamacffi._core import interop
 from llamacffi._loader import locate
-
-_CHILD = f"import {__name__} as doctor; doctor.report_findings()"
 
 
 def register(commands: common.Commands) -> None:
@@ -26,14 +21,7 @@ def doctor(arguments: argparse.Namespace) -> int:
 
     Exits with 1 on a fault.
     """
-    child = subprocess.run(
-        [sys.executable, "-c", _CHILD],
-        capture_output=True,
-        text=True,
-        errors="replace",
-        env=os.environ | {"GGML_NO_BACKTRACE": "1"},
-        check=False,
-    )
+    child = _child.run(report_findings)
     findings: dict[str, Any] = {"fault": None}
     for line in child.stdout.splitlines():
         if line.startswith("{"):  # a backend may print lines of its own

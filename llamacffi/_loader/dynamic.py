@@ -1,6 +1,5 @@
 """Opens an installation's shared libraries, and explains why one will not open."""
 
-import contextlib
 import os
 import re
 import sys
@@ -65,10 +64,18 @@ class Symbols:
             raise LibraryError(
                 f"{self._installation.llama} has no CPU backend that loads (plug-ins: {found})"
             )
-        if hasattr(self._ffi, "RTLD_NOLOAD"):  # reach the functions of those that ggml chose
-            for file in plug_ins:
-                with contextlib.suppress(OSError):
-                    self._handles.append(self._ffi.dlopen(str(file), self._ffi.RTLD_NOLOAD))
+        # Reach the functions of those that ggml chose.
+        self._handles += [self._ffi.dlopen(str(file)) for file in plug_ins if _is_loaded(file)]
+
+
+def _is_loaded(file: Path) -> bool:
+    """Through ctypes, because cffi crashes when `dlopen` fails and gives no reason."""
+    import ctypes
+
+    try:
+        return hasattr(os, "RTLD_NOLOAD") and bool(ctypes.CDLL(str(file), os.RTLD_NOLOAD))
+    except OSError:
+        return False
 
 
 def refuse_another_ggml(installation: Installation) -> None:

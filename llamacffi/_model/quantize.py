@@ -5,14 +5,13 @@ import os
 import sys
 from typing import Any
 
-from llamacffi import _compat, _loader, _log, raw
+from llamacffi import _child, _compat, _loader, _log, raw
 from llamacffi import params as structs
 from llamacffi._errors import ModelError
 from llamacffi._files import StrPath, replacing, to_path
 from llamacffi._model import gguf, hub, options
 
 _STRUCT = "llama_model_quantize_params"
-_CHILD = "import sys, json; sys.path[:] = json.loads(sys.argv[1]); import {0}; {0}._in_child()"
 
 
 def quantize(source: StrPath, target: StrPath, ftype: str | int, **params: Any) -> None:
@@ -21,8 +20,6 @@ def quantize(source: StrPath, target: StrPath, ftype: str | int, **params: Any) 
     Other keywords are fields of `llama_model_quantize_params`. `target` is replaced only on
     success.
     """
-    import subprocess
-
     _compat.require_safe_layer()
     options.check("quantize()", _STRUCT, params)
     fields = {
@@ -41,20 +38,13 @@ def quantize(source: StrPath, target: StrPath, ftype: str | int, **params: Any) 
             "files": [str(files[0]), str(partial)],
             "fields": {name: getattr(struct, name) for name in fields},
         }
-        result = subprocess.run(
-            [sys.executable, "-c", _CHILD.format(__name__), json.dumps(sys.path), json.dumps(job)],
-            capture_output=True,
-            text=True,
-            errors="replace",
-            env=os.environ | {"GGML_NO_BACKTRACE": "1"},  # ggml would attach a debugger
-            check=False,
-        )
+        result = _child.run(_in_child, json.dumps(job))
         if result.returncode:
             raise ModelError(f"cannot quantize {files[0]}", result.stderr.splitlines()[-5:])
 
 
-def _in_child() -> None:
-    job = json.loads(sys.argv[2])
+def _in_child(request: str) -> None:
+    job = json.loads(request)
     _loader.load(job["prefix"])
     struct = structs.to_c(_STRUCT, **job["fields"])
     source, target = map(os.fsencode, job["files"])

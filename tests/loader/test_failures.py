@@ -1,8 +1,9 @@
 import json
 import shutil
+import sys
 
 from tests.loader.conftest import LOAD, edit, load
-from tests.support import BUNDLED, cli, compile_library, output_of
+from tests.support import BUNDLED, cli, compile_library, output_of, run
 
 
 def replace_llama(prefix, source, *flags):
@@ -91,3 +92,21 @@ def test_doctor_reports_a_crash(tmp_path):
     assert result.returncode == 1
     assert "crashed with SIGILL" in result.stdout
     assert "libllama" in result.stdout
+
+
+def test_asking_whether_a_plug_in_is_loaded_neither_loads_it_nor_crashes(tmp_path):
+    code = """
+        import ctypes, sys
+        from llamacffi._loader.dynamic import _is_loaded
+        print(_is_loaded(sys.argv[1]), _is_loaded(sys.argv[1]))
+        ctypes.CDLL(sys.argv[1])
+        print(_is_loaded(sys.argv[1]))
+    """
+    plug_in = compile_library("void f(void) {}", tmp_path / "libggml-cpu-other.so")
+    assert output_of(code, plug_in).split() == ["False", "False", "True"]
+
+
+def test_doctor_examines_its_own_install_wherever_it_runs(tmp_path):
+    (tmp_path / "llamacffi.py").write_text("raise SystemExit('another llamacffi')")
+    result = run(sys.executable, "-P", "-m", "llamacffi", "doctor", cwd=tmp_path)
+    assert (result.returncode, str(BUNDLED) in result.stdout) == (0, True)
