@@ -79,13 +79,14 @@ RACES = {
     "prompt": Race(
         "A 1,024-token prompt",
         lambda number: generating([texts.long(number, 1024)], 1, greedy=True),
-        _EVERYONE,
+        [Entry(OURS), Entry(OURS, "n_seq_max=1", {"n_seq_max": 1}), *_EVERYONE[1:]],
         weight=1024,
         rounds=11,
     ),
     "batch": Race(
         "16 prompts, 64 tokens each",
-        lambda number: generating(stories(number), 64),
+        # The C loop runs past end tokens. A batch that thinned out would be slower for each token.
+        lambda number: generating(stories(number), 64) | {"ignore_eos": True},
         [
             Entry(OURS),
             Entry(LOOP, "unified cache", {"n_ctx": 4096, "n_prompts": 16, "cache": "unified"}),

@@ -1,3 +1,4 @@
+import math
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -42,7 +43,9 @@ def _spin(done: threading.Event) -> None:
 
 
 def _generate(context: Context, request: Request) -> int:
-    sampler = Sampler(temperature=0) if request["greedy"] else Sampler(seed=1)
+    eos = context.model.vocab.eos
+    banned = {eos: -math.inf} if request.get("ignore_eos") and eos is not None else None
+    sampler = Sampler(temperature=0) if request["greedy"] else Sampler(seed=1, logit_bias=banned)
     names = ("max_tokens", "json_schema", "logprobs", "draft")
     options: Any = {name: request[name] for name in names if name in request}
     jobs = [context.generate(prompt, sampler=sampler, **options) for prompt in request["prompts"]]

@@ -8,6 +8,8 @@ import xllamacpp
 
 from benchmarks.contenders import Request, serve
 
+_PASSED_ON = ("max_tokens", "json_schema", "ignore_eos")
+
 
 def start(
     path: str, threads: int, draft: bool = False, **settings: Any
@@ -23,7 +25,7 @@ def start(
     server, pool = xllamacpp.Server(params), ThreadPoolExecutor(params.n_parallel)
 
     def complete(prompt: list[int], request: Request) -> int:
-        body: Request = {k: v for k, v in request.items() if k in ("max_tokens", "json_schema")}
+        body: Request = {name: request[name] for name in _PASSED_ON if name in request}
         body |= {"prompt": prompt, "seed": 1, "n_probs": request.get("logprobs", 0)}
         body["temperature"] = 0 if request["greedy"] else 0.8
         return int(server.handle_completions(body)["usage"]["completion_tokens"])
