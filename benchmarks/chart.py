@@ -29,4 +29,4 @@ def draw(results: list[tuple[Race, list[Standing]]], target: Path) -> None:
         axes.set(xticks=[], xmargin=0.15, frame_on=False)
         axes.tick_params(length=0)
         axes.invert_yaxis()
-    figure.savefig(target, metadata={"Date": None})
+    figure.savefig(target, metadata={"Date": None}, bbox_inches="tight")
