@@ -70,6 +70,11 @@ _EMBEDDING = {"embedding": True}
 
 RACES = {
     "stream": Race("One stream, 128 tokens", one_stream, _EVERYONE),
+    "greedy": Race(
+        "The same, greedy",
+        lambda number: one_stream(number) | {"greedy": True},
+        [Entry(OURS), Entry(LOOP)],
+    ),
     "vocabulary": Race(
         "A tiny model with 150,000 tokens",
         lambda number: generating([[300 + number]], 500),

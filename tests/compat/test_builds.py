@@ -40,10 +40,11 @@ def test_the_raw_layer_generates_text(build):
     assert cli("doctor", env=env).returncode == 0
 
 
-@pytest.mark.parametrize("build", [build for build in BUILDS if build < OLDEST_SAFE])
-def test_the_safe_layer_says_that_a_build_is_too_old(build, tiny_path):
+@pytest.mark.parametrize("build", BUILDS)
+def test_the_safe_layer_says_when_a_build_is_too_old(build, tiny_path):
     result = cli("run", tiny_path, "a", env={"LLAMACFFI_PREFIX": installed(build)})
-    assert (result.returncode, "too old" in result.stderr) == (1, True)
+    expected = (1, True) if build < OLDEST_SAFE else (0, False)
+    assert (result.returncode, "too old" in result.stderr) == expected
 
 
 @pytest.mark.timeout(3600)
