@@ -3,9 +3,16 @@
 import argparse
 from dataclasses import replace
 
-from benchmarks import chart, programs, timing
-from benchmarks.footprint import MEASURES
+from benchmarks import chart, footprint, overhead, programs, timing
 from benchmarks.races import RACES
+
+MEASURES = {
+    "start": footprint.start_up,
+    "memory": footprint.memory,
+    "growth": footprint.growth,
+    "cancel": footprint.cancellation,
+    "overhead": overhead.profile,
+}
 
 
 def main() -> None:

@@ -97,6 +97,3 @@ def cancellation() -> Iterator[Row]:
         "Cancelling inside a long prompt",
         f"{Spread.of(delays):.1f} ms, at most {max(delays):.1f}",
     )
-
-
-MEASURES = {"start": start_up, "memory": memory, "growth": growth, "cancel": cancellation}

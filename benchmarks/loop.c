@@ -4,7 +4,7 @@
  *
  * Each request on stdin is the number of new tokens, 1 for greedy or 0 to sample, then each
  * prompt's length and token ids. All prompts advance together, past any end token. The reply is
- * the seconds that took, and the number of tokens made.
+ * the seconds that took, the number of tokens made, and the seconds inside llama_decode.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +18,8 @@ struct prompt {
     struct llama_sampler * sampler;
     llama_token next;
 };
+
+static int64_t decoding_us;
 
 static void require(bool ok, const char * what) {
     if (!ok) {
@@ -61,7 +63,9 @@ static void add(struct llama_batch * batch, llama_token token, int pos, int seq,
 
 /* Evaluates the batch, samples for each row that asked for logits, and empties the batch. */
 static void step(struct llama_context * ctx, struct llama_batch * batch, struct prompt * prompts) {
+    int64_t start = llama_time_us();
     require(batch->n_tokens == 0 || llama_decode(ctx, *batch) == 0, "decode");
+    decoding_us += llama_time_us() - start;
     for (int i = 0; i < batch->n_tokens; i++) {
         if (batch->logits[i]) {
             struct prompt * p = &prompts[batch->seq_id[i][0]];
@@ -85,6 +89,7 @@ static void serve(struct llama_context * ctx, struct llama_batch * batch, int n_
     }
     llama_memory_clear(llama_get_memory(ctx), false);
 
+    decoding_us = 0;
     int64_t start = llama_time_us();
     for (int s = 0; s < n_prompts; s++) {
         for (int i = 0; i < prompts[s].length; i++) {
@@ -100,7 +105,7 @@ static void serve(struct llama_context * ctx, struct llama_batch * batch, int n_
             add(batch, prompts[s].next, prompts[s].length + n, s, true);
         }
     }
-    printf("%.6f %d\n", (llama_time_us() - start) / 1e6, n_prompts * n_new);
+    printf("%.6f %d %.6f\n", (llama_time_us() - start) / 1e6, n_prompts * n_new, decoding_us / 1e6);
     fflush(stdout);
 
     for (struct prompt * p = prompts; p < prompts + n_prompts; p++) {

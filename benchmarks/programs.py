@@ -43,6 +43,15 @@ class Process:
 
     def time(self, request: Request) -> tuple[float, int]:
         """The seconds that `request` took, and how many tokens or vectors it made."""
+        seconds, count, *_ = self._ask(request)
+        return float(seconds), int(count)
+
+    def share_outside(self, request: Request) -> float:
+        """The part of `request`'s time that is not `llama_decode`'s. Only the C loop tells."""
+        seconds, _, inside = self._ask(request)
+        return 1 - float(inside) / float(seconds)
+
+    def _ask(self, request: Request) -> list[str]:
         request = request | self._entry.options
         line = json.dumps(request)
         if self._entry.program == "C loop":
@@ -52,7 +61,7 @@ class Process:
         print(line, file=self._process.stdin, flush=True)
         if not (reply := self._process.stdout.readline().split()):
             raise RuntimeError(f"{self._entry.label} has stopped")
-        return float(reply[0]), int(reply[1])
+        return reply
 
     def peak_megabytes(self) -> float:
         return peak_megabytes(Path(f"/proc/{self._process.pid}/status").read_text())

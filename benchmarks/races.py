@@ -75,6 +75,7 @@ RACES = {
         lambda number: one_stream(number) | {"greedy": True},
         [Entry(OURS), Entry(LOOP)],
     ),
+    "control": Race("The C loop against itself", one_stream, [Entry(LOOP), Entry(LOOP, "again")]),
     "vocabulary": Race(
         "A tiny model with 150,000 tokens",
         lambda number: generating([[300 + number]], 500),
@@ -84,9 +85,8 @@ RACES = {
     "prompt": Race(
         "A 1,024-token prompt",
         lambda number: generating([texts.long(number, 1024)], 1, greedy=True),
-        [Entry(OURS), Entry(OURS, "n_seq_max=1", {"n_seq_max": 1}), *_EVERYONE[1:]],
+        _EVERYONE,
         weight=1024,
-        rounds=11,
     ),
     "batch": Race(
         "16 prompts, 64 tokens each",
@@ -99,7 +99,7 @@ RACES = {
             *_CTYPES,
             Entry(SERVER, "16 slots", _SLOTS),
         ],
-        rounds=5,
+        rounds=9,
     ),
     "prefix": Race(
         "The same, sharing 500 tokens",

@@ -1,6 +1,7 @@
 """Runs a race's contenders in turn, so that a noisy machine treats them alike."""
 
 import contextlib
+import random
 import statistics
 from dataclasses import dataclass
 
@@ -38,10 +39,10 @@ def run(race: Race, rounds: int) -> list[Standing]:
             process.time(race.request(0))  # a warm-up
         order = list(zip(processes, rates, strict=True))
         for number in range(1, rounds + 1):
+            random.Random(number).shuffle(order)  # so that none always follows the same rival
             for process, own in order:
                 seconds, count = process.time(race.request(number))
                 own.append(count * race.weight / seconds)
-            order.reverse()
     return [
         Standing(
             entry.label,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from llamacffi import _compat, params, raw
 from llamacffi._core import interop
@@ -53,7 +53,6 @@ class Chain:
         top_k_is_first = not (self._memory or recipe.mirostat or recipe.top_n_sigma > 0)
         shortens = top_k_is_first and Shortlist.pays(self._n_vocab, recipe.top_k)
         self._shortlist = Shortlist(self._n_vocab, recipe.top_k) if shortens else None
-        self._every_token = np.arange(self._n_vocab, dtype=interop.dtype("llama_token"))
         candidates = np.zeros(self._n_vocab, interop.dtype("llama_token_data"))
         self._ids, self._logits = candidates["id"], candidates["logit"]
         self._data = ffi.from_buffer("llama_token_data[]", candidates)
@@ -63,6 +62,10 @@ class Chain:
         )
         for token in history[-self._memory :] if self._memory else ():
             self.accept(token)
+
+    @functools.cached_property
+    def _every_token(self) -> NDArray[Any]:
+        return np.arange(self._n_vocab, dtype=interop.dtype("llama_token"))
 
     def as_row(self, logits: ArrayLike) -> Floats:
         row = np.asarray(logits, np.float32)
