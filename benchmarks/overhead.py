@@ -12,14 +12,15 @@ from unittest import mock
 from benchmarks import programs, races
 from benchmarks.contenders import Request, ours
 from benchmarks.timing import Spread
-from llamacffi import _system, raw
-from llamacffi._core.decoder import Decoder
+from llamacffi import raw
+from llamacffi._base import system
+from llamacffi._native.decoder import Decoder
 
 Run = Callable[[Request], int]
 
 
 def profile() -> Iterator[tuple[str, str]]:
-    run = ours.start(str(races.smollm()), _system.default_threads())
+    run = ours.start(str(races.smollm()), system.default_threads())
     for race in (races.RACES[name] for name in ("stream", "greedy", "prompt", "batch")):
         requests = [race.request(number) for number in range(7)]
         loop = next(entry for entry in race.entries if entry.program == races.LOOP)

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.contenders import Request
-from llamacffi import _system
-from llamacffi._files import cache_folder
+from llamacffi._base import system
+from llamacffi._base.files import cache_folder
 from llamacffi._loader.locate import BUNDLED
 from tools.shell import run
 
@@ -74,7 +74,7 @@ def peak_megabytes(status: str) -> float:
 
 @contextlib.contextmanager
 def started(entry: Entry, model: Path) -> Iterator[Process]:
-    settings = {"path": str(model), "threads": _system.default_threads()} | entry.settings
+    settings = {"path": str(model), "threads": system.default_threads()} | entry.settings
     if entry.program == "C loop":
         defaults = {"n_ctx": 2048, "n_prompts": 1, "cache": "split"}
         names = ("path", "threads", *defaults)

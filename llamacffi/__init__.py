@@ -10,7 +10,7 @@ The native library and the safe layer's modules are each loaded at their first u
 import typing as _typing
 
 from llamacffi import params, raw
-from llamacffi._errors import (
+from llamacffi._base.errors import (
     AbiMismatchError,
     ContextFullError,
     Error,

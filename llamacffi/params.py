@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from llamacffi import _checks, _compat, _loader, raw
+from llamacffi import _loader, raw
+from llamacffi._base import checks
+from llamacffi._loader import compat
 
 __all__ = ["from_c", "to_c"]
 
@@ -21,10 +23,10 @@ def to_c(struct_name: str, /, **fields: Any) -> Any:
     are checked. An enum takes a member or a short name such as `"q8_0"`. A pointer takes `None`,
     a cffi pointer, a string, a list or a callable, and the struct keeps that memory alive.
     """
-    tables, name = _tables(), _bare(_checks.text("struct_name", struct_name))
+    tables, name = _tables(), _bare(checks.text("struct_name", struct_name))
     if name not in tables.STRUCTS:
         similar = [struct for struct in tables.STRUCTS if struct.endswith("_params")]
-        raise ValueError(f"there is no struct {name!r}: {_checks.suggestion(name, similar)}")
+        raise ValueError(f"there is no struct {name!r}: {checks.suggestion(name, similar)}")
     pointer = raw.ffi.new(f"{tables.STRUCTS[name]} *")
     if name in tables.DEFAULTS:
         pointer[0] = getattr(raw.lib, tables.DEFAULTS[name])()
@@ -87,7 +89,7 @@ def _read(ctype: Any, value: Any) -> Any:
 def _fill(struct: Any, fields: Mapping[str, Any], alive: list[object]) -> None:
     ctype = raw.ffi.typeof(struct)
     types = {name: field.type for name, field in ctype.fields}
-    _checks.options(_bare(ctype.cname), fields, types, _compat.RETIRED)
+    checks.options(_bare(ctype.cname), fields, types, compat.RETIRED)
     for name, value in fields.items():
         if types[name].kind in ("struct", "union") and isinstance(value, Mapping):
             _fill(getattr(struct, name), value, alive)  # in place, to keep its other defaults
@@ -132,10 +134,10 @@ def _scalar(name: str, ctype: Any, value: Any) -> bool | int | float:
         if isinstance(value, float) and not math.isfinite(value):
             return value
         limit = float(np.finfo(f"f{ffi.sizeof(ctype)}").max)
-        return _checks.real(name, value, -limit, limit)
+        return checks.real(name, value, -limit, limit)
     span = 1 << 8 * ffi.sizeof(ctype)
     low = -span // 2 if int(ffi.cast(ctype, -1)) < 0 else 0
-    return _checks.integer(name, value, low, low + span - 1)
+    return checks.integer(name, value, low, low + span - 1)
 
 
 def _enumerator(name: str, ctype: Any, value: Any) -> int:
@@ -143,10 +145,10 @@ def _enumerator(name: str, ctype: Any, value: Any) -> int:
     if isinstance(value, str):
         if (found := ctype.relements.get(value, short.get(value.lower()))) is not None:
             return int(found)
-        raise ValueError(f"{name} cannot be {value!r}: {_checks.suggestion(value.lower(), short)}")
+        raise ValueError(f"{name} cannot be {value!r}: {checks.suggestion(value.lower(), short)}")
     if isinstance(value, enum.Enum) and value.name not in ctype.relements:
         raise TypeError(f"{name} must be an {ctype.cname}, not {value!r}")
-    if (number := _checks.integer(name, value, -(2**63), 2**64)) not in ctype.elements:
+    if (number := checks.integer(name, value, -(2**63), 2**64)) not in ctype.elements:
         raise ValueError(f"{name} cannot be {number}: choose from {', '.join(short)}")
     return number
 
@@ -164,7 +166,7 @@ def _array(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:
         if len(data := _c_string(name, value)) >= ctype.length:
             raise ValueError(f"{name} holds at most {ctype.length - 1} bytes, not {len(data)}")
         return data
-    items = [_convert(name, ctype.item, item, alive) for item in _checks.items(name, value)]
+    items = [_convert(name, ctype.item, item, alive) for item in checks.items(name, value)]
     if len(items) > ctype.length:
         raise ValueError(f"{name} holds at most {ctype.length} items, not {len(items)}")
     return raw.ffi.new(ctype, items)
@@ -176,10 +178,10 @@ def _target(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:
         return raw.ffi.new("char[]", _c_string(name, value))
     if _is_opaque(ctype.item):
         raise TypeError(f"{name} must be a C {ctype.cname}, not {type(value).__name__}")
-    values = [value] if isinstance(value, Mapping) else _checks.items(name, value)
+    values = [value] if isinstance(value, Mapping) else checks.items(name, value)
     items = [_convert(name, ctype.item, item, alive) for item in values]
-    if name in _compat.TERMINATORS:
-        items.append(_compat.TERMINATORS[name])
+    if name in compat.TERMINATORS:
+        items.append(compat.TERMINATORS[name])
     # tensor_split has no terminator: llama.cpp reads one value for every possible device.
     length = max(len(items) + 1, raw.lib.llama_max_devices())
     return raw.ffi.new(raw.ffi.getctype(ctype.item, f"[{length}]"), items)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from llamacffi import Model
-from llamacffi._core.decoder import Decoder
+from llamacffi._native.decoder import Decoder
 from tests.support import tiny as tiny_models
 from tools import models
 

@@ -1,7 +1,7 @@
 import pytest
 
 from llamacffi import raw
-from llamacffi._core import interop
+from llamacffi._native import interop
 
 
 def test_one_lib_reaches_every_library():

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from llamacffi import _system
+from llamacffi._base import system
 
 GIB = 2**30
 
@@ -41,14 +41,14 @@ TOPOLOGY = "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
     ],
 )
 def test_threads_follow_affinity_quota_and_cores(files, threads, tmp_path):
-    assert _system.default_threads(machine(tmp_path, files)) == threads
+    assert system.default_threads(machine(tmp_path, files)) == threads
 
 
 def test_memory_follows_the_system_and_the_cgroup(tmp_path):
     machine(tmp_path, {"proc/meminfo": f"MemTotal: 1 kB\nMemAvailable: {8 * GIB // 1024} kB\n"})
-    assert _system.available_memory(tmp_path) == 8 * GIB
+    assert system.available_memory(tmp_path) == 8 * GIB
     group = "sys/fs/cgroup/pod"
     machine(
         tmp_path, V2 | {f"{group}/memory.max": str(3 * GIB), f"{group}/memory.stat": f"anon {GIB}"}
     )
-    assert _system.available_memory(tmp_path) == 2 * GIB
+    assert system.available_memory(tmp_path) == 2 * GIB

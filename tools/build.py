@@ -9,9 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from llamacffi._files import cache_folder
+from llamacffi._base.files import cache_folder
+from llamacffi._base.system import usable_cpus
 from llamacffi._loader import cpu
-from llamacffi._system import usable_cpus
 from tools import source
 from tools.shell import find, run, say
 from tools.staging import lock, staged

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import llamacffi
-from llamacffi._files import cache_folder
+from llamacffi._base.files import cache_folder
 from llamacffi._loader import locate, manifest
 from tools.shell import say
 

@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from llamacffi._files import cache_folder
+from llamacffi._base.files import cache_folder
 from tools import index
 from tools.project import Mirror, Pin, Project
 from tools.shell import ToolError, find, git, say

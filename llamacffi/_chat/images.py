@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from llamacffi._errors import LibraryError
-from llamacffi._files import existing_file
+from llamacffi._base.errors import LibraryError
+from llamacffi._base.files import existing_file
 
 _NO_FETCHING = (
     "llamacffi fetches no URL: pass a data: URL, or a part {'type': 'image', 'image': x} with a "

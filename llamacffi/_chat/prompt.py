@@ -7,14 +7,14 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from llamacffi import _checks
+from llamacffi._base import checks
+from llamacffi._base.errors import ModelError
 from llamacffi._chat import images
 from llamacffi._chat import template as templates
 from llamacffi._chat.shield import Shield
 from llamacffi._context.request import Prompt
-from llamacffi._errors import ModelError
-from llamacffi._model.vision import Chunk, Projector
 from llamacffi._model.vocab import Vocab
+from llamacffi._native.projector import Chunk, Projector
 
 Message = dict[str, Any]
 Image = Callable[[], list[int | Chunk]]  # splits an image, if it is not trimmed away first
@@ -35,12 +35,12 @@ class ChatPrompt:
     ) -> None:
         self._vocab, self._projector = vocab, projector
         self._shield: Shield[Image] = Shield(vocab)
-        tools = [] if tools is None else _checks.items("tools", tools)
+        tools = [] if tools is None else checks.items("tools", tools)
         self._template = templates.compiled(_source(vocab, template, bool(tools)))
         if tools and "tools" not in self._template.variables:
             raise ValueError("this chat template has no place for tools, and would ignore them")
 
-        given = _checks.items("messages", messages)
+        given = checks.items("messages", messages)
         if not given:
             raise ValueError("messages is empty")
         self._messages = [self._message(f"message {i}", m) for i, m in enumerate(given)]
@@ -91,7 +91,7 @@ class ChatPrompt:
         message = {key: value for key, value in given.items() if value is not None}
         message["content"] = self._content(name, message.get("content", ""))
         # The assistant is trusted, since templates look for markers inside its text.
-        if _checks.text(f"the role of {name}", given["role"]) != "assistant":
+        if checks.text(f"the role of {name}", given["role"]) != "assistant":
             message = self._shield.protect(message)
         if self._template.wants_parts:
             message["content"] = [{"type": "text", "text": message["content"]}]
@@ -101,7 +101,7 @@ class ChatPrompt:
         if isinstance(content, str):
             return content
         texts = []
-        for part in _checks.items(f"the content of {name}", content):
+        for part in checks.items(f"the content of {name}", content):
             match part:
                 case {"type": "text", "text": str(text)}:
                     texts.append(text)
@@ -143,7 +143,7 @@ class ChatPrompt:
 
 def _source(vocab: Vocab, template: str | None, has_tools: bool) -> str:
     if template is not None:
-        if not any(tag in _checks.text("template", template) for tag in ("{{", "{%")):
+        if not any(tag in checks.text("template", template) for tag in ("{{", "{%")):
             raise ValueError("template must be Jinja source, not a name or a path")
         return template
     metadata, key = vocab._weights.header.metadata, "tokenizer.chat_template"
@@ -168,5 +168,5 @@ def _with_parsed_arguments(message: Message) -> Message:
         return message
     return {
         **message,
-        "tool_calls": list(map(parsed, _checks.items("tool_calls", message["tool_calls"]))),
+        "tool_calls": list(map(parsed, checks.items("tool_calls", message["tool_calls"]))),
     }

@@ -11,7 +11,7 @@ import jinja2.ext
 import jinja2.meta
 import jinja2.sandbox
 
-from llamacffi._errors import ModelError
+from llamacffi._base.errors import ModelError
 
 
 class Template:

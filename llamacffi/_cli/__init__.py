@@ -6,8 +6,8 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 
+from llamacffi._base.errors import Error
 from llamacffi._cli import chat, common, diff, doctor, embed, files, inspect, rpc, run
-from llamacffi._errors import Error
 
 _EXPECTED = (Error, OSError, ValueError, TypeError, MemoryError)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE

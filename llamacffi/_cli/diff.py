@@ -2,8 +2,8 @@
 
 import argparse
 
+from llamacffi._base.files import to_path
 from llamacffi._cli import common
-from llamacffi._files import to_path
 
 
 def register(commands: common.Commands) -> None:

@@ -6,10 +6,11 @@ import signal
 from collections.abc import Iterator
 from typing import Any
 
-from llamacffi import Error, LibraryError, _child, _compat, _loader, _system, params, raw
+from llamacffi import Error, LibraryError, _loader, params, raw
+from llamacffi._base import child, system
 from llamacffi._cli import common
-from llamacffi._core import interop
-from llamacffi._loader import locate
+from llamacffi._loader import compat, locate
+from llamacffi._native import interop
 
 
 def register(commands: common.Commands) -> None:
@@ -21,15 +22,15 @@ def doctor(arguments: argparse.Namespace) -> int:
 
     Exits with 1 on a fault.
     """
-    child = _child.run(report_findings)
+    examination = child.run(report_findings)
     findings: dict[str, Any] = {"fault": None}
-    for line in child.stdout.splitlines():
+    for line in examination.stdout.splitlines():
         if line.startswith("{"):  # a backend may print lines of its own
             findings |= json.loads(line)
-    if child.returncode:
-        status = child.returncode
+    if examination.returncode:
+        status, last_words = examination.returncode, examination.stderr[-500:]
         how = signal.Signals(-status).name if status < 0 else f"status {status}"
-        findings["fault"] = f"the examination crashed with {how}\n{child.stderr[-500:]}".strip()
+        findings["fault"] = f"the examination crashed with {how}\n{last_words}".strip()
     findings["fault"] = findings.pop("fault")  # last
 
     if arguments.json:
@@ -66,13 +67,13 @@ def _examine() -> Iterator[dict[str, Any]]:
         "version": info.version,
         "devices": dict(zip(info.devices, descriptions, strict=True)),
         "features": interop.text(lib.llama_print_system_info()).strip(" |\n"),
-        "threads": _system.default_threads(),
+        "threads": system.default_threads(),
         "checks": checks,
     }
     _multiply()
     checks["arithmetic"] = "passed"
     try:
-        _compat.require_safe_layer()
+        compat.require_safe_layer()
         checks["safe layer"] = "passed"
     except LibraryError as error:
         checks["safe layer"] = f"unavailable: {error}"

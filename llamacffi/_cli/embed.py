@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from llamacffi import ContextFullError
 from llamacffi._cli import common, inputs
 from llamacffi._cli.inputs import Record
-from llamacffi._core.interop import Floats
+from llamacffi._native.interop import Floats
 
 _READ_AHEAD = 256
 

@@ -3,8 +3,8 @@
 import argparse
 
 import llamacffi
+from llamacffi._artifacts.convert import TYPES
 from llamacffi._cli import common
-from llamacffi._model.convert import TYPES
 
 
 def register(commands: common.Commands) -> None:

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from llamacffi._errors import Error
-from llamacffi._files import to_path
+from llamacffi._base.errors import Error
+from llamacffi._base.files import to_path
 
 T = TypeVar("T")
 

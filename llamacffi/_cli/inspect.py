@@ -4,8 +4,9 @@ import argparse
 import textwrap
 
 from llamacffi import Vocab
+from llamacffi._artifacts import hub
 from llamacffi._cli import common, inputs
-from llamacffi._model import gguf, hub
+from llamacffi._native import gguf
 
 
 def register(commands: common.Commands) -> None:

@@ -3,9 +3,11 @@
 import argparse
 import signal
 
-from llamacffi import LibraryError, _checks, _compat, _log, raw
+from llamacffi import LibraryError, raw
+from llamacffi._base import checks
 from llamacffi._cli import common
-from llamacffi._model import devices, options
+from llamacffi._loader import compat, log
+from llamacffi._native import devices, options
 
 
 def register(commands: common.Commands) -> None:
@@ -23,8 +25,8 @@ def serve(arguments: argparse.Namespace) -> None:
     import socket
 
     lib = raw.lib
-    _compat.require("rpc", "ggml_backend_rpc_start_server")
-    port = _checks.integer("--port", arguments.port, 1, 65535)
+    compat.require("rpc", "ggml_backend_rpc_start_server")
+    port = checks.integer("--port", arguments.port, 1, 65535)
     with socket.create_server((arguments.host, port)) as trial:  # ggml would not say why it failed
         endpoint = f"{trial.getsockname()[0]}:{port}"
     lent = devices.accelerators() or [
@@ -37,6 +39,6 @@ def serve(arguments: argparse.Namespace) -> None:
         "connect can run code as this user."
     )
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler cannot run during the call
-    with _log.errors() as log:
+    with log.errors() as errors:
         lib.ggml_backend_rpc_start_server(endpoint.encode(), raw.ffi.NULL, threads, len(lent), lent)
-    raise LibraryError("the rpc server stopped", log)
+    raise LibraryError("the rpc server stopped", errors)

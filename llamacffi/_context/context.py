@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import numpy as np
 
-from llamacffi import _checks
-from llamacffi._context import persistence, sizing
+from llamacffi._base import checks
+from llamacffi._base.errors import ContextFullError, ModelError, StateError
+from llamacffi._base.files import StrPath, existing_file, to_path
+from llamacffi._context import persistence
 from llamacffi._context.generate import GenerateJob
 from llamacffi._context.generation import Generation
 from llamacffi._context.job import Job, ScoreJob
@@ -16,14 +18,13 @@ from llamacffi._context.scheduler import Scheduler, no_slot_error
 from llamacffi._context.sequence import Lease, ReserveJob, Sequence
 from llamacffi._context.slots import Slot, Slots
 from llamacffi._context.stream import Stream
-from llamacffi._core.decoder import Decoder
-from llamacffi._core.interop import Floats
-from llamacffi._core.outcome import Outcome
-from llamacffi._core.resource import Handle
-from llamacffi._core.threads import Worker
-from llamacffi._errors import ContextFullError, ModelError, StateError
-from llamacffi._files import StrPath, existing_file, to_path
 from llamacffi._model.lora import Lora
+from llamacffi._native import sizing
+from llamacffi._native.decoder import Decoder
+from llamacffi._native.interop import Floats
+from llamacffi._native.outcome import Outcome
+from llamacffi._native.resource import Handle
+from llamacffi._native.threads import Worker
 
 if TYPE_CHECKING:
     from llamacffi._model.model import Model
@@ -134,7 +135,7 @@ class Context(Handle):
             raise TypeError("set_loras() needs a dict of Lora to scale")
         if any(lora._weights is not self._weights for lora in loras):
             raise ValueError("an adapter must be loaded by the context's own model")
-        scales = {lora: _checks.real("a scale", scale) for lora, scale in loras.items()}
+        scales = {lora: checks.real("a scale", scale) for lora, scale in loras.items()}
 
         def apply() -> None:
             self._decoder.set_adapters({lora._resource: scale for lora, scale in scales.items()})

@@ -9,8 +9,8 @@ from llamacffi._context.request import Prompt, Request
 from llamacffi._context.slots import Slot
 from llamacffi._context.stream import Stream
 from llamacffi._context.text import TextFilter
-from llamacffi._core.interop import Floats
 from llamacffi._model.vocab import Vocab
+from llamacffi._native.interop import Floats
 from llamacffi._sampling.chain import Chain
 from llamacffi._sampling.constraint import Constraint
 from llamacffi._sampling.logits import LogSoftmax

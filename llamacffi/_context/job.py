@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from llamacffi._context.slots import Slot
-from llamacffi._core.interop import Floats
-from llamacffi._core.outcome import Outcome
-from llamacffi._model.vision import Chunk
+from llamacffi._native.interop import Floats
+from llamacffi._native.outcome import Outcome
+from llamacffi._native.projector import Chunk
 from llamacffi._sampling.logits import LogSoftmax
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from llamacffi import _loader, params
+from llamacffi._base.errors import ContextFullError, StateError
 from llamacffi._context import state_file
 from llamacffi._context.slots import Slots
-from llamacffi._errors import ContextFullError, StateError
 
 # Settings that change what is computed, and those that change only how it is stored.
 _ROPE = (

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-from llamacffi import _checks
-from llamacffi._model.vision import Chunk
+from llamacffi._base import checks
 from llamacffi._model.vocab import Vocab
+from llamacffi._native.projector import Chunk
 from llamacffi._sampling.constraint import compile_constraint
 from llamacffi._sampling.sampler import Sampler
 
@@ -44,7 +44,7 @@ class Request:
         self, owner: str, options: Options, vocab: Vocab, also: Iterable[str] = ()
     ) -> None:
         """`also` names the caller's other keywords, to suggest for a misspelling."""
-        _checks.options(owner, options, [*Options.__annotations__, *also], _HINTS)
+        checks.options(owner, options, [*Options.__annotations__, *also], _HINTS)
         self.max_tokens = _optional_count("max_tokens", options.get("max_tokens"), 2**63)
         self.logprobs = _optional_count("logprobs", options.get("logprobs"), len(vocab))
         self.stop_texts, self.stop_tokens = _stops(options.get("stop"), vocab)
@@ -70,13 +70,13 @@ class Request:
 
 
 def _optional_count(name: str, value: int | None, high: int) -> int | None:
-    return None if value is None else _checks.integer(name, value, 0, high)
+    return None if value is None else checks.integer(name, value, 0, high)
 
 
 def _stops(stop: Any, vocab: Vocab) -> tuple[list[str], set[int]]:
     if isinstance(stop, str) or not isinstance(stop, Iterable):
         stop = [] if stop is None else [stop]
-    stops = _checks.items("stop", stop)
+    stops = checks.items("stop", stop)
     texts = [item for item in stops if isinstance(item, str)]
     if "" in texts:
         raise ValueError("a stop string cannot be empty")

@@ -5,12 +5,12 @@ from collections import deque
 from dataclasses import dataclass
 
 from llamacffi import raw
+from llamacffi._base.errors import ContextFullError
 from llamacffi._context.job import Job
 from llamacffi._context.slots import Slot, Slots, common_prefix
-from llamacffi._core.decoder import Decoder, Run, Status
 from llamacffi._core.gil import Hurry
-from llamacffi._errors import ContextFullError
-from llamacffi._model.weights import Weights
+from llamacffi._native.decoder import Decoder, Run, Status
+from llamacffi._native.weights import Weights
 
 _WORTH_SHARING = 16  # tokens of prefix for which a job waits while another evaluates them
 _PROMPT_SHARE = 4  # while others stream, prompts get one part in this many of a batch

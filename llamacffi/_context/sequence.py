@@ -5,12 +5,12 @@ import weakref
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from llamacffi import _checks
+from llamacffi._base import checks
 from llamacffi._context.job import Job
 from llamacffi._context.slots import Slot
-from llamacffi._core.interop import Floats
-from llamacffi._core.outcome import Outcome
-from llamacffi._core.resource import Handle
+from llamacffi._native.interop import Floats
+from llamacffi._native.outcome import Outcome
+from llamacffi._native.resource import Handle
 
 if TYPE_CHECKING:
     from llamacffi._context.context import Context
@@ -57,7 +57,7 @@ class Sequence(Handle):
         self._context._worker.check_may_wait()
         with self._lock:
             slot = self._lease.slot()
-            self._tokens = self._tokens[: _checks.integer("n", n, 0, len(self))]
+            self._tokens = self._tokens[: checks.integer("n", n, 0, len(self))]
             self._context._shorten(slot, n)
 
     def fork(self) -> "Sequence":

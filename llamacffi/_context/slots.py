@@ -5,8 +5,8 @@ import operator
 from dataclasses import dataclass, field
 
 from llamacffi import raw
-from llamacffi._core.decoder import Decoder
-from llamacffi._model.weights import Weights
+from llamacffi._native.decoder import Decoder
+from llamacffi._native.weights import Weights
 
 
 @dataclass(eq=False)

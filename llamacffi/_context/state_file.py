@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from llamacffi._errors import StateError
-from llamacffi._files import replacing
+from llamacffi._base.errors import StateError
+from llamacffi._base.files import replacing
 
 _MAGIC = b"LLCFSTAT"
 _VERSION = 1

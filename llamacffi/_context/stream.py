@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from llamacffi._core.outcome import Outcome
+from llamacffi._native.outcome import Outcome
 from llamacffi._sampling.logits import TokenLogprob
 
 

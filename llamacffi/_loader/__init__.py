@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from llamacffi import _log
-from llamacffi._errors import AbiMismatchError, LibraryError
-from llamacffi._files import StrPath, to_path
-from llamacffi._loader import cpu, dynamic, locate, manifest, verify
+from llamacffi._base.errors import AbiMismatchError, LibraryError
+from llamacffi._base.files import StrPath, to_path
+from llamacffi._loader import cpu, dynamic, locate, log, manifest, verify
 from llamacffi._loader.declarations import Declarations
 
 
@@ -79,8 +78,8 @@ def _open(installation: locate.Installation) -> Library:
     lib = dynamic.Symbols(ffi, installation)
     _judge(installation, verify.check(installation, declarations, lib), checks)
 
-    _log.install(ffi, lib)
-    atexit.register(_log.uninstall, ffi, lib)
+    log.install(ffi, lib)
+    atexit.register(log.uninstall, ffi, lib)
     lib.load_backends()
     lib.llama_backend_init()
 
@@ -102,7 +101,7 @@ def _judge(
         return
     message = f"{installation.llama} does not match its declarations:{evidence}"
     if os.environ.get("LLAMACFFI_ALLOW_MISMATCH") == "1":
-        _log.logger.warning("%s", message)
+        log.logger.warning("%s", message)
         return
     cure = (
         "Rebuild it: run `make build` in a checkout, or else reinstall llamacffi."

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from llamacffi._errors import LibraryError
+from llamacffi._base.errors import LibraryError
 from llamacffi._loader import cache
 from llamacffi._loader.locate import Installation
 

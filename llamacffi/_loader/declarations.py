@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from llamacffi._errors import LibraryError
+from llamacffi._base.errors import LibraryError
 from llamacffi._loader import cache
 
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from llamacffi._errors import LibraryError
+from llamacffi._base.errors import LibraryError
 from llamacffi._loader.locate import Installation
 
 _CORE_LIBRARY = re.compile(r"lib(ggml|ggml-base|llama)\.so[.\d]*")

@@ -7,8 +7,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from llamacffi._errors import LibraryError
-from llamacffi._files import to_path
+from llamacffi._base.errors import LibraryError
+from llamacffi._base.files import to_path
 
 BUNDLED = Path(__file__).parent.parent / "_bundled"
 

@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 from typing import TypedDict
 
-from llamacffi._errors import LibraryError
+from llamacffi._base.errors import LibraryError
 from llamacffi._loader.declarations import Declarations
 from llamacffi._loader.locate import Installation
 

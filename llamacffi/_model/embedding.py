@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from llamacffi import _checks, params, raw
-from llamacffi._core.interop import Floats
-from llamacffi._errors import ContextFullError, ModelError
-from llamacffi._model import options
+from llamacffi import params, raw
+from llamacffi._base import checks
+from llamacffi._base.errors import ContextFullError, ModelError
 from llamacffi._model.embedding_session import MAX_TEXTS, Session
 from llamacffi._model.vocab import Vocab
-from llamacffi._model.weights import Progress, Weights
+from llamacffi._native import options
+from llamacffi._native.interop import Floats
+from llamacffi._native.weights import Progress, Weights
 
 # Attention spans the whole batch, so on a CPU small batches are the fastest.
 _BATCH_TOKENS = 256
@@ -37,7 +38,7 @@ class Embedder:
         return self._pooled(inputs, pooling, self._width(), n_threads, progress)
 
     def embed_tokens(self, text: str, n_threads: int | None, progress: Progress | None) -> Floats:
-        _checks.callback("progress", progress)
+        checks.callback("progress", progress)
         tokens, width = self._tokenize("the text", text, truncate=False), self._width()
         session = self._session(raw.lib.LLAMA_POOLING_TYPE_NONE, len(tokens), n_threads)
         vectors = _finite(session.per_token(tokens, width))
@@ -54,11 +55,11 @@ class Embedder:
         progress: Progress | None,
     ) -> Floats:
         self._check_can_rank()
-        head, tail = self._frame(_checks.text("query", query))
+        head, tail = self._frame(checks.text("query", query))
         inputs = []
         for index, document in enumerate(documents):
             name = f"document {index}"
-            body = self._vocab.tokenize(_checks.text(name, document), add_special=False)
+            body = self._vocab.tokenize(checks.text(name, document), add_special=False)
             inputs.append(self._fit(f"{name} with the query", head, body, tail, truncate))
         # The first output is the score; a Qwen3 reranker's second is its complement.
         scores = self._pooled(inputs, raw.lib.LLAMA_POOLING_TYPE_RANK, 1, n_threads, progress)
@@ -120,7 +121,7 @@ class Embedder:
         return bos + words + eos + sep, eos or sep
 
     def _tokenize(self, name: str, text: str, truncate: bool) -> list[int]:
-        tokens = self._vocab.tokenize(_checks.text(name, text))
+        tokens = self._vocab.tokenize(checks.text(name, text))
         if not tokens:
             raise ValueError(f"{name} has no tokens to embed")
         closers = (self._vocab.eos, self._vocab.sep)
@@ -148,7 +149,7 @@ class Embedder:
         n_threads: int | None,
         progress: Progress | None,
     ) -> Floats:
-        _checks.callback("progress", progress)
+        checks.callback("progress", progress)
         session = self._session(pooling, max(map(len, inputs), default=0), n_threads)
         vectors = np.empty((len(inputs), width), np.float32)
         for start, end in _batches(inputs, self._batch_tokens):

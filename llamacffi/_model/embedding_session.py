@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from llamacffi import raw
-from llamacffi._core import interop
-from llamacffi._core.decoder import Decoder, Run, Status
-from llamacffi._core.interop import Floats
-from llamacffi._core.threads import Worker
-from llamacffi._errors import ModelError
-from llamacffi._model.weights import Weights
+from llamacffi._base.errors import ModelError
+from llamacffi._native import interop
+from llamacffi._native.decoder import Decoder, Run, Status
+from llamacffi._native.interop import Floats
+from llamacffi._native.threads import Worker
+from llamacffi._native.weights import Weights
 
 MAX_TEXTS = 64  # in one batch; with mean pooling llama.cpp aborts unless it divides the batch size
 _PIECE_TOKENS = 256

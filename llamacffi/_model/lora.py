@@ -4,13 +4,14 @@ import functools
 import os
 from typing import Any
 
-from llamacffi import _log, raw
-from llamacffi._core.resource import Handle, Resource
-from llamacffi._core.threads import in_thread
-from llamacffi._errors import ModelError
-from llamacffi._files import StrPath, to_path
-from llamacffi._model import gguf
-from llamacffi._model.weights import Weights, fingerprint, stamp
+from llamacffi import raw
+from llamacffi._base.errors import ModelError
+from llamacffi._base.files import StrPath, to_path
+from llamacffi._loader import log
+from llamacffi._native import gguf
+from llamacffi._native.resource import Handle, Resource
+from llamacffi._native.threads import in_thread
+from llamacffi._native.weights import Weights, fingerprint, stamp
 
 
 class Lora(Handle):
@@ -25,10 +26,10 @@ class Lora(Handle):
 
     def _load(self) -> Resource[Any]:
         lib, parent = raw.lib, self._weights.resource
-        with parent as model, _log.errors() as log:
+        with parent as model, log.errors() as errors:
             adapter = lib.llama_adapter_lora_init(model, os.fsencode(self._path))
             if not adapter:
-                raise ModelError(f"the adapter {self._path} does not fit this model", log)
+                raise ModelError(f"the adapter {self._path} does not fit this model", errors)
             resource = Resource("adapter", adapter, lib.llama_adapter_lora_free, parent)
         resource.close_with(self)
         return resource

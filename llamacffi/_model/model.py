@@ -8,17 +8,19 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from llamacffi import _checks, _compat
+from llamacffi._artifacts import hub
+from llamacffi._base import checks
+from llamacffi._base.files import StrPath
 from llamacffi._context.context import Context
-from llamacffi._core.interop import Floats
-from llamacffi._core.resource import Handle
-from llamacffi._files import StrPath
-from llamacffi._model import gguf, hub, options
+from llamacffi._loader import compat
 from llamacffi._model.embedding import Embedder
 from llamacffi._model.lora import Lora
-from llamacffi._model.vision import Projector
 from llamacffi._model.vocab import Vocab
-from llamacffi._model.weights import Progress, Weights
+from llamacffi._native import gguf, options
+from llamacffi._native.interop import Floats
+from llamacffi._native.projector import Projector
+from llamacffi._native.resource import Handle
+from llamacffi._native.weights import Progress, Weights
 
 if TYPE_CHECKING:
     from llamacffi._generated.options import llama_context_params, llama_model_params
@@ -44,10 +46,10 @@ class Model(Handle):
         progress: Progress | None = None,
         **model_params: "Unpack[llama_model_params]",
     ) -> None:
-        _compat.require_safe_layer()
+        compat.require_safe_layer()
         pointers = ("devices", "tensor_split", "kv_overrides")
         options.check("Model()", "llama_model_params", model_params, pointers)
-        rpc = _checks.items("rpc", rpc)
+        rpc = checks.items("rpc", rpc)
         if mmproj is True:
             if not hub.is_name(source):
                 raise ValueError("mmproj=True needs an hf: source; give the projector's path")
@@ -119,7 +121,7 @@ class Model(Handle):
         `pooling` is `"mean"`, `"cls"` or `"last"`, by default the model's own. `normalize` scales
         to unit length. A text that is too long raises `ContextFullError` unless `truncate` is set.
         """
-        batch = [texts] if isinstance(texts, str) else _checks.items("texts", texts)
+        batch = [texts] if isinstance(texts, str) else checks.items("texts", texts)
         vectors = self._embedder.embed(batch, pooling, truncate, n_threads, progress)
         if normalize:
             norms = np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -142,5 +144,5 @@ class Model(Handle):
         progress: Progress | None = None,
     ) -> Floats:
         """The model's raw score for each document, in order. `truncate` cuts documents only."""
-        documents = _checks.items("documents", documents)
+        documents = checks.items("documents", documents)
         return self._embedder.rerank(query, documents, truncate, n_threads, progress)

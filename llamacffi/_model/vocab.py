@@ -8,14 +8,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from llamacffi import _checks, _compat, raw
-from llamacffi._core import interop
-from llamacffi._core.resource import Handle
-from llamacffi._core.threads import in_thread
-from llamacffi._errors import ModelError
-from llamacffi._files import StrPath
-from llamacffi._model import gguf, hub
-from llamacffi._model.weights import Weights
+from llamacffi import raw
+from llamacffi._artifacts import hub
+from llamacffi._base import checks
+from llamacffi._base.errors import ModelError
+from llamacffi._base.files import StrPath
+from llamacffi._loader import compat
+from llamacffi._native import gguf, interop
+from llamacffi._native.resource import Handle
+from llamacffi._native.threads import in_thread
+from llamacffi._native.weights import Weights
 
 _MAX_BYTES = 1 << 30  # llama.cpp counts in 32 bits, and escaping can grow the text
 
@@ -40,7 +42,7 @@ class Vocab(Handle):
     nl: int | None
 
     def __init__(self, source: StrPath) -> None:
-        _compat.require_safe_layer()
+        compat.require_safe_layer()
         header = gguf.read(hub.model_file(source), "model", "vocabulary")
         self._adopt(Weights(header, {"vocab_only": True}), owned=True)
 
@@ -68,7 +70,7 @@ class Vocab(Handle):
                 name: getattr(lib, f"llama_vocab_get_add_{name}")(vocab)
                 for name in ("bos", "eos", "sep")
             }
-            self._suppressed = _compat.suppressed_tokens(vocab)
+            self._suppressed = compat.suppressed_tokens(vocab)
 
     @property
     def ptr(self) -> Any:
@@ -94,7 +96,7 @@ class Vocab(Handle):
 
         `parse_special` reads text that spells a control token as that token.
         """
-        data = _checks.text("text", text).encode()
+        data = checks.text("text", text).encode()
         if len(data) > _MAX_BYTES:
             raise ValueError(f"a text can have {_MAX_BYTES:,} bytes, not {len(data):,}")
         self._check_spellable(text)
@@ -127,10 +129,10 @@ class Vocab(Handle):
     # The rest serves the package. `_piece`, `_is_eog` and `_output` need the model in use.
 
     def _id(self, token: object, name: str = "a token id") -> int:
-        return _checks.integer(name, token, 0, self._size - 1)
+        return checks.integer(name, token, 0, self._size - 1)
 
     def _ids(self, tokens: Iterable[int]) -> list[int]:
-        ids = _checks.items("tokens", tokens)
+        ids = checks.items("tokens", tokens)
         if set(map(type, ids)) == {int} and min(ids) >= 0 and max(ids) < self._size:
             return ids
         return [self._id(token) for token in ids]

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from llamacffi import _compat, params, raw
-from llamacffi._core import interop
-from llamacffi._core.interop import Floats
-from llamacffi._errors import ModelError
+from llamacffi import params, raw
+from llamacffi._base.errors import ModelError
+from llamacffi._loader import compat
 from llamacffi._model.vocab import Vocab
+from llamacffi._native import interop
+from llamacffi._native.interop import Floats
 from llamacffi._sampling.logits import Shortlist, check_maximum
 
 if TYPE_CHECKING:
@@ -130,7 +131,7 @@ class Chain:
     def _penalties(self, vocab: Vocab) -> Iterator[Any]:
         r = self._recipe
         if r.repeat_penalty != 1 or r.frequency_penalty or r.presence_penalty:
-            yield _compat.call(
+            yield compat.call(
                 "llama_sampler_init_penalties",
                 n_vocab=self._n_vocab,
                 penalty_last_n=self._span(r.repeat_last_n),
@@ -140,7 +141,7 @@ class Chain:
             )
         if r.dry_multiplier:
             breakers = [raw.ffi.new("char[]", text.encode()) for text in r.dry_sequence_breakers]
-            yield _compat.call(
+            yield compat.call(
                 "llama_sampler_init_dry",
                 vocab=vocab._ptr,
                 n_ctx_train=self._window,

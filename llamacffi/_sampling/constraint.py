@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from llamacffi import _checks, raw
-from llamacffi._core import interop
-from llamacffi._core.interop import Floats
-from llamacffi._errors import ModelError
+from llamacffi import raw
+from llamacffi._base import checks
+from llamacffi._base.errors import ModelError
 from llamacffi._model.vocab import Vocab
+from llamacffi._native import interop
+from llamacffi._native.interop import Floats
 from llamacffi._sampling import schema
 
 if TYPE_CHECKING:
@@ -135,9 +136,9 @@ def _grammar(name: str, value: Any) -> str:
     from llguidance import LLMatcher, grammar_from
 
     if name == "regex":
-        return grammar_from("regex", _checks.text(name, value))
+        return grammar_from("regex", checks.text(name, value))
     if name == "grammar":
-        if not _checks.text(name, value).strip():
+        if not checks.text(name, value).strip():
             raise ValueError("grammar is empty")
         return grammar_from("grammar", value)
     # Fixed spacing cannot run on for ever, and lets more tokens be forced.

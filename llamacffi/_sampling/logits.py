@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from llamacffi._core.interop import Floats
-from llamacffi._errors import ModelError
+from llamacffi._base.errors import ModelError
+from llamacffi._native.interop import Floats
 
 _COLUMNS = 1024
 _LOWEST = float(np.finfo(np.float32).min)

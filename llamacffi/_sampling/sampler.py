@@ -12,9 +12,9 @@ from typing import Any, Self, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from llamacffi import _checks
-from llamacffi._core.interop import Floats
+from llamacffi._base import checks
 from llamacffi._model.vocab import Vocab
+from llamacffi._native.interop import Floats
 from llamacffi._sampling.chain import Chain
 
 Processor: TypeAlias = Callable[[list[int], Floats], ArrayLike | None]
@@ -79,20 +79,20 @@ class Sampler:
     mirostat_eta: float = 0.1
 
     def __new__(cls, **options: object) -> Self:
-        _checks.options("Sampler()", options, cls.__dataclass_fields__)
+        checks.options("Sampler()", options, cls.__dataclass_fields__)
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
         values = vars(self)
         for name, (low, high) in _INTEGERS.items():
-            values[name] = _checks.integer(name, values[name], low, high)
+            values[name] = checks.integer(name, values[name], low, high)
         for name, bounds in _REALS.items():
-            values[name] = _checks.real(name, values[name], *bounds)
+            values[name] = checks.real(name, values[name], *bounds)
         if self.seed is not None:
-            values["seed"] = _checks.integer("seed", self.seed, 0, _MAX_SEED)
+            values["seed"] = checks.integer("seed", self.seed, 0, _MAX_SEED)
         if self.logit_bias is not None:
             values["logit_bias"] = MappingProxyType(_biases(self.logit_bias))
-        values["processors"] = tuple(_checks.items("processors", self.processors))
+        values["processors"] = tuple(checks.items("processors", self.processors))
         if not all(map(callable, self.processors)):
             raise TypeError("processors must be callable, as f(tokens, logits)")
         values["dry_sequence_breakers"] = _breakers(self.dry_sequence_breakers)
@@ -133,13 +133,13 @@ def _biases(biases: Mapping[int, float]) -> dict[int, float]:
     if not isinstance(biases, Mapping):
         raise TypeError(f"logit_bias must be a dict, not {type(biases).__name__}")
     return {
-        _checks.integer("a token in logit_bias", token): _checks.real("a bias", bias, -math.inf)
+        checks.integer("a token in logit_bias", token): checks.real("a bias", bias, -math.inf)
         for token, bias in biases.items()
     }
 
 
 def _breakers(breakers: Sequence[str]) -> tuple[str, ...]:
-    texts = _checks.items("dry_sequence_breakers", breakers)
-    if not all(_checks.text("a sequence breaker", text) and "\0" not in text for text in texts):
+    texts = checks.items("dry_sequence_breakers", breakers)
+    if not all(checks.text("a sequence breaker", text) and "\0" not in text for text in texts):
         raise ValueError("a sequence breaker cannot be empty or hold a NUL")
     return tuple(texts)

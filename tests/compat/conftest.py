@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from llamacffi._files import cache_folder
+from llamacffi._base.files import cache_folder
 from tests.support import BUNDLED, run
 
 KNOWN = "5649 6191 6441 6999 7423 7880 8224 8646 9222"

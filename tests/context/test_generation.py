@@ -125,7 +125,7 @@ def test_cancelling_keeps_the_text_so_far(context):
 
 
 def test_cancelling_aborts_the_native_call_inside_a_long_prompt(smollm_q8, monkeypatch):
-    from llamacffi._core.decoder import Decoder, Status
+    from llamacffi._native.decoder import Decoder, Status
 
     decode, statuses = Decoder.decode, []
 

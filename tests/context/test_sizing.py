@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from llamacffi import Model, ModelError, _system, raw
+from llamacffi import Model, ModelError, raw
+from llamacffi._base import system
 from tests.support import output_of
 from tests.support import tiny as tiny_models
 from tools import models
@@ -81,7 +82,7 @@ def test_the_default_length_follows_the_model_and_the_memory(tiny, tmp_path, mon
     with Model(tiny_models.write(tmp_path / "long.gguf", n_ctx=1 << 20)) as model:
         assert model.context().n_ctx == 32768
         per_token = tiny_models.LAYERS * tiny_models.WIDTH * 2 * 2  # keys and values, in f16
-        monkeypatch.setattr(_system, "available_memory", lambda: 4 * 2048 * per_token)
+        monkeypatch.setattr(system, "available_memory", lambda: 4 * 2048 * per_token)
         assert model.context().n_ctx == 2048
 
 

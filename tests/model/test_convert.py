@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from llamacffi import Model, ModelError, convert
-from llamacffi._model import convert as module
+from llamacffi._artifacts import convert as module
 from tests.support import cli, output_of
 from tools import models
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from llamacffi import _log, params, raw
-from llamacffi._core import interop
-from llamacffi._errors import ModelError
-from llamacffi._files import existing_file
+from llamacffi import params, raw
+from llamacffi._base.errors import ModelError
+from llamacffi._base.files import existing_file
+from llamacffi._loader import log
+from llamacffi._native import interop
 
 Kind = Literal["model", "vocabulary", "adapter", "projector"]
 
@@ -94,12 +95,12 @@ def _read_one(path: Path) -> tuple[dict[str, Any], list[str]]:
         reasons = (reason for pattern, reason in _IMPOSTORS if re.match(pattern, start))
         raise ModelError(f"{path} {next(reasons, f'is not GGUF: it starts with {start[:8]!r}')}.")
 
-    with _log.errors() as log:
+    with log.errors() as errors:
         gguf = lib.gguf_init_from_file(
             os.fsencode(path), params.to_c("gguf_init_params", no_alloc=True)
         )
     if not gguf:
-        raise ModelError(f"{path} is cut off or damaged, or an unsupported GGUF version", log)
+        raise ModelError(f"{path} is cut off or damaged, or an unsupported GGUF version", errors)
     try:
         name, offset, size = (
             interop.quick(f"gguf_get_tensor_{part}") for part in ("name", "offset", "size")

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from llamacffi import _compat, _log, _system, params, raw
-from llamacffi._core import decoder
-from llamacffi._core.resource import Resource
-from llamacffi._core.threads import in_thread
-from llamacffi._errors import ModelError
-from llamacffi._model import gguf
-from llamacffi._model.weights import Weights, fingerprint, stamp
+from llamacffi import params, raw
+from llamacffi._base import system
+from llamacffi._base.errors import ModelError
+from llamacffi._loader import compat, log
+from llamacffi._native import decoder, gguf
+from llamacffi._native.resource import Resource
+from llamacffi._native.threads import in_thread
+from llamacffi._native.weights import Weights, fingerprint, stamp
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Chunk:
 
 class Projector:
     def __init__(self, weights: Weights, path: Path) -> None:
-        _compat.require("images", "mtmd_init_from_file")
+        compat.require("images", "mtmd_init_from_file")
         gguf.read(path, "projector")
         self._weights = weights
         self._path, self._stamp = path, stamp(path)
@@ -50,13 +51,13 @@ class Projector:
             "mtmd_context_params",
             use_gpu=bool(self._weights.devices),
             print_timings=False,
-            n_threads=_system.default_threads(),
+            n_threads=system.default_threads(),
             warmup=False,
         )
-        with parent as model, _log.errors() as log:
+        with parent as model, log.errors() as errors:
             pointer = lib.mtmd_init_from_file(os.fsencode(self._path), model, struct)
             if not pointer:
-                raise ModelError(f"the projector {self._path} does not fit this model", log)
+                raise ModelError(f"the projector {self._path} does not fit this model", errors)
             resource = Resource("projector", pointer, lib.mtmd_free, parent, survives_fork=False)
             if not lib.mtmd_support_vision(pointer):
                 raise ModelError(f"the projector {self._path} does not read images")
@@ -76,10 +77,10 @@ class Projector:
         data = ffi.from_buffer("unsigned char[]", pixels)
         bitmap = ffi.gc(lib.mtmd_bitmap_init(width, height, data), lib.mtmd_bitmap_free)
         chunks = ffi.gc(lib.mtmd_input_chunks_init(), lib.mtmd_input_chunks_free)
-        text = _compat.mtmd_text(lib.mtmd_default_marker())
-        with self._resource as projector, _log.errors() as log:
+        text = compat.mtmd_text(lib.mtmd_default_marker())
+        with self._resource as projector, log.errors() as errors:
             if lib.mtmd_tokenize(projector, chunks, text, [bitmap], 1):
-                raise ModelError(f"the projector cannot read a {width}x{height} image", log)
+                raise ModelError(f"the projector cannot read a {width}x{height} image", errors)
 
         digest = hashlib.sha256(repr(pixels.shape).encode())
         digest.update(pixels.data)
@@ -107,10 +108,10 @@ class Projector:
         self, chunk: Chunk, target: decoder.Decoder, sequence: int, position: int
     ) -> decoder.Status:
         ffi, lib = raw.ffi, raw.lib
-        with self._resource as projector, self._encoding, _log.errors() as log:
+        with self._resource as projector, self._encoding, log.errors() as errors:
             if lib.mtmd_encode_chunk(projector, chunk.pointer):
-                raise ModelError("the projector failed to encode an image", log)
-            code = _compat.call(
+                raise ModelError("the projector failed to encode an image", errors)
+            code = compat.call(
                 "mtmd_helper_decode_image_chunk",
                 ctx=projector,
                 lctx=target.context,
@@ -123,4 +124,4 @@ class Projector:
                 callback=ffi.NULL,
                 user_data=ffi.NULL,
             )
-        return decoder.status(code, log)
+        return decoder.status(code, errors)

@@ -2,10 +2,13 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from llamacffi import _loader, raw
-from llamacffi._errors import LibraryError
+from llamacffi._base.errors import LibraryError
+from llamacffi._loader import library
+
+if TYPE_CHECKING:
+    from llamacffi._generated.stubs import Lib
 
 # What to use in place of a field that upstream has retired. A hint shows only where the loaded
 # library has no such field.
@@ -42,9 +45,9 @@ _SAFE_LAYER = (
 
 
 def require(feature: str, *functions: str) -> None:
-    if missing := [name for name in functions if not hasattr(raw.lib, name)]:
+    if missing := [name for name in functions if not hasattr(library().lib, name)]:
         raise LibraryError(
-            f"{_loader.load().path} cannot serve {feature}: it lacks {', '.join(missing)}"
+            f"{library().info.path} cannot serve {feature}: it lacks {', '.join(missing)}"
         )
 
 
@@ -55,16 +58,16 @@ def require_safe_layer() -> None:
 
 def call(function: str, **arguments: Any) -> Any:
     """Call by the header's parameter names, dropping the arguments that this version lacks."""
-    names = _loader.library().declarations.tables.PARAMETERS[function].split()
+    names = library().declarations.tables.PARAMETERS[function].split()
     if unknown := [name for name in names if name not in arguments]:
         raise LibraryError(
             f"this llama.cpp's {function} takes {', '.join(unknown)}, which llamacffi does not know"
         )
-    return getattr(raw.lib, function)(*(arguments[name] for name in names))
+    return getattr(library().lib, function)(*(arguments[name] for name in names))
 
 
 def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float]) -> bool:
-    lib: Any = raw.lib
+    lib: Any = library().lib
     if hasattr(lib, "llama_set_adapters_lora"):
         return not lib.llama_set_adapters_lora(context, adapters, len(adapters), scales)
     lib.llama_clear_adapter_lora(context)
@@ -74,16 +77,18 @@ def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float])
 
 def suppressed_tokens(vocab: Any) -> list[int]:
     """The tokens that the model's makers say must never be sampled."""
-    if not hasattr(raw.lib, "llama_vocab_get_suppress_tokens"):
+    lib: Lib = library().lib
+    if not hasattr(lib, "llama_vocab_get_suppress_tokens"):
         return []
-    count = raw.ffi.new("int32_t *")
-    tokens = raw.lib.llama_vocab_get_suppress_tokens(vocab, count)
+    count = library().declarations.ffi.new("int32_t *")
+    tokens = lib.llama_vocab_get_suppress_tokens(vocab, count)
     return [tokens[index] for index in range(count[0])]
 
 
 def mtmd_text(text: Any) -> Any:
     """An `mtmd_input_text` for a C string, which the caller keeps alive."""
-    struct = raw.ffi.new("mtmd_input_text *", {"text": text, "parse_special": True})
+    ffi = library().declarations.ffi
+    struct = ffi.new("mtmd_input_text *", {"text": text, "parse_special": True})
     if hasattr(struct, "text_len"):
-        struct.text_len = len(raw.ffi.string(text))
+        struct.text_len = len(ffi.string(text))
     return struct

@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from llamacffi import _checks, _compat, _log, raw
-from llamacffi._core import interop
-from llamacffi._errors import LibraryError
+from llamacffi import raw
+from llamacffi._base import checks
+from llamacffi._base.errors import LibraryError
+from llamacffi._loader import compat, log
+from llamacffi._native import interop
 
 _CONNECT_SECONDS = 5
 _registered: set[str] = set()
@@ -24,7 +26,7 @@ def accelerators() -> list[Any]:
 def choose(names: Sequence[str] | None, rpc: Sequence[str]) -> list[Any]:
     """RPC workers first, as llama.cpp orders them, then the named or else all local devices."""
     local = {interop.text(raw.lib.ggml_backend_dev_name(d)): d for d in accelerators()}
-    names = list(local) if names is None else _checks.items("devices", names)
+    names = list(local) if names is None else checks.items("devices", names)
     if unknown := [name for name in names if name not in local]:
         raise ValueError(f"there is no GPU {unknown[0]!r}; there are: {', '.join(local) or 'none'}")
     return [device for worker in rpc for device in _connect(worker)] + [local[n] for n in names]
@@ -41,15 +43,15 @@ def free_memory(devices: Sequence[Any]) -> int:
 
 def _connect(endpoint: str) -> list[Any]:
     lib = raw.lib
-    address = re.fullmatch(r"([\w.-]+):(\d{1,5})", _checks.text("an rpc worker", endpoint))
+    address = re.fullmatch(r"([\w.-]+):(\d{1,5})", checks.text("an rpc worker", endpoint))
     if not address or int(address[2]) > 65535:
         raise ValueError(f"an rpc worker must be given as host:port, not {endpoint!r}")
-    _compat.require("rpc", "ggml_backend_rpc_add_server")
+    compat.require("rpc", "ggml_backend_rpc_add_server")
     _knock(endpoint, address[1], int(address[2]))
-    with _log.errors() as log:
+    with log.errors() as errors:
         registry = lib.ggml_backend_rpc_add_server(endpoint.encode())
     if not registry:
-        raise LibraryError(f"{endpoint} is not an rpc worker of this llama.cpp version", log)
+        raise LibraryError(f"{endpoint} is not an rpc worker of this llama.cpp version", errors)
     _registered.add(endpoint)
     count = lib.ggml_backend_reg_dev_count(registry)
     return [lib.ggml_backend_reg_dev_get(registry, index) for index in range(count)]

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from llamacffi import _checks, _compat, _log, _system, raw
+from llamacffi import raw
+from llamacffi._base import checks, system
+from llamacffi._loader import compat, log
 
 _EMBED = "use Model.embed(), which sets up its own context"
 _RAW = "it can crash llama.cpp, so only llamacffi.raw offers it"
@@ -23,7 +25,7 @@ def check(
     owner: str, struct: str, given: Mapping[str, Any], pointers: Collection[str] = ()
 ) -> None:
     """Allow the plain fields of `struct`, and the `pointers` that the caller converts itself."""
-    hints = dict(_compat.RETIRED)
+    hints = dict(compat.RETIRED)
     for other, home in _HOMES.items():
         hints |= dict.fromkeys(_fields(other), f"pass it to {home}")
     fields = _fields(struct)
@@ -33,15 +35,15 @@ def check(
         for name, kind in fields.items()
         if name in pointers or (kind in ("primitive", "enum") and name not in _WITHHELD)
     ]
-    _checks.options(owner, given, known, hints)
+    checks.options(owner, given, known, hints)
 
 
 def threads(name: str, requested: int | None) -> int:
     """0, -1 and `None` all ask for the default."""
-    if requested is None or _checks.integer(name, requested, -1) <= 0:
-        return _system.default_threads()
-    if requested > (usable := _system.usable_cpus()):
-        _log.logger.warning("%s=%d is lowered to the %d usable CPUs", name, requested, usable)
+    if requested is None or checks.integer(name, requested, -1) <= 0:
+        return system.default_threads()
+    if requested > (usable := system.usable_cpus()):
+        log.logger.warning("%s=%d is lowered to the %d usable CPUs", name, requested, usable)
     return min(requested, usable)
 
 

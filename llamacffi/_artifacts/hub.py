@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from llamacffi._errors import ModelError
-from llamacffi._files import StrPath, to_path
-from llamacffi._model.gguf import shard_names
+from llamacffi._base.errors import ModelError
+from llamacffi._base.files import StrPath, to_path
+from llamacffi._native.gguf import shard_names
 
 _NAME = re.compile(r"hf:([\w.-]+/[\w.-]+)(?::(.+))?")
 # Best first: near-full quality at a third of the size, then upwards.

@@ -6,8 +6,8 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from llamacffi._core.outcome import Outcome
-from llamacffi._core.resource import Resource
+from llamacffi._native.outcome import Outcome
+from llamacffi._native.resource import Resource
 
 T = TypeVar("T")
 

@@ -7,12 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from llamacffi import _checks, _loader, _log, _system, params, raw
-from llamacffi._core.resource import Resource
-from llamacffi._core.threads import in_thread
-from llamacffi._errors import LibraryError, ModelError, StateError
-from llamacffi._model import devices
-from llamacffi._model.gguf import Header
+from llamacffi import _loader, params, raw
+from llamacffi._base import checks, system
+from llamacffi._base.errors import LibraryError, ModelError, StateError
+from llamacffi._loader import log
+from llamacffi._native import devices
+from llamacffi._native.gguf import Header
+from llamacffi._native.resource import Resource
+from llamacffi._native.threads import in_thread
 
 Progress: TypeAlias = Callable[[float], object]
 
@@ -62,7 +64,7 @@ class Weights:
 
     def _load(self, struct: Any, loading: "_Loading") -> Resource[Any]:
         path = self.header.files[0]
-        with _log.errors() as log:
+        with log.errors() as errors:
             model = raw.lib.llama_model_load_from_file(os.fsencode(path), struct)
         if model:
             kind = "vocabulary" if struct.vocab_only else "model"
@@ -72,19 +74,19 @@ class Weights:
             raise loading.error
         if model:
             return resource
-        if any("unknown model architecture" in line for line in log):
+        if any("unknown model architecture" in line for line in errors):
             raise ModelError(
                 f"{path} has the architecture {self.header.architecture!r}, which this llama.cpp "
                 "does not know. It may be newer than the library: upgrade llamacffi, or set "
                 "LLAMACFFI_PREFIX to a newer build.",
-                log,
+                errors,
             )
-        raise ModelError(f"cannot load {path}", log)
+        raise ModelError(f"cannot load {path}", errors)
 
 
 def _free(model: Any) -> None:
     raw.lib.llama_model_free(model)
-    _system.return_freed_memory()
+    system.return_freed_memory()
 
 
 def stamp(file: Path) -> tuple[int, int] | None:
@@ -111,7 +113,7 @@ class _Loading:
     """The progress callback. cffi would swallow an exception, so it is kept for later."""
 
     def __init__(self, progress: Progress | None) -> None:
-        _checks.callback("progress", progress)
+        checks.callback("progress", progress)
         self.error: BaseException | None = None
         self._progress = progress
 
@@ -134,7 +136,7 @@ def _struct(options: Mapping[str, Any], chosen: list[Any], loading: _Loading) ->
     if (overrides := options.get("kv_overrides")) is not None:
         fields["kv_overrides"] = _overrides(overrides)
     if (split := options.get("tensor_split")) is not None:
-        shares = [_checks.real("tensor_split", s, 0) for s in _checks.items("tensor_split", split)]
+        shares = [checks.real("tensor_split", s, 0) for s in checks.items("tensor_split", split)]
         fields["tensor_split"] = shares
     struct = params.to_c("llama_model_params", **fields)
     asked = [name for name in ("n_gpu_layers", "main_gpu", "tensor_split") if fields.get(name)]

@@ -5,11 +5,14 @@ import os
 import sys
 from typing import Any
 
-from llamacffi import _child, _compat, _loader, _log, raw
+from llamacffi import _loader, raw
 from llamacffi import params as structs
-from llamacffi._errors import ModelError
-from llamacffi._files import StrPath, replacing, to_path
-from llamacffi._model import gguf, hub, options
+from llamacffi._artifacts import hub
+from llamacffi._base import child
+from llamacffi._base.errors import ModelError
+from llamacffi._base.files import StrPath, replacing, to_path
+from llamacffi._loader import compat, log
+from llamacffi._native import gguf, options
 
 _STRUCT = "llama_model_quantize_params"
 
@@ -20,7 +23,7 @@ def quantize(source: StrPath, target: StrPath, ftype: str | int, **params: Any) 
     Other keywords are fields of `llama_model_quantize_params`. `target` is replaced only on
     success.
     """
-    _compat.require_safe_layer()
+    compat.require_safe_layer()
     options.check("quantize()", _STRUCT, params)
     fields = {
         **params,
@@ -38,7 +41,7 @@ def quantize(source: StrPath, target: StrPath, ftype: str | int, **params: Any) 
             "files": [str(files[0]), str(partial)],
             "fields": {name: getattr(struct, name) for name in fields},
         }
-        result = _child.run(_in_child, json.dumps(job))
+        result = child.run(_in_child, json.dumps(job))
         if result.returncode:
             raise ModelError(f"cannot quantize {files[0]}", result.stderr.splitlines()[-5:])
 
@@ -48,6 +51,6 @@ def _in_child(request: str) -> None:
     _loader.load(job["prefix"])
     struct = structs.to_c(_STRUCT, **job["fields"])
     source, target = map(os.fsencode, job["files"])
-    with _log.errors() as log:
+    with log.errors() as errors:
         failed = raw.lib.llama_model_quantize(source, target, raw.ffi.addressof(struct))
-    sys.exit("\n".join(log) if failed else 0)
+    sys.exit("\n".join(errors) if failed else 0)

@@ -11,11 +11,11 @@ import os
 import sys
 from pathlib import Path, PurePosixPath
 
-from llamacffi import _log
-from llamacffi._errors import LibraryError, ModelError
-from llamacffi._files import StrPath, replacing, to_path
+from llamacffi._artifacts import hub
+from llamacffi._base.errors import LibraryError, ModelError
+from llamacffi._base.files import StrPath, replacing, to_path
+from llamacffi._loader import log
 from llamacffi._loader.locate import BUNDLED
-from llamacffi._model import hub
 
 TYPES = ("auto", "f32", "f16", "bf16", "q8_0")
 
@@ -141,6 +141,6 @@ def _run(arguments: list[str], scratch: Path, source: StrPath) -> None:
         env=environment,
         check=False,
     )
-    _log.logger.debug("%s", result.stderr)
+    log.logger.debug("%s", result.stderr)
     if result.returncode:
         raise ModelError(f"cannot convert {source}", result.stderr.strip().splitlines()[-1:])

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from llamacffi import _compat, _log, params, raw
-from llamacffi._core import interop
-from llamacffi._core.resource import Resource
-from llamacffi._core.threads import in_thread
-from llamacffi._errors import ModelError
+from llamacffi import params, raw
+from llamacffi._base.errors import ModelError
+from llamacffi._loader import compat, log
+from llamacffi._native import interop
+from llamacffi._native.resource import Resource
+from llamacffi._native.threads import in_thread
 
 
 class Run(NamedTuple):
@@ -42,10 +43,10 @@ class Decoder:
         self._adapters: list[Resource[Any]] = []  # held for as long as C points to them
 
         def create() -> Resource[Any]:
-            with model as weights, _log.errors() as log:
+            with model as weights, log.errors() as errors:
                 context = lib.llama_init_from_model(weights, struct)
                 if not context:
-                    raise ModelError("cannot create the context", log)
+                    raise ModelError("cannot create the context", errors)
                 resource = Resource("context", context, free, model, survives_fork=False)
                 resource.close_with(self)
                 return resource
@@ -77,13 +78,13 @@ class Decoder:
             self.abort()
 
     def set_adapters(self, scales: Mapping[Resource[Any], float]) -> None:
-        with contextlib.ExitStack() as in_use, _log.errors() as log:
+        with contextlib.ExitStack() as in_use, log.errors() as errors:
             pointers = [in_use.enter_context(adapter) for adapter in scales]
             for adapter in scales:
                 adapter.hold()
             self._adapters += scales
-            if not _compat.set_adapters(self.context, pointers, list(scales.values())):
-                raise ModelError("cannot apply the adapters", log)
+            if not compat.set_adapters(self.context, pointers, list(scales.values())):
+                raise ModelError("cannot apply the adapters", errors)
         while len(self._adapters) > len(scales):
             self._adapters.pop(0).let_go()
 
@@ -103,9 +104,9 @@ class Decoder:
 
     def _process(self, function: Any, runs: Iterable[Run]) -> Status:
         batch = self._batch.fill(runs)
-        with _log.errors() as log:
+        with log.errors() as errors:
             code = function(self.context, batch)
-        return status(code, log)
+        return status(code, errors)
 
 
 def status(code: int, log: list[str]) -> Status:

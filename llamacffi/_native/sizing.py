@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from llamacffi import _checks, _system, params, raw
-from llamacffi._errors import ModelError
-from llamacffi._model import devices, options
-from llamacffi._model.weights import Weights
+from llamacffi import params, raw
+from llamacffi._base import checks, system
+from llamacffi._base.errors import ModelError
+from llamacffi._native import devices, options
+from llamacffi._native.weights import Weights
 
 _STRUCT = "llama_context_params"
 _LONGEST_DEFAULT = 32768  # the whole cache is allocated and cleared up front
@@ -36,7 +37,7 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     struct = params.to_c(_STRUCT, **chosen)
     for name in given:
         if isinstance(value := getattr(struct, name), float):
-            _checks.real(name, value, 0 if name.startswith("rope_freq") else -1e30)
+            checks.real(name, value, 0 if name.startswith("rope_freq") else -1e30)
 
     n_ctx = chosen["n_ctx"] = _length(weights, struct, given.get("n_ctx"))
     if weights.has_encoder:
@@ -52,10 +53,10 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
 def _batching(
     struct: Any, n_ctx: int, chosen: dict[str, Any], sequences: int, unified: bool
 ) -> dict[str, Any]:
-    batch = min(n_ctx, _checks.integer("n_batch", struct.n_batch, 1))
-    batch = min(batch, _checks.integer("n_ubatch", struct.n_ubatch) or batch)
+    batch = min(n_ctx, checks.integer("n_batch", struct.n_batch, 1))
+    batch = min(batch, checks.integer("n_ubatch", struct.n_ubatch) or batch)
     sequences = chosen.get("n_seq_max", min(sequences, batch))
-    _checks.integer("n_seq_max", sequences, 1, raw.lib.llama_max_parallel_sequences())
+    checks.integer("n_seq_max", sequences, 1, raw.lib.llama_max_parallel_sequences())
     if sequences > batch:
         raise ValueError(
             f"n_seq_max={sequences} needs n_ctx, n_batch and n_ubatch at least as large"
@@ -66,7 +67,7 @@ def _batching(
 def _length(weights: Weights, struct: Any, requested: int | None) -> int:
     per_token = _cache_bytes_per_token(weights, struct)
     on_device = weights.devices and struct.offload_kqv
-    free = devices.free_memory(weights.devices) if on_device else _system.available_memory()
+    free = devices.free_memory(weights.devices) if on_device else system.available_memory()
     if not requested:
         fitting = free // _MEMORY_SHARE // per_token if free and per_token else _LONGEST_DEFAULT
         fitting = max(_CELL_BLOCK, fitting - fitting % _CELL_BLOCK)
@@ -79,7 +80,7 @@ def _length(weights: Weights, struct: Any, requested: int | None) -> int:
             f"n_ctx={requested} needs about {requested * per_token / 2**30:.1f} GiB for its cache, "
             f"but {free / 2**30:.1f} GiB is available"
         )
-    return _checks.integer("n_ctx", requested, 1, 2**30)
+    return checks.integer("n_ctx", requested, 1, 2**30)
 
 
 def _cache_bytes_per_token(weights: Weights, struct: Any) -> int:

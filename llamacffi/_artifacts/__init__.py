@@ -1,0 +1,1 @@
+"""Model files: downloading, converting and quantizing."""
