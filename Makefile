@@ -3,7 +3,7 @@ BIN := .venv/bin
 TOOLS := $(BIN)/python -m tools
 TORCH := torch==2.13.0
 
-.PHONY: help build demo test lint regen check-drift upgrade compat test-install wheel bench ray-example clean
+.PHONY: help build demo test-quick test test-full lint regen check-drift upgrade compat test-install wheel bench ray-example clean
 .NOTPARALLEL:
 
 help: ## list the targets
@@ -15,8 +15,14 @@ build: .venv/.dev ## fetch and compile llama.cpp, unless the cache has it
 demo: build check-drift .venv/.convert ## convert two small models, generate text, compare sentences
 	@$(BIN)/python -m examples.demo
 
-test: build .venv/.convert ## run the tests
+test-quick: build ## run the tests on tiny models, which need no PyTorch
+	$(BIN)/pytest -m quick $(ARGS)
+
+test: build .venv/.convert ## run those, the slower ones and the ones on real models
 	$(BIN)/pytest $(ARGS)
+
+test-full: build .venv/.convert ## also other llama.cpp builds, installs and soaks (needs micromamba)
+	$(BIN)/pytest -m "" $(ARGS)
 
 lint: .venv/.dev ## run ruff and mypy
 	$(BIN)/ruff check

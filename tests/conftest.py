@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,6 +20,29 @@ settings.load_profile("llamacffi")
 
 # A background job starts with Ctrl-C ignored, and the tests' child processes would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+_REAL_FIXTURES = {"smollm", "smollm_q8", "minilm", "roberta", "t5", "hf_tokenizer", "hf_smollm"}
+_BEYOND_QUICK = {"real", "slow", "soak", "compat", "install"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _REAL_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("real")
+        if not _BEYOND_QUICK.intersection(mark.name for mark in item.iter_markers()):
+            item.add_marker("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A quick test fails if it reaches for a real model or PyTorch, even where they are at hand."""
+    with pytest.MonkeyPatch.context() as patch:
+        if item.get_closest_marker("quick"):
+            patch.setattr(models, "converted", lambda *_, **__: pytest.fail("mark this test real"))
+            for name in ("torch", "transformers"):
+                patch.setitem(sys.modules, name, None)
+        return (yield)
 
 
 @pytest.fixture(scope="session")

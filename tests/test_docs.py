@@ -23,6 +23,7 @@ def code_of(page):
 
 
 @pytest.mark.parametrize("page", list(filter(code_of, PAGES)), ids=lambda page: page.name)
+@pytest.mark.real
 def test_the_code_runs(page, tmp_path):
     for name, (repository, kind, mmproj) in FILES.items():
         (tmp_path / name).symlink_to(models.converted(repository, kind, mmproj=mmproj))
@@ -41,6 +42,7 @@ def test_the_links_resolve(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
+@pytest.mark.real
 def test_both_simple_examples_give_the_same_text():
     path = models.converted(models.SMOLLM, "f32")
     safe, raw = (
@@ -51,6 +53,7 @@ def test_both_simple_examples_give_the_same_text():
     assert safe == raw
 
 
+@pytest.mark.real
 def test_the_demo():
     text = run(sys.executable, "-m", "examples.demo", cwd=ROOT).stdout
     alike, unlike = map(float, re.findall(r"^ *(-?\d\.\d\d)  ", text, re.M))

@@ -31,6 +31,7 @@ def projector():
     return models.converted(models.SMOLVLM, "f16", mmproj=True)
 
 
+@pytest.mark.real
 def test_a_real_model_names_colours_and_the_cache_tells_images_apart(projector):
     def ask(colour):
         question = {"type": "text", "text": "What colour is the circle?"}
@@ -46,6 +47,7 @@ def test_a_real_model_names_colours_and_the_cache_tells_images_apart(projector):
     assert (again.text, again.n_cached) == (red.text, len(red.prompt_tokens) - 1)
 
 
+@pytest.mark.real
 def test_a_projector_for_another_model_is_refused(projector, tiny_path):
     with pytest.raises(ModelError, match="does not fit"):
         Model(tiny_path, mmproj=projector)

@@ -53,6 +53,7 @@ def test_all_are_found():
 
 
 @pytest.mark.parametrize("name", sorted(TEMPLATES.keys() - FAILS))
+@pytest.mark.real
 def test_renders_as_in_transformers(name, vocab):
     from transformers.utils.chat_template_utils import render_jinja_template
 

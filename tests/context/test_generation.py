@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from llamacffi import ContextFullError, Sampler
-from tests.support import GREEDY, assert_same_greedy, byte_tokens, letters, paused, saying
+from tests.support import GREEDY, byte_tokens, letters, paused, saying
+from tests.support.greedy import assert_same_greedy
 from tests.support.tiny import IM_END
 
 ALPHABET = "ab é中🙂\n"
@@ -141,7 +142,7 @@ def test_cancelling_aborts_the_native_call_inside_a_long_prompt(smollm_q8, monke
         monkeypatch.setattr(Decoder, "decode", cancel_soon)
         generation = context.generate("word " * 900)
         assert generation.result().finish_reason == "cancelled"
-        assert_same_greedy(context.generate("Once upon a", **options).result(), before)
+        assert_same_greedy(smollm_q8, context.generate("Once upon a", **options).result(), before)
     assert statuses[0] is Status.ABORTED
 
 

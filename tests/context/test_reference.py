@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from llamacffi import ModelError
-from tests.support import GREEDY, assert_same_greedy
+from tests.support import GREEDY
+from tests.support.greedy import assert_same_greedy
 from tools import models
 
 PROMPTS = ["The capital of Nepal is", "def fibonacci(n):", "Il était une fois 🙂"]
@@ -71,7 +72,7 @@ def test_sixteen_together_say_what_they_say_alone(smollm, steps):
     assert max(map(len, steps)) == 16
     with smollm.context(n_ctx=256, n_seq_max=1) as context:
         for prompt, result in zip(prompts, together, strict=True):
-            assert_same_greedy(result, context.generate(prompt, **options).result())
+            assert_same_greedy(smollm, result, context.generate(prompt, **options).result())
 
 
 def test_drafting_copies_a_text_in_fewer_steps(real, steps):
@@ -79,7 +80,7 @@ def test_drafting_copies_a_text_in_fewer_steps(real, steps):
     options = {"max_tokens": 48, "sampler": GREEDY, "logprobs": 2}
     drafted = real.generate(prompt, draft="lookup", **options).result()
     assert len(steps) < 24
-    assert_same_greedy(drafted, real.generate(prompt, **options).result())
+    assert_same_greedy(real.model, drafted, real.generate(prompt, **options).result())
 
 
 def test_encoder_decoder(t5):

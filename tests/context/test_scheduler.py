@@ -5,8 +5,9 @@ import time
 import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
-from tests.support import GREEDY, assert_same_greedy, evaluated, letters, paused
+from tests.support import GREEDY, evaluated, letters, paused
 from tests.support import tiny as tiny_models
+from tests.support.greedy import assert_greedy, assert_same_greedy
 
 OPTIONS = {"sampler": GREEDY, "logprobs": 2}
 
@@ -38,7 +39,7 @@ def test_related_prompts_give_what_they_give_alone(any_kind, settings):
         with paused(context):
             jobs = [context.generate(prompt, max_tokens=12, **OPTIONS) for prompt in prompts]
         for prompt, job in zip(prompts, jobs, strict=True):
-            assert_same_greedy(job.result(), alone(any_kind, prompt, 12))
+            assert_same_greedy(any_kind, job.result(), alone(any_kind, prompt, 12))
 
 
 def test_a_text_that_goes_on_is_reused_by_every_kind(any_kind, steps):
@@ -87,7 +88,7 @@ def test_thousands_queue_and_share_steps(context, steps):
     with paused(context):
         jobs = [context.generate(prompts[i % 20], max_tokens=3, **OPTIONS) for i in range(3000)]
     for i, job in enumerate(jobs):
-        assert_same_greedy(job.result(), expected[i % 20])
+        assert_same_greedy(context.model, job.result(), expected[i % 20])
     assert max(map(len, steps)) == context.n_seq_max == 16
 
 
@@ -113,7 +114,7 @@ def test_jobs_that_outgrow_the_cache_together_are_requeued_not_cut(tiny):
             jobs = [context.generate(prompt, max_tokens=150, **OPTIONS) for prompt in prompts]
         for prompt, job in zip(prompts, jobs, strict=True):
             assert job.result().finish_reason == "max_tokens"
-            assert_same_greedy(job.result(), alone(tiny, prompt, 150))
+            assert_same_greedy(tiny, job.result(), alone(tiny, prompt, 150))
 
 
 def test_a_failure_a_cancellation_and_an_abandoned_stream_harm_no_other(tiny):
@@ -128,7 +129,7 @@ def test_a_failure_a_cancellation_and_an_abandoned_stream_harm_no_other(tiny):
             context.generate(letters(9, 3)).cancel()
         with pytest.raises(KeyError, match="mine"):
             list(failing)
-        assert_same_greedy(good.result(), alone(tiny, letters(9), 30))
+        assert_same_greedy(tiny, good.result(), alone(tiny, letters(9), 30))
         with context.sequence(), context.sequence() as last:  # both slots are free again
             assert len(last) == 0
 
@@ -139,11 +140,12 @@ def test_a_processor_that_waits_on_its_own_context_raises(context):
         context.generate("b", sampler=sampler).result()
 
 
-def test_32_threads_for_a_minute(tiny):
+@pytest.mark.parametrize("seconds", [3, pytest.param(60, marks=pytest.mark.soak)])
+def test_32_threads(seconds, tiny):
     prompts = [letters(30) + letters(5 + 3 * seed, seed) for seed in range(24)]
     expected = [alone(tiny, prompt, 24) for prompt in prompts]
     failing = Sampler(processors=[lambda tokens, logits: 1 / 0])
-    deadline, faults, rounds = time.monotonic() + 60, [], [0] * 32
+    deadline, faults, rounds = time.monotonic() + seconds, [], [0] * 32
 
     def act(choose):
         index = choose(24)
@@ -153,7 +155,7 @@ def test_32_threads_for_a_minute(tiny):
                 with context.generate(prompt, max_tokens=24, **OPTIONS) as job:
                     next(job)
                 if job.result().tokens != reference.tokens[: len(job.result().tokens)]:
-                    assert_same_greedy(job.result(), reference)
+                    assert_greedy(tiny, job.result())
             case 1:
                 with pytest.raises(ZeroDivisionError):
                     context.generate(prompt, sampler=failing).result()
@@ -167,7 +169,7 @@ def test_32_threads_for_a_minute(tiny):
             case _:
                 job = context.generate(prompt, max_tokens=24, **OPTIONS)
                 assert "".join(job) == job.result().text
-                assert_same_greedy(job.result(), reference)
+                assert_same_greedy(tiny, job.result(), reference)
 
     def work(number):
         choose = random.Random(number).randrange

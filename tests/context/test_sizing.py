@@ -73,6 +73,7 @@ def test_settings_work_or_raise(tiny_path):
     check(tiny_path, DECODER)
 
 
+@pytest.mark.real
 def test_settings_of_an_encoder_decoder():
     check(models.converted(models.T5, "f32"), ENCODER_DECODER)
 

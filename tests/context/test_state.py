@@ -6,8 +6,9 @@ import struct
 import pytest
 
 from llamacffi import ContextFullError, Model, StateError
-from tests.support import GREEDY, assert_same_greedy, evaluated, letters
+from tests.support import GREEDY, evaluated, letters
 from tests.support import tiny as tiny_models
+from tests.support.greedy import assert_same_greedy
 
 PROMPT = letters(300)
 
@@ -38,8 +39,8 @@ def test_a_restored_prefix_is_not_evaluated_again(architecture, tmp_path, steps)
     with Model(shutil.move(path, tmp_path / "moved.gguf")) as model, model.context() as context:
         context.restore(tmp_path / "state")
         result = go_on(context)
-    assert (result.n_cached, evaluated(steps)) == (300, 8)
-    assert_same_greedy(result, expected)
+        assert (result.n_cached, evaluated(steps)) == (300, 8)
+        assert_same_greedy(model, result, expected)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_another_kind_of_cache_is_rebuilt_from_the_tokens(settings, saved, tiny,
         other.restore(saved)
         result = go_on(other)
     assert result.n_cached == 300
-    assert_same_greedy(result, go_on(context))
+    assert_same_greedy(tiny, result, go_on(context))
 
 
 def test_version_1_as_documented_opens(tiny_path, context, tmp_path):
@@ -103,7 +104,7 @@ def test_a_damaged_file_raises_and_keeps_the_cache(damage, message, saved, conte
     with pytest.raises(StateError, match=message):
         context.restore(saved)
     assert go_on(context).n_cached == 300
-    assert_same_greedy(go_on(context), expected)
+    assert_same_greedy(context.model, go_on(context), expected)
 
 
 def test_another_model_adapter_or_rope_setting_is_refused(saved, tiny, lora_path, tmp_path):

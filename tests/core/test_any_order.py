@@ -17,7 +17,8 @@ from hypothesis.stateful import (
 )
 
 from llamacffi import ContextFullError, Model, Sampler, StateError
-from tests.support import GREEDY, assert_same_greedy, letters
+from tests.support import GREEDY, letters
+from tests.support.greedy import assert_same_greedy
 
 PROMPTS = [letters(1), letters(30), letters(30) + letters(30, 1), letters(180, 2)]
 OPTIONS = {"max_tokens": 20, "sampler": GREEDY, "logprobs": 2}
@@ -94,7 +95,7 @@ def test_any_order(tiny_path, lora_path, tiny, tmp_path):
                 box.handle.cancel()
             with contextlib.suppress(ContextFullError):
                 if (result := box.handle.result()).finish_reason != "cancelled":
-                    assert_same_greedy(result, expected[PROMPTS.index(result.prompt_tokens)])
+                    assert_same_greedy(tiny, result, expected[PROMPTS.index(result.prompt_tokens)])
             box.handle = None
 
         @rule(target=sequences, box=contexts)

@@ -147,6 +147,7 @@ GROWTH = """
 """
 
 
+@pytest.mark.soak
 def test_memory_is_flat_over_200_loads_and_20000_tokens(tiny_path):
     env = {"MALLOC_ARENA_MAX": "1"}  # or glibc's arenas would each keep some freed memory
     result = python(GROWTH, models.converted(models.MINILM, "f16"), tiny_path, timeout=800, env=env)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support import output_of
 from tests.support import tiny as tiny_models
 from tools import models
@@ -87,6 +89,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.real
 def test_each_raises_or_is_right(tiny_path, lora_path, tmp_path):
     no_bytes = tiny_models.write(tmp_path / "no-bytes.gguf", byte_tokens=False)
     files = (tiny_path, lora_path, no_bytes, models.converted(models.MINILM, "f16"))

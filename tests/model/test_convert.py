@@ -11,6 +11,8 @@ from llamacffi._artifacts import convert as module
 from tests.support import cli, output_of
 from tools import models
 
+pytestmark = pytest.mark.real
+
 
 @pytest.fixture
 def folder(tmp_path):

@@ -2,8 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-import torch
-import transformers
 
 from llamacffi import ContextFullError, Model, ModelError
 from tests.support import tiny as tiny_models
@@ -15,6 +13,9 @@ TEXTS = ["Hi", "The cat sleeps on the sofa.", "Rivers carve valleys over long ag
 @pytest.fixture(scope="module")
 def states():
     """transformers' hidden states for a text."""
+    import torch
+    import transformers
+
     tokenizer = transformers.AutoTokenizer.from_pretrained(models.MINILM)
     model = transformers.AutoModel.from_pretrained(models.MINILM, dtype=torch.float32)
 
@@ -84,6 +85,8 @@ def test_threads_with_different_settings_do_not_cross(minilm):
 
 
 def test_a_causal_model_needs_a_pooling_and_pools_a_long_text_whole(smollm, hf_smollm):
+    import torch
+
     text = "Rivers carve valleys over long ages, and 12 more. " * 50
     with pytest.raises(ModelError, match='pooling="mean"'):
         smollm.embed(text)
@@ -103,6 +106,8 @@ def test_other_memories_embed_in_batches_too(architecture, tmp_path):
 
 
 def test_reranking_agrees_with_transformers(roberta):
+    import transformers
+
     query = "A man is eating food."
     documents = ["A man eats a meal.", "The girl plays a violin.", "Food. " * 400, ""]
     tokenizer = transformers.AutoTokenizer.from_pretrained(models.ROBERTA)

@@ -44,10 +44,6 @@ def repositories(tmp_path_factory):
         "one": {"weights.gguf": model("only")},
         "odd": {"a-IQ1_S.gguf": model("a"), "a-IQ2_S.gguf": model("b")},
         "plain": {"model.safetensors": model("unconverted")},
-        "vision": {
-            "v-f16.gguf": models.converted(models.SMOLVLM, "f16"),
-            "mmproj-v-f16.gguf": models.converted(models.SMOLVLM, "f16", mmproj=True),
-        },
     }
 
 
@@ -100,7 +96,12 @@ def test_choosing_a_file(name, said, hub, load):
         assert re.search(said, load(url, f"hf:test/{name}"))
 
 
-def test_the_projector_comes_only_when_wanted(hub, load, tmp_path):
+@pytest.mark.real
+def test_the_projector_comes_only_when_wanted(hub, repositories, load, tmp_path):
+    repositories["vision"] = {
+        "v-f16.gguf": models.converted(models.SMOLVLM, "f16"),
+        "mmproj-v-f16.gguf": models.converted(models.SMOLVLM, "f16", mmproj=True),
+    }
     with hub() as url:
         assert load(url, "hf:test/vision").endswith("False")
         assert not list(tmp_path.rglob("mmproj*"))

@@ -84,6 +84,7 @@ def test_a_file_that_will_not_load_says_what_it_is(damage, message, tiny_path, t
         Model(tmp_path / "m.gguf")
 
 
+@pytest.mark.real
 def test_other_kinds_of_gguf_say_what_they_are_for(lora_path, tmp_path):
     for path, message in [
         (lora_path, "LoRA adapter"),

@@ -46,6 +46,7 @@ def worker():
         assert process.wait(10) == -signal.SIGINT
 
 
+@pytest.mark.real
 def test_two_workers_give_the_local_text():
     code = """
         import logging, sys, llamacffi

@@ -51,16 +51,6 @@ def compile_library(source, target, *flags):
     return target
 
 
-def assert_same_greedy(actual, expected):
-    """Two results with `logprobs=2` agree, or part ways at a near-tie, as rounding may cause."""
-    for token, reference in zip(actual.tokens, expected.logprobs, strict=False):
-        if token != reference.token:
-            best, second = reference.top.values()
-            assert best - second < 0.05, f"{actual.text!r} != {expected.text!r}"
-            return
-    assert actual.tokens == expected.tokens
-
-
 GREEDY = Sampler(temperature=0)
 
 
