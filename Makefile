@@ -24,9 +24,10 @@ test: build .venv/.convert ## run those, the slower ones and the ones on real mo
 test-full: build .venv/.convert ## also other llama.cpp builds, installs and soaks (needs micromamba)
 	$(BIN)/pytest -m "" $(ARGS)
 
-lint: .venv/.dev ## run ruff and mypy
+lint: .venv/.dev ## run ruff, import-linter and mypy
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 
 regen: .venv/.dev ## rewrite llamacffi/_generated from the vendored headers

@@ -25,6 +25,7 @@ __all__ = [
     "Context",
     "ContextFullError",
     "Error",
+    "Event",
     "Generation",
     "LibraryError",
     "LibraryInfo",
@@ -35,6 +36,7 @@ __all__ = [
     "Sampler",
     "Sequence",
     "StateError",
+    "Stats",
     "TokenLogprob",
     "Vocab",
     "convert",
@@ -56,15 +58,15 @@ def _adopt(names: dict[str, object]) -> None:
 _adopt(globals())
 
 if _typing.TYPE_CHECKING:
-    from llamacffi._safe import *  # noqa: F403
+    from llamacffi._api.names import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from llamacffi import _safe
+        from llamacffi._api import names
 
-        _adopt(vars(_safe))
+        _adopt(vars(names))
         return globals()[name]
 
     def __dir__() -> list[str]:

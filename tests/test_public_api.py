@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import llamacffi
-from llamacffi._context.request import Options
+from llamacffi._api.options import Options
 from tests.support import ROOT, output_of
 
 PROTOCOLS = {"__enter__", "__aenter__", "__iter__", "__aiter__", "__await__", "__len__"}
@@ -27,7 +27,7 @@ def members(name, cls):
     if name in MADE_BY_USERS:
         yield name + signature(cls.__init__ if dataclasses.is_dataclass(cls) else cls)
     if name == "Sampler":
-        names = {"start"}.union(dir(cls)) - cls.__annotations__.keys()
+        names = {"start"}.union(dir(cls)) - cls.__dataclass_fields__.keys()
     else:
         names = {*cls.__annotations__, *dir(cls)} - {*dir(tuple) * issubclass(cls, tuple)}
     for member in sorted(n for n in names if not n.startswith("_") or n in PROTOCOLS):

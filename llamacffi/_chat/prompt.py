@@ -12,9 +12,9 @@ from llamacffi._base.errors import ModelError
 from llamacffi._chat import images
 from llamacffi._chat import template as templates
 from llamacffi._chat.shield import Shield
-from llamacffi._context.request import Prompt
-from llamacffi._model.vocab import Vocab
+from llamacffi._engine.request import Prompt
 from llamacffi._native.projector import Chunk, Projector
+from llamacffi._native.tokenizer import Tokenizer
 
 Message = dict[str, Any]
 Image = Callable[[], list[int | Chunk]]  # splits an image, if it is not trimmed away first
@@ -25,7 +25,7 @@ _INSTRUCTIONS = ("system", "developer")
 class ChatPrompt:
     def __init__(
         self,
-        vocab: Vocab,
+        vocab: Tokenizer,
         projector: Projector | None,
         messages: Iterable[Mapping[str, Any]],
         *,
@@ -53,10 +53,7 @@ class ChatPrompt:
             "add_generation_prompt": True,
             "tools": self._shield.protect(tools) or None,
             "documents": None,
-            **{
-                f"{name}_token": _name(vocab, getattr(vocab, name))
-                for name in ("bos", "eos", "pad")
-            },
+            **{f"{name}_token": _name(vocab, vocab.named[name]) for name in ("bos", "eos", "pad")},
             **(template_vars or {}),
         }
 
@@ -127,8 +124,8 @@ class ChatPrompt:
     def _prompt(self, messages: list[Message]) -> Prompt:
         vocab, prompt = self._vocab, Prompt([])
         items = list(self._shield.tokenize(self._render(messages), self._template.source))
-        if vocab._adds["bos"] and vocab.bos is not None and items[:1] != [vocab.bos]:
-            prompt.tokens.append(vocab.bos)
+        if vocab.adds["bos"] and (bos := vocab.named["bos"]) is not None and items[:1] != [bos]:
+            prompt.tokens.append(bos)
         for item in items:
             for part in [item] if isinstance(item, int) else item():
                 if isinstance(part, int):
@@ -141,19 +138,19 @@ class ChatPrompt:
         return prompt
 
 
-def _source(vocab: Vocab, template: str | None, has_tools: bool) -> str:
+def _source(vocab: Tokenizer, template: str | None, has_tools: bool) -> str:
     if template is not None:
         if not any(tag in checks.text("template", template) for tag in ("{{", "{%")):
             raise ValueError("template must be Jinja source, not a name or a path")
         return template
-    metadata, key = vocab._weights.header.metadata, "tokenizer.chat_template"
+    metadata, key = vocab.weights.header.metadata, "tokenizer.chat_template"
     if source := (has_tools and metadata.get(f"{key}.tool_use")) or metadata.get(key):
         return str(source)
     raise ModelError("this model has no chat template: pass template=, or use generate()")
 
 
-def _name(vocab: Vocab, token: int | None) -> str:
-    return "" if token is None else vocab.piece(token, special=True).decode(errors="replace")
+def _name(vocab: Tokenizer, token: int | None) -> str:
+    return "" if token is None else vocab.name(token)
 
 
 def _with_parsed_arguments(message: Message) -> Message:

@@ -11,30 +11,22 @@ import weakref
 from collections.abc import Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
-from llamacffi import raw
-from llamacffi._model.vocab import Vocab
+from llamacffi._native.tokenizer import Tokenizer
 
 T = TypeVar("T")
-
-_DECOYS = ("\x01", "0", "x")  # the first that does not merge with the text is used
 
 
 class _Specials:
     """A vocabulary's tokens that are recognised in text by their names."""
 
-    def __init__(self, vocab: Vocab) -> None:
-        lib = raw.lib
-
-        def named(attributes: int) -> dict[str, int]:
-            tokens = vocab._having(attributes)
-            return {vocab.piece(t, special=True).decode(errors="replace"): t for t in tokens}
-
-        self.control = named(lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_UNKNOWN)
+    def __init__(self, vocab: Tokenizer) -> None:
+        self.control = {vocab.name(token): token for token in vocab.control_tokens}
         self.control.pop("", None)
         # Some vocabularies list runs of spaces, digits and words here. Those are not markers.
+        named = ((vocab.name(token), token) for token in vocab.user_defined_tokens)
         self.markers = {
             name: token
-            for name, token in named(lib.LLAMA_TOKEN_ATTR_USER_DEFINED).items()
+            for name, token in named
             if len(name.strip()) > 1 and not name.strip().isalnum()
         }
         self.ids = {*self.control.values(), *self.markers.values()}
@@ -42,13 +34,13 @@ class _Specials:
         self.pattern = re.compile("|".join(map(re.escape, names)) or "(?!)")
 
 
-_specials: weakref.WeakKeyDictionary[Vocab, _Specials] = weakref.WeakKeyDictionary()
+_specials: weakref.WeakKeyDictionary[Tokenizer, _Specials] = weakref.WeakKeyDictionary()
 
 
 class Shield(Generic[T]):
     """Hides spans and attachments of type `T` from one conversation's template."""
 
-    def __init__(self, vocab: Vocab) -> None:
+    def __init__(self, vocab: Tokenizer) -> None:
         self._vocab = vocab
         if vocab not in _specials:
             _specials[vocab] = _Specials(vocab)
@@ -99,13 +91,6 @@ class Shield(Generic[T]):
         return self._plain(text[0], follows_text) + self._plain(text[1:], follows_text=True)
 
     def _continuing(self, text: str, follows_text: bool, *, parse_special: bool) -> list[int]:
-        def tokenize(text: str) -> list[int]:
-            return self._vocab.tokenize(text, add_special=False, parse_special=parse_special)
-
-        if text and follows_text and self._vocab._added_prefix:
-            # This tokenizer starts each text with a space. A decoy takes it instead.
-            for decoy in _DECOYS:
-                lead, tokens = tokenize(decoy), tokenize(decoy + text)
-                if tokens[: len(lead)] == lead:
-                    return tokens[len(lead) :]
-        return tokenize(text)
+        if follows_text:
+            return self._vocab.continuation(text, parse_special=parse_special)
+        return self._vocab.tokenize(text, add_special=False, parse_special=parse_special)

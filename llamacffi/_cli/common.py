@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from llamacffi import Context, Model, Sampler
 from llamacffi._cli import inputs
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
 
 _SAMPLER_FLAGS = {
     "temperature": (float, "0 is greedy"),

@@ -41,6 +41,7 @@ _SAFE_LAYER = (
     "llama_model_is_hybrid",
     "llama_model_n_embd_out",
     "llama_n_ctx_seq",
+    "llama_state_seq_get_data_ext",
 )
 
 
@@ -73,6 +74,12 @@ def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float])
     lib.llama_clear_adapter_lora(context)
     pairs = zip(adapters, scales, strict=True)
     return not any(lib.llama_set_adapter_lora(context, *pair) for pair in pairs)
+
+
+def n_rollback_states(context: Any) -> int:
+    """The `n_rs_seq` in effect, which llama.cpp zeroes for models that have no use for it."""
+    lib: Lib = library().lib
+    return lib.llama_n_rs_seq(context) if hasattr(lib, "llama_n_rs_seq") else 0
 
 
 def suppressed_tokens(vocab: Any) -> list[int]:

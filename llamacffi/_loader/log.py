@@ -1,7 +1,9 @@
 """Sends llama.cpp's log to the `llamacffi` logger, and collects its errors for exceptions."""
 
+import contextlib
 import logging
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 logger = logging.getLogger("llamacffi")
@@ -12,6 +14,7 @@ class _ThreadState(threading.local):
     level = logging.INFO
     unfinished = b""  # llama.cpp logs some lines in several calls
     errors: list[str] | None = None
+    is_muted = False
 
 
 _state = _ThreadState()
@@ -34,7 +37,7 @@ def install(ffi: Any, lib: Any) -> None:
             message = line.decode(errors="replace")
             if _state.level == logging.ERROR and _state.errors is not None:
                 _state.errors.append(message)
-            logger.log(_state.level, "%s", message)
+            logger.log(logging.DEBUG if _state.is_muted else _state.level, "%s", message)
 
     _callbacks.append(ffi.callback("ggml_log_callback", on_text))
     _set_callback(ffi, lib, _callbacks[-1])
@@ -49,6 +52,16 @@ def _set_callback(ffi: Any, lib: Any, callback: object) -> None:
     for setter in ("llama_log_set", "mtmd_helper_log_set"):
         if hasattr(lib, setter):
             getattr(lib, setter)(callback, ffi.NULL)
+
+
+@contextlib.contextmanager
+def muted() -> Iterator[None]:
+    """For a call that is expected to fail at times: what it logs is only for debugging."""
+    _state.is_muted = True
+    try:
+        yield
+    finally:
+        _state.is_muted = False
 
 
 class errors:

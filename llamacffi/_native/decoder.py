@@ -1,14 +1,15 @@
 """One native context: its batch, its outputs and its abort switch."""
 
-import contextlib
-from collections.abc import Iterable, Mapping, Sequence
+import functools
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat, log
-from llamacffi._native import interop
+from llamacffi._native import devices, interop
+from llamacffi._native.adapters import AdapterKey, AdapterSet, let_go
 from llamacffi._native.resource import Resource
 from llamacffi._native.threads import in_thread
 
@@ -34,13 +35,16 @@ _BY_CODE = tuple(Status)
 class Decoder:
     """Apart from `abort`, for use on the worker while `resource` is in use."""
 
-    def __init__(self, model: Resource[Any], options: dict[str, Any]) -> None:
+    def __init__(
+        self, model: Resource[Any], options: dict[str, Any], *, is_remote: bool = False
+    ) -> None:
         ffi, lib = raw.ffi, raw.lib
         # ggml polls the abort callback for each graph node, which is far too often for Python.
         # `ggml_is_empty` on a tensor that we own is a C callback that reads a flag.
         self._switch = ffi.new("struct ggml_tensor *")
         self._switch.ne = [1] * len(self._switch.ne)
         self._adapters: list[Resource[Any]] = []  # held for as long as C points to them
+        self._adapter_key: AdapterKey | None = ()
 
         def create() -> Resource[Any]:
             with model as weights, log.errors() as errors:
@@ -53,8 +57,7 @@ class Decoder:
 
         def free(context: Any, adapters: list[Resource[Any]] = self._adapters) -> None:
             lib.llama_free(context)
-            for adapter in adapters:
-                adapter.let_go()
+            let_go(adapters)
 
         struct = params.to_c("llama_context_params", **options)
         self.resource = in_thread(create)
@@ -68,6 +71,16 @@ class Decoder:
             self.n_seq_max = lib.llama_n_seq_max(context)
             # One micro-batch for each call, so that a failed call leaves nothing half done.
             self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
+            n_states, n_ubatch = compat.n_rollback_states(context), lib.llama_n_ubatch(context)
+        if n_states and n_ubatch <= n_states + 1:  # the first decode would abort
+            self.resource.close()
+            raise ValueError(
+                f"n_rs_seq={n_states} needs n_ctx, n_batch and n_ubatch of at least {n_states + 2}"
+            )
+        self._is_asynchronous = is_remote or bool(devices.accelerators())
+        self._get_logits = functools.partial(
+            interop.quick("llama_get_logits"), interop.address(context)
+        )
         self._batch = _Batch(self.capacity)
         self._view: tuple[object, Any] = (None, None)
 
@@ -77,16 +90,25 @@ class Decoder:
         if self.resource.closed:
             self.abort()
 
-    def set_adapters(self, scales: Mapping[Resource[Any], float]) -> None:
-        with contextlib.ExitStack() as in_use, log.errors() as errors:
-            pointers = [in_use.enter_context(adapter) for adapter in scales]
-            for adapter in scales:
+    def set_adapters(self, adapters: AdapterSet) -> None:
+        """A change makes llama.cpp plan its graphs again, which costs a few decode steps."""
+        if adapters.key == self._adapter_key:
+            return
+        self._adapter_key = None
+        with adapters.resource as held, log.errors() as errors:
+            for adapter in held:
                 adapter.hold()
-            self._adapters += scales
-            if not compat.set_adapters(self.context, pointers, list(scales.values())):
+            self._adapters += held
+            scales = list(adapters.scales.values())
+            if not compat.set_adapters(self.context, adapters.pointers, scales):
                 raise ModelError("cannot apply the adapters", errors)
-        while len(self._adapters) > len(scales):
+        self._adapter_key = adapters.key
+        while len(self._adapters) > len(held):
             self._adapters.pop(0).let_go()
+
+    def clear(self) -> None:
+        """Empty every sequence."""
+        raw.lib.llama_memory_clear(self.memory, False)
 
     def decode(self, runs: Iterable[Run]) -> Status:
         return self._process(raw.lib.llama_decode, runs)
@@ -96,9 +118,11 @@ class Decoder:
 
     def logits(self, rows: int, n_vocab: int) -> interop.Floats:
         """A view that is valid until the next call. It seldom moves, so it is seldom made anew."""
-        place = (raw.lib.llama_get_logits(self.context), rows, n_vocab)
+        if self._is_asynchronous:  # wait for the device without the GIL
+            raw.lib.llama_synchronize(self.context)
+        place = (self._get_logits(), rows, n_vocab)
         if place != self._view[0]:
-            self._view = place, interop.floats(*place)
+            self._view = place, interop.floats(raw.ffi.cast("float *", place[0]), rows, n_vocab)
         view: interop.Floats = self._view[1]
         return view
 

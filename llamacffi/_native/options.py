@@ -22,10 +22,17 @@ _HOMES = {"llama_model_params": "Model()", "llama_context_params": "Model.contex
 
 
 def check(
-    owner: str, struct: str, given: Mapping[str, Any], pointers: Collection[str] = ()
+    owner: str,
+    struct: str,
+    given: Mapping[str, Any],
+    pointers: Collection[str] = (),
+    also: Collection[str] = (),
 ) -> None:
-    """Allow the plain fields of `struct`, and the `pointers` that the caller converts itself."""
-    hints = dict(compat.RETIRED)
+    """Allow the plain fields of `struct`, and the `pointers` that the caller converts itself.
+
+    `also` names the caller's own keywords, to suggest for a misspelling.
+    """
+    hints = compat.RETIRED | {"cache_bytes": "pass it to Model.context()"}
     for other, home in _HOMES.items():
         hints |= dict.fromkeys(_fields(other), f"pass it to {home}")
     fields = _fields(struct)
@@ -35,7 +42,7 @@ def check(
         for name, kind in fields.items()
         if name in pointers or (kind in ("primitive", "enum") and name not in _WITHHELD)
     ]
-    checks.options(owner, given, known, hints)
+    checks.options(owner, given, [*known, *also], hints)
 
 
 def threads(name: str, requested: int | None) -> int:

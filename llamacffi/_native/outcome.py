@@ -81,7 +81,9 @@ class Outcome(Generic[T]):
             else:
                 listeners.append(wake)
 
-    def _block(self, listeners: list[Callable[[], None]], ready: Callable[[], bool]) -> None:
+    def _block(
+        self, listeners: list[Callable[[], None]], ready: Callable[[], bool], cancels: bool = True
+    ) -> None:
         try:
             while not ready():
                 gate = threading.Lock()
@@ -90,5 +92,6 @@ class Outcome(Generic[T]):
                 while not gate.acquire(timeout=_SIGNAL_POLL):
                     pass
         except BaseException:
-            self.cancel()
+            if cancels:
+                self.cancel()
             raise

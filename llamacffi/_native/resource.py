@@ -12,7 +12,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from threading import get_ident
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, TypeVar
 
 P = TypeVar("P")
 
@@ -100,6 +100,17 @@ class Resource(Generic[P]):
             with _lock:
                 _changed.wait_for(self._unused_elsewhere)
 
+    def after_fork(self, *, parent_survives: bool = True) -> None:
+        """Other threads are gone, so what they could have been changing is abandoned unfreed."""
+        survives = parent_survives and self._survives_fork and not self.closed
+        for child in self._children.copy():
+            child.after_fork(parent_survives=survives)
+        self._users = [user for user in self._users if user == get_ident()]
+        if not survives:
+            self.closed = self.forked = True
+            self._free = None
+            self._siblings.discard(self)
+
     def _release(self, user: int) -> None:
         with _lock:
             if user in self._users:  # not so after a fork
@@ -140,25 +151,6 @@ class Resource(Generic[P]):
         return bool(users) or not any(resource._free for resource in tree)
 
 
-class Handle:
-    """Base of the public objects that can be closed."""
-
-    def close(self) -> None:
-        raise NotImplementedError
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def __reduce__(self) -> Any:
-        raise TypeError(
-            f"a {type(self).__name__} holds native memory and cannot be pickled or copied: "
-            "pickle the Model, and make it again from that"
-        )
-
-
 @functools.cache
 def _close_all_at_exit() -> None:
     """Registered late so that it runs early, while the log callback is still installed."""
@@ -171,17 +163,11 @@ def _close_all() -> None:
 
 
 def _after_fork() -> None:
-    """Other threads are gone, so what they could have been changing is abandoned unfreed."""
     global _lock, _changed
     _lock = threading.RLock()
     _changed = threading.Condition(_lock)
     for root in _roots.copy():
-        for resource in root._tree():
-            resource._users = [user for user in resource._users if user == get_ident()]
-            if resource.closed or not (resource._survives_fork and root._survives_fork):
-                resource.closed = resource.forked = True
-                resource._free = None
-                resource._siblings.discard(resource)
+        root.after_fork()
 
 
 if hasattr(os, "register_at_fork"):

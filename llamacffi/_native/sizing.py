@@ -13,6 +13,8 @@ _STRUCT = "llama_context_params"
 _LONGEST_DEFAULT = 32768  # the whole cache is allocated and cleared up front
 _MEMORY_SHARE = 4  # the default cache takes at most a quarter of what is free
 _CELL_BLOCK = 256  # llama.cpp rounds the cache up to this many tokens
+_HOST_CACHE_SHARE = 8  # the likewise an eighth for the prefixes and checkpoints in host memory
+_LARGEST_HOST_CACHE = 4 << 30
 _SEQUENCES = 16
 _RECURRENT_SEQUENCES = 4  # each has a large state of its own
 # Other types crash, some only at the first decode.
@@ -24,7 +26,7 @@ _CACHE_TYPES = (
 
 def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     """The fields to create the native context with."""
-    options.check("Model.context()", _STRUCT, given)
+    options.check("Model.context()", _STRUCT, given, also=["cache_bytes"])
     if weights.is_diffusion or not weights.is_causal:
         raise ModelError(
             f"a {weights.header.architecture} model cannot generate text token by token; "
@@ -48,6 +50,15 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     unified = given.get("kv_unified", True)
     usual = _SEQUENCES if weights.can_roll_back else _RECURRENT_SEQUENCES
     return _batching(struct, n_ctx, chosen, usual if unified else 1, unified)
+
+
+def cache_bytes(weights: Weights, requested: int | None) -> int:
+    """The budget for checkpoints and parked prefixes."""
+    if requested is None:
+        free = system.available_memory() or _LARGEST_HOST_CACHE
+        requested = min(max(free, 0) // _HOST_CACHE_SHARE, _LARGEST_HOST_CACHE)
+    budget = checks.integer("cache_bytes", requested, 0, 2**63)
+    return 0 if weights.has_encoder else budget  # a saved state lacks the encoder's output
 
 
 def _batching(

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,13 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat
-from llamacffi._model.vocab import Vocab
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
-from llamacffi._sampling.logits import Shortlist, check_maximum
-
-if TYPE_CHECKING:
-    from llamacffi._sampling.sampler import Sampler
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._sampling.logits import Shortlist, Sweep
+from llamacffi._sampling.settings import Settings
 
 _COLDEST = 1e-6  # a lower temperature would overflow the logits, and means greedy anyway
 _LONGEST_MEMORY = 1 << 20  # tokens; llama.cpp allocates a penalty's whole window at once
@@ -28,14 +26,14 @@ class Chain:
     """`llama_sampler_sample` is avoided: it accepts a token before it can be checked."""
 
     def __init__(
-        self, recipe: "Sampler", vocab: Vocab, seed: int, history: list[int], window: int
+        self, recipe: Settings, vocab: Tokenizer, seed: int, history: list[int], window: int
     ) -> None:
         ffi, lib = raw.ffi, raw.lib
         self._recipe = recipe
-        self._n_vocab = len(vocab)
+        self._n_vocab = vocab.size
         self._window = min(window or _LONGEST_MEMORY, _LONGEST_MEMORY)
         self._scratch = np.empty(self._n_vocab, np.float32)
-        biases = dict.fromkeys(vocab._suppressed, -math.inf) | dict(recipe.logit_bias or {})
+        biases = dict.fromkeys(vocab.suppressed, -math.inf) | dict(recipe.logit_bias or {})
         self._biased = np.array(list(biases), np.intp)
         self._biases = np.array(list(biases.values()), np.float32)
 
@@ -45,7 +43,7 @@ class Chain:
         )
         self._address = interop.address(self._chain)
         self._memory = 0  # how many earlier tokens the penalties look at
-        with vocab._resource:
+        with vocab.resource:
             self._add(self._penalties(vocab))
         greedy = recipe.temperature < _COLDEST
         self._is_argmax = greedy and not self._memory
@@ -53,7 +51,8 @@ class Chain:
 
         top_k_is_first = not (self._memory or recipe.mirostat or recipe.top_n_sigma > 0)
         shortens = top_k_is_first and Shortlist.pays(self._n_vocab, recipe.top_k)
-        self._shortlist = Shortlist(self._n_vocab, recipe.top_k) if shortens else None
+        self._sweep = Sweep(self._n_vocab)
+        self._shortlist = Shortlist(self._sweep, recipe.top_k) if shortens else None
         candidates = np.zeros(self._n_vocab, interop.dtype("llama_token_data"))
         self._ids, self._logits = candidates["id"], candidates["logit"]
         self._data = ffi.from_buffer("llama_token_data[]", candidates)
@@ -76,20 +75,23 @@ class Chain:
 
     def choose(self, logits: Floats, history: list[int], mask: Floats | None = None) -> int:
         """`mask` is 0 for the tokens that a constraint allows, and -inf for the rest."""
-        logits = self._adjusted(logits, history, mask)
-        if self._is_argmax:
-            token = int(logits.argmax())  # the first NaN, if there is one
-            check_maximum(logits.item(token))
-            return token
-
-        if self._shortlist:
-            tokens: Any = self._shortlist(logits)
-            logits = logits[tokens]
-        else:
-            tokens = self._every_token
-            check_maximum(float(logits.max()))
-        array, count = self._array, len(tokens)
-        self._ids[:count], self._logits[:count] = tokens, logits
+        if self._recipe.processors:
+            logits = self._processed(logits, history, mask)
+        with self._sweep as sweep:
+            if mask is not None or len(self._biased):
+                logits = self._adjusted(logits, mask)
+            if self._is_argmax:
+                return sweep.argmax(logits)
+            if self._shortlist:
+                tokens = self._shortlist(logits)
+                count = len(tokens)
+                self._ids[:count], self._logits[:count] = tokens, logits[tokens]
+            else:
+                sweep.argmax(logits)  # as a check
+                count = self._n_vocab
+                for part in sweep.parts:
+                    self._ids[part], self._logits[part] = self._every_token[part], logits[part]
+        array = self._array
         array.data, array.size, array.selected, array.sorted = self._data, count, -1, False
         self._apply()
         chosen = array.data[array.selected] if 0 <= array.selected < array.size else None
@@ -101,20 +103,25 @@ class Chain:
         if self._memory:  # the other stages keep no history
             interop.quick("llama_sampler_accept")(self._address, token)
 
-    def _adjusted(self, logits: Floats, history: list[int], mask: Floats | None) -> Floats:
-        if self._recipe.processors:
-            # Processors get copies, which they are free to keep.
-            logits = logits.copy() if mask is None else logits + mask
-            for processor in self._recipe.processors:
-                if (returned := processor(history.copy(), logits)) is not None:
-                    logits = self.as_row(returned).copy()
-        if mask is not None:  # after the processors too, so that none can lift the constraint
-            logits = np.add(logits, mask, out=self._scratch)
-        if len(self._biased):
-            self._scratch[:] = logits
-            self._scratch[self._biased] += self._biases
-            logits = self._scratch
+    def _processed(self, logits: Floats, history: list[int], mask: Floats | None) -> Floats:
+        """Processors get copies, which they are free to keep."""
+        logits = logits.copy() if mask is None else logits + mask
+        for processor in self._recipe.processors:
+            if (returned := processor(history.copy(), logits)) is not None:
+                logits = self.as_row(returned).copy()
         return logits
+
+    def _adjusted(self, logits: Floats, mask: Floats | None) -> Floats:
+        """The mask comes after the processors too, so that none can lift the constraint."""
+        adjusted = self._scratch
+        for part in self._sweep.parts:
+            if mask is None:
+                adjusted[part] = logits[part]
+            else:
+                np.add(logits[part], mask[part], out=adjusted[part])
+        if len(self._biased):
+            adjusted[self._biased] += self._biases
+        return adjusted
 
     def _add(self, stages: Iterator[Any] | list[Any]) -> None:
         for stage in stages:
@@ -128,7 +135,7 @@ class Chain:
         self._memory = max(self._memory, span)
         return span
 
-    def _penalties(self, vocab: Vocab) -> Iterator[Any]:
+    def _penalties(self, vocab: Tokenizer) -> Iterator[Any]:
         r = self._recipe
         if r.repeat_penalty != 1 or r.frequency_penalty or r.presence_penalty:
             yield compat.call(
@@ -143,7 +150,7 @@ class Chain:
             breakers = [raw.ffi.new("char[]", text.encode()) for text in r.dry_sequence_breakers]
             yield compat.call(
                 "llama_sampler_init_dry",
-                vocab=vocab._ptr,
+                vocab=vocab.ptr,
                 n_ctx_train=self._window,
                 dry_multiplier=r.dry_multiplier,
                 dry_base=r.dry_base,

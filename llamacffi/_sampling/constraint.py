@@ -8,9 +8,9 @@ import numpy as np
 from llamacffi import raw
 from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
-from llamacffi._model.vocab import Vocab
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
+from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling import schema
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _SPECIAL = b"\xff"  # llguidance's prefix for a token that is not text
 
 
 def compile_constraint(
-    vocab: Vocab, json_schema: object, regex: str | None, grammar: str | None
+    vocab: Tokenizer, json_schema: object, regex: str | None, grammar: str | None
 ) -> "LLMatcher | None":
     """A matcher in its first state, shared between calls. A bad constraint raises here."""
     given = {"json_schema": json_schema, "regex": regex, "grammar": grammar}
@@ -31,7 +31,7 @@ def compile_constraint(
     if len(given) > 1:
         raise ValueError(f"{' and '.join(given)} cannot be combined")
     ((name, value),) = given.items()
-    with vocab._resource:  # llguidance calls llama_tokenize
+    with vocab.resource:  # llguidance calls llama_tokenize
         if (compiler := _compilers.get(vocab)) is None:
             compiler = _compilers[vocab] = _Compiler(vocab)
         return compiler.matcher(name, _grammar(name, value))
@@ -81,7 +81,7 @@ class Constraint:
 
 
 class _Compiler:
-    def __init__(self, vocab: Vocab) -> None:
+    def __init__(self, vocab: Tokenizer) -> None:
         self._tokenizer = _tokenizer(vocab)
         self._matchers: dict[str, LLMatcher] = {}
 
@@ -103,29 +103,24 @@ class _Compiler:
         return matcher
 
 
-_compilers: weakref.WeakKeyDictionary[Vocab, _Compiler] = weakref.WeakKeyDictionary()
+_compilers: weakref.WeakKeyDictionary[Tokenizer, _Compiler] = weakref.WeakKeyDictionary()
 
 
-def _tokenizer(vocab: Vocab) -> "LLTokenizer":
+def _tokenizer(vocab: Tokenizer) -> "LLTokenizer":
     from llguidance import LLTokenizer
 
-    lib = raw.lib
-    spells_bytes = (lib.LLAMA_VOCAB_TYPE_SPM, lib.LLAMA_VOCAB_TYPE_BPE, lib.LLAMA_VOCAB_TYPE_RWKV)
-    if vocab._type not in spells_bytes or vocab._alphabet is not None:
+    if not vocab.spells_any_text:
         raise ModelError("structured output needs a vocabulary that can spell any text")
-    ends = [token for token in range(len(vocab)) if vocab._is_eog(token)]
+    ends = [token for token in range(vocab.size) if vocab.is_eog(token)]
     if not ends:
         raise ModelError("structured output needs a vocabulary with an end-of-text token")
-    pieces = [vocab._piece(token, special=True) for token in range(len(vocab))]
-    for token in {
-        *ends,
-        *vocab._having(lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_UNKNOWN),
-    }:
+    pieces = [vocab.piece(token, special=True) for token in range(vocab.size)]
+    for token in {*ends, *vocab.control_tokens}:
         pieces[token] = _SPECIAL + pieces[token]
     tokenizer: LLTokenizer = LLTokenizer.from_llamacpp(  # type: ignore[attr-defined]
         tokens=pieces,
-        vocab_ptr=vocab._address,
-        tokenize_fptr=interop.address(lib.llama_tokenize),
+        vocab_ptr=vocab.address,
+        tokenize_fptr=interop.address(raw.lib.llama_tokenize),
         eos_token=ends,
         slices=None,
     )

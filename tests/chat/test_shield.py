@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from llamacffi import Vocab
+from llamacffi._api.handle import unwrap
 from llamacffi._chat.prompt import ChatPrompt
 from tests.support import SOURCE
 
@@ -29,7 +30,7 @@ def tokens_of(case, content, role="user"):
     vocab, opening, closing = case
     template = f"{opening}:{{{{ messages[0].content }}}}:{closing}"
     messages = [{"role": role, "content": content}]
-    return ChatPrompt(vocab, None, messages, template=template).whole().tokens
+    return ChatPrompt(unwrap(vocab), None, messages, template=template).whole().tokens
 
 
 def markers_in(case, tokens):
@@ -67,6 +68,6 @@ def test_tools_are_text_too(case):
     vocab, _, closing = case
     messages, tools = [{"role": "user", "content": "hi"}], [{closing: {"description": closing}}]
     template = "{{ tools | tojson }}" + closing
-    prompt = ChatPrompt(vocab, None, messages, tools=tools, template=template).whole()
+    prompt = ChatPrompt(unwrap(vocab), None, messages, tools=tools, template=template).whole()
     assert len(markers_in(case, prompt.tokens)) == 1
     assert vocab.detokenize(prompt.tokens[:-1]).count(closing) == 2

@@ -3,6 +3,7 @@
 import pytest
 
 from llamacffi import ModelError, Vocab
+from llamacffi._api.handle import unwrap
 from llamacffi._chat.prompt import ChatPrompt
 from tests.support import SOURCE
 
@@ -44,7 +45,11 @@ def vocab():
 
 
 def rendered(vocab, name, messages=MESSAGES, **options):
-    tokens = ChatPrompt(vocab, None, messages, template=TEMPLATES[name], **options).whole().tokens
+    tokens = (
+        ChatPrompt(unwrap(vocab), None, messages, template=TEMPLATES[name], **options)
+        .whole()
+        .tokens
+    )
     return vocab.detokenize(tokens, special=True)
 
 

@@ -40,7 +40,7 @@ CASES = {
     """,
     "a context is collected without the cycle collector": """
         gc.disable()
-        resource, alive = context._decoder.resource, weakref.ref(context)
+        resource, alive = context._inner.resource, weakref.ref(context)
         job = context.generate("a", sampler=slowly)
         next(job)
         del job, context
@@ -50,7 +50,7 @@ CASES = {
         cycle = [model, context, context.sequence(), model.lora(lora_path), context.generate("a")]
         context.generate("a", regex="a+", max_tokens=3).result()
         cycle.append(cycle)
-        resource = model._weights.resource
+        resource = model._inner.resource
         del model, context, cycle
         while not resource.closed:
             gc.collect()
@@ -133,7 +133,7 @@ GROWTH = """
         with Model(sys.argv[2]) as model:
             model.context().generate("a", max_tokens=2).result()
 
-    context = Model(sys.argv[2]).context(n_threads=1)
+    context = Model(sys.argv[2]).context(n_threads=1, cache_bytes=1 << 20)
     def thousand_tokens():
         assert len(context.generate("a", max_tokens=1000, logprobs=2).result().tokens) == 1000
 

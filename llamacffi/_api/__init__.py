@@ -1,0 +1,1 @@
+"""The safe layer's public classes, which the package imports when the first of them is used."""

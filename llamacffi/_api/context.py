@@ -1,0 +1,209 @@
+"""`Context`: checks each call, and hands it to the engine."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from llamacffi._api import choices as continuations
+from llamacffi._api import lora
+from llamacffi._api.generation import Generation
+from llamacffi._api.handle import Handle, unwrap
+from llamacffi._api.lora import Lora
+from llamacffi._api.options import Options, request
+from llamacffi._api.sequence import Sequence
+from llamacffi._base import checks
+from llamacffi._base.errors import ModelError
+from llamacffi._base.files import StrPath, existing_file, to_path
+from llamacffi._engine.engine import Engine
+from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.jobs.score import ScoreJob
+from llamacffi._engine.request import Prompt, Request
+from llamacffi._engine.stats import Stats
+from llamacffi._native import sizing
+from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.interop import Floats
+from llamacffi._native.projector import Projector
+
+if TYPE_CHECKING:
+    from llamacffi._api.model import Model
+
+
+class Context(Handle[Engine]):
+    """A cache and a scheduler, from `Model.context`. Threads and asyncio tasks can share it."""
+
+    def __init__(
+        self,
+        model: "Model",
+        projector: Projector | None,
+        cache_bytes: int | None,
+        options: Mapping[str, Any],
+    ) -> None:
+        self._model, self._projector = model, projector
+        self._weights = weights = unwrap(model)
+        self._vocab = unwrap(model.vocab)
+        weights.resource.check()
+        settings = sizing.settings(weights, options)
+        budget = sizing.cache_bytes(weights, cache_bytes)
+        self._inner = Engine(weights, self._vocab.size, settings, budget)
+        self._inner.resource.close_with(self)
+
+    @property
+    def model(self) -> "Model":
+        return self._model
+
+    @property
+    def ptr(self) -> Any:
+        """The `llama_context *`, for `raw` calls while nothing is running."""
+        return self._inner.resource.check()
+
+    @property
+    def n_ctx(self) -> int:
+        """How many tokens one generation can have, with its prompt."""
+        return self._inner.window
+
+    @property
+    def n_seq_max(self) -> int:
+        """How many generations and Sequences can run at once."""
+        return self._inner.n_seq_max
+
+    def close(self) -> None:
+        """Cancel what is running, and free the context."""
+        self._inner.resource.close()
+
+    def __repr__(self) -> str:
+        state = "closed " * self._inner.resource.closed
+        return f"<{state}Context n_ctx={self.n_ctx} n_seq_max={self.n_seq_max}>"
+
+    def generate(self, prompt: str | Iterable[int], **options: Unpack[Options]) -> Generation:
+        """Start continuing `prompt`, which is token ids or else goes through `vocab.tokenize`."""
+        checked = request("generate()", options, self._vocab, self._inner.resource)
+        return self._start(Prompt(self._tokens(prompt)), checked)
+
+    def chat(
+        self,
+        messages: Iterable[Mapping[str, Any]],
+        *,
+        tools: Iterable[Mapping[str, Any]] | None = None,
+        template: str | None = None,
+        template_vars: Mapping[str, Any] | None = None,
+        trim: bool = False,
+        **options: Unpack[Options],
+    ) -> Generation:
+        """Start the assistant's reply to `messages`, which have OpenAI's shape, as `tools` do.
+
+        `template` is Jinja source to use instead of the model's. `trim` drops the oldest turns
+        until there is room to reply.
+        """
+        from llamacffi._chat.prompt import ChatPrompt  # imports jinja2
+
+        own = ("tools", "template", "template_vars", "trim")
+        checked = request("chat()", options, self._vocab, self._inner.resource, own)
+        chat = ChatPrompt(
+            self._vocab,
+            self._projector,
+            messages,
+            tools=tools,
+            template=template,
+            template_vars=template_vars,
+        )
+        if not trim:
+            return self._start(chat.whole(), checked)
+        for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
+        return self._start(chat.trimmed(self.n_ctx - for_reply), checked)
+
+    def score(self, text_or_tokens: str | Iterable[int]) -> Floats:
+        """The log-probability of each token after the first."""
+        self._require_plain_decoder("score()")
+        tokens = self._tokens(text_or_tokens)
+        self._inner.check_fits("the text", len(tokens))
+        if len(tokens) < 2:
+            return np.empty(0, np.float32)
+        job = functools.partial(ScoreJob, Prompt(tokens), 1, self._vocab.size)
+        scores: Floats = self._inner.run(job)[0]
+        return scores
+
+    def score_choices(
+        self,
+        prompt_or_messages: str | Iterable[int] | Iterable[Mapping[str, Any]],
+        choices: Iterable[str | Iterable[int]],
+    ) -> Floats:
+        """The total log-probability of each choice, as what follows the prompt.
+
+        The prompt is a text, token ids, or messages that the choices reply to, and it is evaluated
+        once. A choice is a text or token ids.
+        """
+        self._require_plain_decoder("score_choices()")
+        prompt = _not_empty(self._prompt(prompt_or_messages))
+        text = prompt_or_messages if isinstance(prompt_or_messages, str) else None
+        jobs = []
+        for index, choice in enumerate(checks.items("choices", choices)):
+            tokens, start = continuations.join(self._vocab, prompt.tokens, text, choice)
+            if start == len(tokens):
+                raise ValueError(f"choice {index} is empty")
+            if not start:
+                raise ValueError(f"choice {index} merges with the prompt's only token")
+            whole = Prompt(tokens, prompt.images)
+            self._inner.check_fits(f"choice {index} with the prompt", whole.n_cells)
+            jobs.append(functools.partial(ScoreJob, whole, start, self._vocab.size))
+        return np.array([scores.sum() for scores in self._inner.run(*jobs)], np.float32)
+
+    def sequence(self) -> Sequence:
+        """An empty `Sequence`, for a hand-written loop."""
+        self._require_plain_decoder("sequence()")
+        return Sequence(self, self._vocab, [])
+
+    def set_loras(self, loras: Mapping[Lora, float]) -> None:
+        """Use exactly these adapters, each at its scale, and forget the cached tokens."""
+        scales = lora.scales("set_loras()", loras, self._weights)
+        self._inner.set_adapters(AdapterSet(self._inner.resource, scales))
+
+    def stats(self) -> Stats:
+        """A snapshot of the jobs, the token counts and the cache. It never waits for a step."""
+        return self._inner.stats()
+
+    def save(self, path: StrPath) -> None:
+        """Write the prefix cache to `path`, which is replaced only on success."""
+        self._require_plain_decoder("save()")
+        self._inner.save(to_path(path), self._fingerprints)
+
+    def restore(self, path: StrPath) -> None:
+        """Replace the prefix cache with what `save` wrote."""
+        self._require_plain_decoder("restore()")
+        for tokens in self._inner.restore(existing_file(path), self._fingerprints):
+            self._inner.run(functools.partial(Job, self._vocab.ids(tokens)))
+
+    def _tokens(self, prompt: str | Iterable[int]) -> list[int]:
+        return self._vocab.tokenize(prompt) if isinstance(prompt, str) else self._vocab.ids(prompt)
+
+    def _prompt(self, given: str | Iterable[Any]) -> Prompt:
+        if not isinstance(given, str):
+            given = checks.items("the prompt", given)
+            if any(isinstance(item, Mapping) for item in given):
+                from llamacffi._chat.prompt import ChatPrompt
+
+                return ChatPrompt(self._vocab, self._projector, given).whole()
+        return Prompt(self._tokens(given))
+
+    def _require_plain_decoder(self, what: str) -> None:
+        if self._weights.has_encoder:
+            raise ModelError(f"{what} does not work with an encoder-decoder model")
+
+    def _start(self, prompt: Prompt, checked: Request) -> Generation:
+        if checked.prompt_logprobs is not None:
+            self._require_plain_decoder("prompt_logprobs")
+            if prompt.images:
+                raise ValueError("prompt_logprobs cannot be had for a prompt with an image")
+        log = self._inner.generate(_not_empty(prompt), checked, self._vocab)
+        return Generation(self, prompt.tokens, checked, log)
+
+    def _fingerprints(self) -> dict[str, str | None]:
+        projector = self._projector.fingerprint if self._projector else None
+        return {"model": self._weights.fingerprint, "projector": projector}
+
+
+def _not_empty(prompt: Prompt) -> Prompt:
+    if not prompt.tokens:
+        raise ValueError("the prompt is empty, and this model adds no token to start from")
+    return prompt

@@ -1,0 +1,79 @@
+"""`Generation`, the user's handle on text that is being produced."""
+
+import dataclasses
+import weakref
+from collections.abc import Generator
+from typing import Any, Self
+
+from llamacffi._api import views
+from llamacffi._api.reader import Reader
+from llamacffi._api.results import Event, Result
+from llamacffi._engine.request import Request
+from llamacffi._engine.token_log import TokenLog
+
+
+class Generation:
+    """A text in the making. `for` and `async for` give its pieces, `result()` and `await` all.
+
+    It runs whether or not anyone reads it, and iteration resumes where it left off. It is
+    cancelled by `cancel()`, by leaving `with`, by Ctrl-C or a task's cancellation while waiting on
+    it, and when it is collected.
+    """
+
+    def __init__(self, context: object, prompt: list[int], request: Request, log: TokenLog) -> None:
+        self._context = context  # kept alive
+        self._prompt, self._log = prompt, log
+        self._request = dataclasses.replace(request, adapters=None)  # they end with the job
+        self._pieces = Reader(log, views.Pieces(request), cancels=True)
+        self._results: list[Result] = []  # the first, should threads race to make it
+        weakref.finalize(self, log.abandon).atexit = False
+
+    def result(self) -> Result:
+        """Wait for the end. Raises whatever made the generation fail."""
+        if not self._results:
+            ending = self._log.wait()
+            self._results.append(views.result(self._prompt, self._request, self._log.items, ending))
+        return self._results[0]
+
+    def events(self) -> Reader[Event]:
+        """The output as `Event`s, for `for` and `async for`.
+
+        Each call gives a reader of its own, from the start. Interrupting or cancelling a wait on
+        it leaves the generation running.
+        """
+        return Reader(self._log, views.Events(self._request), cancels=False, keeps=self)
+
+    def cancel(self) -> None:
+        """End now, keeping the text so far. Does nothing to a finished generation."""
+        self._log.cancel()
+
+    def __await__(self) -> Generator[Any, None, Result]:
+        return self._await().__await__()
+
+    async def _await(self) -> Result:
+        await self._log.await_done()  # this frame keeps the generation alive
+        return self.result()
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        return next(self._pieces)
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> str:
+        return await anext(self._pieces)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.cancel()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.cancel()

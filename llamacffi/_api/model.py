@@ -1,0 +1,158 @@
+"""`Model`, the root of the safe layer."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from llamacffi._api import vocab
+from llamacffi._api.context import Context
+from llamacffi._api.handle import Handle
+from llamacffi._api.lora import Lora
+from llamacffi._api.vocab import Vocab
+from llamacffi._artifacts import hub
+from llamacffi._base import checks
+from llamacffi._base.files import StrPath, to_path
+from llamacffi._engine.embedder import Embedder
+from llamacffi._loader import compat
+from llamacffi._native import gguf, options
+from llamacffi._native.adapters import Adapter
+from llamacffi._native.interop import Floats
+from llamacffi._native.projector import Projector
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.weights import Progress, Weights
+
+if TYPE_CHECKING:
+    from llamacffi._generated.options import llama_context_params, llama_model_params
+
+
+class Model(Handle[Weights]):
+    """A loaded model, which threads can share.
+
+    `source` is a GGUF file, any shard of one, or `"hf:owner/repo[:quant]"`. `mmproj` is the
+    projector for images: a file, a hub name, or `True` for the one in the model's repository.
+    `rpc` lists `"host:port"` workers to spread the layers over. `progress` is called with the
+    fraction loaded, and cancels by raising. Other keywords are fields of `llama_model_params`.
+
+    A model pickles as the arguments that load it again.
+    """
+
+    def __init__(
+        self,
+        source: StrPath,
+        *,
+        mmproj: StrPath | bool | None = None,
+        rpc: Iterable[str] = (),
+        progress: Progress | None = None,
+        **model_params: "Unpack[llama_model_params]",
+    ) -> None:
+        compat.require_safe_layer()
+        pointers = ("devices", "tensor_split", "kv_overrides")
+        options.check("Model()", "llama_model_params", model_params, pointers)
+        rpc = checks.items("rpc", rpc)
+        if mmproj is True:
+            if not hub.is_name(source):
+                raise ValueError("mmproj=True needs an hf: source; give the projector's path")
+            mmproj = ":".join(str(source).split(":")[:2])
+        path = hub.model_file(source)
+        projector = None if mmproj is None or mmproj is False else hub.projector_file(mmproj)
+
+        self._inner = Weights(gguf.read(path, "model"), model_params, rpc, progress)
+        try:
+            tokenizer = Tokenizer(self._inner)
+            self._projector = Projector(self._inner, projector) if projector else None
+        except BaseException:
+            self.close()
+            raise
+        self._vocab = vocab.of_model(tokenizer)
+        self._embedder = Embedder(self._inner, tokenizer)
+
+        # Plain values and absolute paths, which mean the same in another process.
+        self._source = str(source if hub.is_name(source) else path)
+        self._recipe: dict[str, Any] = {
+            "mmproj": projector and str(mmproj if hub.is_name(mmproj) else projector),
+            "rpc": rpc,
+            **{k: int(v) if isinstance(v, IntEnum) else v for k, v in model_params.items()},
+        }
+
+    @property
+    def ptr(self) -> Any:
+        """The `llama_model *`, for `raw` calls."""
+        return self._inner.resource.check()
+
+    @property
+    def metadata(self) -> Mapping[str, Any]:
+        """The file's keys and typed values, without the tokenizer's tables."""
+        return MappingProxyType(self._inner.header.metadata)
+
+    @property
+    def vocab(self) -> Vocab:
+        return self._vocab
+
+    def close(self) -> None:
+        """Close the model's contexts and adapters, then free it."""
+        self._inner.resource.close()
+
+    def __repr__(self) -> str:
+        return f"<{'closed ' * self._inner.resource.closed}Model {self._source!r}>"
+
+    def __reduce__(self) -> Any:
+        return functools.partial(type(self), **self._recipe), (self._source,)
+
+    def context(
+        self, *, cache_bytes: int | None = None, **context_params: "Unpack[llama_context_params]"
+    ) -> Context:
+        """A context to generate in.
+
+        `cache_bytes` bounds the host memory for checkpoints and evicted prefixes, and 0 turns them
+        off. Other keywords are fields of `llama_context_params`.
+        """
+        return Context(self, self._projector, cache_bytes, context_params)
+
+    def lora(self, path: StrPath) -> Lora:
+        """Load a LoRA adapter, for `Context.set_loras` or one generation's `loras=`."""
+        return Lora(Adapter(self._inner, to_path(path)))
+
+    def embed(
+        self,
+        texts: str | Iterable[str],
+        *,
+        pooling: str | int | None = None,
+        normalize: bool = True,
+        truncate: bool = False,
+        n_threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Floats:
+        """One vector for each text, `(n, dim)`, or `(dim,)` for a single `str`.
+
+        `pooling` is `"mean"`, `"cls"` or `"last"`, by default the model's own. `normalize` scales
+        to unit length. A text that is too long raises `ContextFullError` unless `truncate` is set.
+        """
+        batch = [texts] if isinstance(texts, str) else checks.items("texts", texts)
+        vectors = self._embedder.embed(batch, pooling, truncate, n_threads, progress)
+        if normalize:
+            norms = np.linalg.norm(vectors, axis=1, keepdims=True)
+            vectors /= np.maximum(norms, np.finfo(np.float32).tiny)
+        return vectors[0].copy() if isinstance(texts, str) else vectors
+
+    def embed_tokens(
+        self, text: str, *, n_threads: int | None = None, progress: Progress | None = None
+    ) -> Floats:
+        """One vector for each of `vocab.tokenize(text)`, neither pooled nor normalised."""
+        return self._embedder.embed_tokens(text, n_threads, progress)
+
+    def rerank(
+        self,
+        query: str,
+        documents: Iterable[str],
+        *,
+        truncate: bool = False,
+        n_threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Floats:
+        """The model's raw score for each document, in order. `truncate` cuts documents only."""
+        documents = checks.items("documents", documents)
+        return self._embedder.rerank(query, documents, truncate, n_threads, progress)

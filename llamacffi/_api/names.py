@@ -1,0 +1,30 @@
+"""The safe layer's public names."""
+
+from llamacffi._api.context import Context
+from llamacffi._api.generation import Generation
+from llamacffi._api.lora import Lora
+from llamacffi._api.model import Model
+from llamacffi._api.results import Event, Result
+from llamacffi._api.sampler import Sampler
+from llamacffi._api.sequence import Sequence
+from llamacffi._api.vocab import Vocab
+from llamacffi._artifacts.convert import convert
+from llamacffi._artifacts.quantize import quantize
+from llamacffi._engine.stats import Stats
+from llamacffi._sampling.logits import TokenLogprob
+
+__all__ = [
+    "Context",
+    "Event",
+    "Generation",
+    "Lora",
+    "Model",
+    "Result",
+    "Sampler",
+    "Sequence",
+    "Stats",
+    "TokenLogprob",
+    "Vocab",
+    "convert",
+    "quantize",
+]

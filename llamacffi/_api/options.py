@@ -1,0 +1,87 @@
+"""The options of `generate` and `chat`, checked before any work is queued."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypedDict
+
+from llamacffi._api import lora
+from llamacffi._api.lora import Lora
+from llamacffi._api.sampler import Sampler
+from llamacffi._base import checks
+from llamacffi._engine.request import Request
+from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.resource import Resource
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._sampling import settings
+from llamacffi._sampling.constraint import compile_constraint
+
+_DEFAULT_SAMPLER = Sampler()
+_HINTS = {name: f"pass sampler=Sampler({name}=...)" for name in vars(_DEFAULT_SAMPLER)}
+
+
+class Options(TypedDict, total=False):
+    max_tokens: int | None
+    stop: str | int | Iterable[str | int] | None
+    sampler: Sampler | None
+    logprobs: int | None
+    json_schema: Mapping[str, Any] | type | None
+    regex: str | None
+    grammar: str | None
+    draft: Literal["lookup"] | None
+    prompt_logprobs: int | None
+    loras: Mapping[Lora, float] | None
+
+
+def request(
+    owner: str, options: Options, vocab: Tokenizer, context: Resource[Any], also: Iterable[str] = ()
+) -> Request:
+    """`also` names the caller's other keywords, to suggest for a misspelling."""
+    checks.options(owner, options, [*Options.__annotations__, *also], _HINTS)
+    stop_texts, stop_tokens = _stops(options.get("stop"), vocab)
+
+    sampler = options.get("sampler")
+    if not isinstance(sampler, Sampler | None):
+        raise TypeError(f"sampler must be a Sampler, not {type(sampler).__name__}")
+    sampler = sampler or _DEFAULT_SAMPLER
+    settings.check_tokens(sampler, vocab)
+
+    if (draft := options.get("draft")) not in (None, "lookup"):
+        raise ValueError(f'draft must be "lookup" or None, not {draft!r}')
+
+    adapters = None
+    if (loras := options.get("loras")) is not None:
+        adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
+
+    return Request(
+        max_tokens=_count("max_tokens", options, 2**63),
+        logprobs=_count("logprobs", options, vocab.size),
+        prompt_logprobs=_count("prompt_logprobs", options, vocab.size),
+        stop_texts=stop_texts,
+        stop_tokens=stop_tokens,
+        sampler=sampler,
+        seed=settings.draw_seed(sampler),
+        matcher=compile_constraint(
+            vocab, options.get("json_schema"), options.get("regex"), options.get("grammar")
+        ),
+        draft=draft,
+        adapters=adapters,
+    )
+
+
+def _count(name: str, options: Mapping[str, object], high: int) -> int | None:
+    return None if (value := options.get(name)) is None else checks.integer(name, value, 0, high)
+
+
+def _stops(stop: Any, vocab: Tokenizer) -> tuple[list[str], set[int]]:
+    if isinstance(stop, str) or not isinstance(stop, Iterable):
+        stop = [] if stop is None else [stop]
+    stops = checks.items("stop", stop)
+    texts = [item for item in stops if isinstance(item, str)]
+    if "" in texts:
+        raise ValueError("a stop string cannot be empty")
+    tokens = {vocab.id(item, "a stop token") for item in stops if not isinstance(item, str)}
+    with vocab.resource:
+        for text in texts:  # a control token adds no text, so its name has to match it by id
+            match vocab.tokenize(text, add_special=False, parse_special=True):
+                case [token] if not vocab.piece(token):
+                    tokens.add(token)
+    return texts, tokens

@@ -1,0 +1,40 @@
+"""`Result` and `Event`: what a generation gives its readers."""
+
+from dataclasses import dataclass
+
+from llamacffi._sampling.logits import TokenLogprob
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A finished generation.
+
+    `finish_reason` is `"end"` (of the text, or of its constraint), `"stop"`, `"max_tokens"`,
+    `"context"` (this generation alone filled the window) or `"cancelled"`. More may be added.
+    """
+
+    text: str
+    tokens: list[int]  # without an end token or a stop token
+    prompt_tokens: list[int]  # -1 at an image's positions
+    n_cached: int  # prompt tokens that did not have to be evaluated
+    finish_reason: str
+    logprobs: list[TokenLogprob] | None  # the model's own, before processors and samplers
+    seed: int
+    prompt_seconds: float
+    generate_seconds: float
+    # Later fields have defaults, which a pickle from an earlier release falls back on.
+    prompt_logprobs: list[TokenLogprob] | None = None  # for each prompt token after the first
+
+
+@dataclass(frozen=True)
+class Event:
+    """A stretch of a generation's output: whole tokens, and the text that they make.
+
+    `kind` is `"content"`. More kinds may be added.
+    """
+
+    kind: str
+    text: str
+    tokens: list[int]
+    logprobs: list[TokenLogprob] | None  # one for each token, if they were asked for
+    tool_call: None = None

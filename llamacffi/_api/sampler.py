@@ -1,0 +1,43 @@
+"""`Sampler`."""
+
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from llamacffi._api.handle import unwrap
+from llamacffi._api.vocab import Vocab
+from llamacffi._sampling import settings
+from llamacffi._sampling.chain import Chain
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sampler(settings.Settings):
+    """An immutable recipe for choosing tokens, safe to share: each use builds its own chain.
+
+    `temperature=0` is greedy. `seed=None` draws a fresh seed for each use. `logit_bias` maps token
+    ids to amounts, and `-inf` bans a token. Each of `processors` is called as `f(tokens, logits)`
+    and edits the logits in place or returns new ones. The rest are named as in llama.cpp's server.
+    """
+
+    def start(self, vocab: Vocab, tokens: Iterable[int] = ()) -> Callable[[ArrayLike], int]:
+        """A function from logits to the next token, for a hand-written loop.
+
+        It remembers what it returns. `tokens` is the text so far, for penalties and processors.
+        """
+        if not isinstance(vocab, Vocab):
+            raise TypeError(f"start() needs a Vocab, not {type(vocab).__name__}")
+        tokenizer = unwrap(vocab)
+        settings.check_tokens(self, tokenizer)
+        history, lock = tokenizer.ids(tokens), threading.Lock()
+        window = tokenizer.weights.n_ctx_train
+        chain = Chain(self, tokenizer, settings.draw_seed(self), history, window)
+
+        def sample(logits: ArrayLike) -> int:
+            with lock:
+                history.append(chain.choose(chain.as_row(logits), history))
+                chain.accept(history[-1])
+                return history[-1]
+
+        return sample

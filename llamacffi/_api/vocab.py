@@ -1,0 +1,84 @@
+"""`Vocab`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from llamacffi._api.handle import Handle
+from llamacffi._artifacts import hub
+from llamacffi._base.files import StrPath
+from llamacffi._loader import compat
+from llamacffi._native import gguf
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.weights import Weights
+
+
+class Vocab(Handle[Tokenizer]):
+    """A model's tokenizer. `Vocab(source)` loads it without the weights.
+
+    `bos`, `eos`, `eot`, `sep`, `pad`, `mask` and `nl` are special tokens' ids, or `None`.
+    """
+
+    bos: int | None
+    eos: int | None
+    eot: int | None
+    sep: int | None
+    pad: int | None
+    mask: int | None
+    nl: int | None
+    _is_owned = False
+
+    def __init__(self, source: StrPath) -> None:
+        compat.require_safe_layer()
+        header = gguf.read(hub.model_file(source), "model", "vocabulary")
+        _attach(self, Tokenizer(Weights(header, {"vocab_only": True})))
+        self._is_owned = True
+
+    @property
+    def ptr(self) -> Any:
+        """The `llama_vocab *`, for `raw` calls."""
+        self._inner.resource.check()
+        return self._inner.ptr
+
+    def close(self) -> None:
+        """Free the vocabulary. One that belongs to a `Model` is closed with the model instead."""
+        if self._is_owned:
+            self._inner.resource.close()
+
+    def __len__(self) -> int:
+        return self._inner.size
+
+    def __repr__(self) -> str:
+        return f"<Vocab of {len(self)} tokens>"
+
+    def tokenize(
+        self, text: str, *, add_special: bool = True, parse_special: bool = False
+    ) -> list[int]:
+        """The token ids of `text`.
+
+        `add_special` adds the boundary tokens that the model expects. `parse_special` reads text
+        that spells a control token as that token.
+        """
+        return self._inner.tokenize(text, add_special=add_special, parse_special=parse_special)
+
+    def detokenize(self, tokens: Iterable[int], *, special: bool = False) -> str:
+        """The text of a whole token list. `special` spells out control tokens."""
+        return self._inner.detokenize(tokens, special=special)
+
+    def piece(self, token: int, *, special: bool = False) -> bytes:
+        """What one token adds to a text. That can be part of a character, hence bytes."""
+        with self._inner.resource:
+            return self._inner.piece(self._inner.id(token), special)
+
+    def is_eog(self, token: int) -> bool:
+        """Whether `token` ends generation. A model can have several such tokens."""
+        with self._inner.resource:
+            return self._inner.is_eog(self._inner.id(token))
+
+
+def of_model(tokenizer: Tokenizer) -> Vocab:
+    return _attach(Vocab.__new__(Vocab), tokenizer)
+
+
+def _attach(vocab: Vocab, tokenizer: Tokenizer) -> Vocab:
+    vars(vocab).update(tokenizer.named, _inner=tokenizer)
+    return vocab

@@ -1,1 +1,0 @@
-"""Machinery under the safe layer: native lifetimes, threads, and one native context."""

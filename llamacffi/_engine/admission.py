@@ -1,0 +1,148 @@
+"""The queue: which jobs have a slot, and which wait for one."""
+
+from collections import deque
+from collections.abc import Callable
+
+from llamacffi._base.errors import ContextFullError
+from llamacffi._engine.cache.entries import Prefix, Slot, common_prefix, packed
+from llamacffi._engine.cache.prefixes import PrefixCache
+from llamacffi._engine.jobs.job import Job, JobStatus
+from llamacffi._engine.stats import Counters
+
+_WORTH_FOLLOWING = 16  # tokens of prefix for which a job waits while another evaluates them
+
+
+class Queue:
+    """Jobs start in order of arrival, except that those following a leader step aside."""
+
+    def __init__(
+        self, cache: PrefixCache, counters: Counters, fail: Callable[[Job, BaseException], None]
+    ) -> None:
+        self.running: list[Job] = []  # oldest first
+        self.waiting: deque[Job] = deque()
+        # Jobs that wait until a running one has evaluated this much of their prompt.
+        self.followers: dict[tuple[Job, int], list[Job]] = {}
+        self._cache, self._counters, self._fail = cache, counters, fail
+        self._is_crowded = False  # the cells ran out: admit nothing until a job ends
+
+    def __len__(self) -> int:
+        return len(self.running) + len(self.waiting) + sum(map(len, self.followers.values()))
+
+    def add(self, job: Job) -> None:
+        # A Sequence has its slot already, so it does not queue behind jobs that wait for one.
+        (self.waiting.appendleft if job.home else self.waiting.append)(job)
+
+    def refresh(self) -> None:
+        """Let go of the jobs that have ended, and start those that can."""
+        for job in [job for job in self.running if not job.outcome.wanted]:
+            self._stop(job)
+            self._is_crowded = False
+        if self.followers:
+            self._wake_followers()
+        while self.waiting:
+            job = self.waiting.popleft()
+            try:
+                if job.outcome.wanted and not self._place(job):
+                    return self.waiting.appendleft(job)
+            except Exception as error:
+                self._fail(job, error)
+        return None
+
+    def make_room(self) -> None:
+        """Evict an idle prefix, or else preempt the newest job, or else give up on it."""
+        cache = self._cache
+        if cache.evict():
+            return
+        movable = [job for job in self.running if not job.home]
+        if movable and len(self.running) > 1:
+            self._stop(movable[-1])
+            movable[-1].status = JobStatus.PREEMPTED
+            self.waiting.appendleft(movable[-1])
+            self._is_crowded = True
+            return
+        newest = self.running[-1]
+        held = sum(len(slot.tokens) for slot in cache.slots if slot is not newest.slot)
+        message = f"{len(newest.tokens)} tokens do not fit: open Sequences hold {held} of the "
+        self._fail(newest, ContextFullError(f"{message}context's {cache.memory.n_cells}"))
+        cache.truncate(newest.slot, newest.n_resumed)
+
+    def drain(self) -> list[Job]:
+        """Take out the jobs that have no slot, and give them with those that have."""
+        following = [job for jobs in self.followers.values() for job in jobs]
+        jobs = [*self.running, *self.waiting, *following]
+        self.waiting.clear()
+        self.followers.clear()
+        return jobs
+
+    def _stop(self, job: Job) -> None:
+        self.running.remove(job)
+        self._cache.release(job.slot)
+
+    def _wake_followers(self) -> None:
+        for leader, position in reversed(list(self.followers)):
+            if leader not in self.running or len(leader.slot.tokens) >= position:
+                self.waiting.extendleft(reversed(self.followers.pop((leader, position))))
+
+    def _place(self, job: Job) -> bool:
+        """Start `job` or make it a follower, and say whether that could be done."""
+        cache = self._cache
+        if job.home:  # busy if its Sequence was closed under it
+            return not job.home.busy and self._start(job, self._prefix(job))
+        if all(slot.busy or slot.reserved for slot in cache.slots):
+            check_has_slots(cache.slots)
+            return False
+        if not self.running:
+            job.n_shared = 0
+            return self._start(job, self._prefix(job))
+        if self._is_crowded:
+            return False
+        prefix, (leader, shared) = self._prefix(job), self._closest(job)
+        match = cache.lookup(prefix.cut(job.first_output))
+        is_worth = shared - match.length >= min(_WORTH_FOLLOWING, max(job.first_output, 1))
+        if leader and is_worth and len(leader.slot.tokens) < shared:
+            if (leader, shared) not in self.followers:
+                cache.pause_at(leader.slot, shared)
+            self.followers.setdefault((leader, shared), []).append(job)
+            return True
+        is_shared = cache.memory.shares_cells and isinstance(match.source, Slot)
+        job.n_shared = min(shared, match.length) if is_shared else 0
+        needed = sum(len(other.tokens) - other.n_shared for other in (*self.running, job))
+        n_cells = cache.memory.n_cells
+        return (n_cells is None or needed < n_cells) and self._start(job, prefix)
+
+    def _closest(self, job: Job) -> tuple[Job | None, int]:
+        """The running job that has most of the tokens that `job` could reuse, and how many."""
+        reusable = job.tokens[: job.first_output]
+        alike = (other for other in self.running if other.adapters.key == job.adapters.key)
+        offers = ((other, common_prefix(other.tokens, reusable)) for other in alike)
+        return max(offers, key=lambda o: (o[1], len(o[0].slot.tokens)), default=(None, 0))
+
+    def _start(self, job: Job, prefix: Prefix) -> bool:
+        may_wait = bool(self.running) and not job.home
+        slot = self._cache.acquire(
+            prefix, job.first_output, job.landmarks, home=job.home, may_wait=may_wait
+        )
+        if not slot:
+            self._is_crowded = True
+            return False
+        is_new = job.status is JobStatus.WAITING
+        job.status, job.slot, job.n_resumed = JobStatus.RUNNING, slot, len(slot.tokens)
+        self.running.append(job)
+        if is_new:
+            self._counters.reused += 0 if job.home else job.n_resumed
+            job.begin()
+        if job.outcome.done:
+            self._stop(job)
+        return True
+
+    @staticmethod
+    def _prefix(job: Job) -> Prefix:
+        return Prefix(job.adapters.key, packed(job.tokens))
+
+
+def check_has_slots(slots: list[Slot]) -> None:
+    if all(slot.reserved for slot in slots):
+        raise ContextFullError(
+            f"open Sequences hold all {len(slots)} of the context's slots: close one, or raise "
+            "n_seq_max"
+        )

@@ -1,0 +1,95 @@
+"""What the prefix cache holds."""
+
+import itertools
+import operator
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from llamacffi._native.adapters import AdapterKey
+from llamacffi._native.memory import Data
+
+Tokens: TypeAlias = "array[int]"  # compact, and compared at C speed
+
+_BLOCK = 128
+_RECORD_BYTES = 512  # about what Python needs for a snapshot, besides its tokens and data
+
+
+def packed(tokens: Iterable[int] = ()) -> Tokens:
+    return array("q", tokens)
+
+
+def common_prefix(a: Sequence[int], b: Sequence[int]) -> int:
+    """`a` and `b` are of one type."""
+    start, shorter = 0, min(len(a), len(b))
+    while start + _BLOCK <= shorter and a[start : start + _BLOCK] == b[start : start + _BLOCK]:
+        start += _BLOCK
+    rest = slice(start, start + _BLOCK)
+    differences = itertools.compress(itertools.count(start), map(operator.ne, a[rest], b[rest]))
+    return next(differences, shorter)
+
+
+class Prefix(NamedTuple):
+    """The cache's key: all that a state depends on."""
+
+    adapters: AdapterKey
+    tokens: Tokens
+
+    def cut(self, length: int) -> "Prefix":
+        return Prefix(self.adapters, self.tokens[:length])
+
+    def common(self, other: "Prefix") -> int:
+        return common_prefix(self.tokens, other.tokens) if self.adapters == other.adapters else 0
+
+    def starts_with(self, other: "Prefix") -> bool:
+        return self.common(other) == len(other.tokens)
+
+
+class Rank(NamedTuple):
+    """The order of eviction, lowest first."""
+
+    is_current: bool  # no later prompt has replaced its reply
+    last_used: int
+
+
+@dataclass(eq=False)
+class Slot:
+    """A native sequence."""
+
+    id: int
+    adapters: AdapterKey = ()
+    tokens: Tokens = field(default_factory=packed)  # one for each evaluated position
+    rank: Rank = field(default=Rank(False, 0))
+    reply_start: int = sys.maxsize
+    stops: list[int] = field(default_factory=list)  # where its prefill pauses for a checkpoint
+    busy: bool = False  # a job is running in it
+    reserved: bool = False  # an open Sequence owns it
+
+    @property
+    def prefix(self) -> Prefix:
+        return Prefix(self.adapters, self.tokens)
+
+
+@dataclass(eq=False)
+class Snapshot:
+    """A sequence's state in host memory: all of it if parked, or a checkpoint's partial state."""
+
+    prefix: Prefix
+    data: Data
+    rank: Rank
+    reply_start: int = sys.maxsize
+    is_checkpoint: bool = False
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.prefix.tokens
+
+    @property
+    def size(self) -> int:
+        return snapshot_size(self.tokens, len(self.data))
+
+
+def snapshot_size(tokens: Tokens, n_bytes: int) -> int:
+    return n_bytes + len(tokens) * tokens.itemsize + _RECORD_BYTES

@@ -1,0 +1,40 @@
+"""Guesses where later prompts will part from this one, which is where checkpoints pay."""
+
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_SHORTEST = 8  # tokens that are worth a checkpoint
+_REPLY_HEADER = 64  # at most this many tokens come between a chat's last turn and the reply
+_FIRST_RUNG, _RUNG_RATIO = 64, 4
+
+
+class Landmarks(NamedTuple):
+    positions: Sequence[int] = ()
+    # A prompt that shares this much is the same conversation, with another reply.
+    reply_start: int = sys.maxsize
+
+
+def of_prompt(length: int, turn_ends: Sequence[int]) -> Landmarks:
+    """The landmarks are, for the prompts that each serves:
+
+    - before the last token: the same prompt again, whose last logits are needed;
+    - the end of the last turn: the next turn, where a template may rewrite the reply's opening;
+    - the end of the first turn: other chats with this system message;
+    - rungs ever further from the end: another question about the same document.
+    """
+    last = length - 1
+    turns = [end for end in turn_ends if end <= last]
+    reply_start = turns[-1] if turns and last - turns[-1] <= _REPLY_HEADER else last
+    positions = {last, reply_start, *turns[:1]}
+    distance = _FIRST_RUNG
+    while (rung := reply_start - distance) >= _FIRST_RUNG:
+        positions.add(rung)
+        distance *= _RUNG_RATIO
+    worthwhile = sorted(position for position in positions if position >= _SHORTEST)
+    return Landmarks(worthwhile, max(reply_start, _SHORTEST))
+
+
+def after(length: int, n_new: int) -> Landmarks:
+    """For `length` tokens that others will go on from, of which the last `n_new` are new."""
+    return Landmarks([length] if n_new >= _SHORTEST else [])

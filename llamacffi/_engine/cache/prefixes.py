@@ -1,0 +1,310 @@
+"""Answers one question: how far can these tokens be resumed, and from where?"""
+
+import bisect
+import contextlib
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from llamacffi._engine.cache.entries import Prefix, Rank, Slot, Snapshot, packed, snapshot_size
+from llamacffi._engine.cache.host import HostCache
+from llamacffi._engine.cache.landmarks import Landmarks
+from llamacffi._native.memory import Data, Memory
+
+Entry: TypeAlias = Slot | Snapshot
+Related: TypeAlias = dict[Entry, int]  # the tokens that each has in common with a prefix
+
+_COPIES_PER_TOKEN = 128  # evaluating one token costs at least as much as copying this many
+_WORTH_A_FORK = 4  # tokens past the last checkpoint
+
+
+class Match(NamedTuple):
+    """`source` gives the cells, and `checkpoint` the partial state if the source's is too late."""
+
+    length: int = 0
+    source: Entry | None = None
+    checkpoint: Snapshot | None = None
+
+
+class PrefixCache:
+    def __init__(self, memory: Memory, budget: int) -> None:
+        self.slots = [Slot(index) for index in range(memory.n_sequences)]
+        self.host = HostCache(budget)
+        self.memory = memory
+        self.can_undo = memory.can_roll_back  # evaluated tokens can be taken back at no cost
+        self._clock = itertools.count(1)
+
+    def idle(self) -> list[Slot]:
+        """In the order of eviction."""
+        idle = (slot for slot in self.slots if not (slot.busy or slot.reserved))
+        return sorted(idle, key=lambda slot: slot.rank)
+
+    def lookup(self, prefix: Prefix) -> Match:
+        return self._best(prefix, self._related(prefix))
+
+    def acquire(
+        self,
+        whole: Prefix,
+        n_reusable: int,
+        landmarks: Landmarks,
+        *,
+        home: Slot | None = None,
+        may_wait: bool = False,
+    ) -> Slot | None:
+        """A slot in which to evaluate `whole`, holding all that is cached of its first tokens.
+
+        It is `home`, or else an idle one. If a cached prefix finds no room, this gives `None` when
+        the caller `may_wait`, and otherwise does without.
+        """
+        wanted, fork = whole.cut(n_reusable), None
+        if home and home.prefix == wanted:
+            slot = home
+        else:
+            related = self._related(wanted)
+            fork = self._fork(wanted, related)
+            self._demote_replaced(related)
+            slot = home or self._choose(whole, related)
+            if not self._take(slot, whole, wanted, related):
+                if may_wait:
+                    return None
+                self._rewind(slot, wanted)
+        slot.busy, slot.reply_start, slot.stops = True, landmarks.reply_start, []
+        if self.host.budget:
+            for position in (*landmarks.positions, *filter(None, [fork])):
+                self.pause_at(slot, position)
+        self.extend(slot, ())
+        return slot
+
+    def release(self, slot: Slot) -> None:
+        slot.busy, slot.rank = False, self._now()
+
+    def pause_at(self, slot: Slot, position: int) -> None:
+        """Make `position` one that others can resume from, once `slot` has got there."""
+        if self.memory.needs_checkpoints and position >= len(slot.tokens):
+            bisect.insort(slot.stops, position)
+
+    def extend(self, slot: Slot, tokens: Iterable[int]) -> None:
+        """Record that `tokens` were evaluated."""
+        slot.tokens.extend(tokens)
+        while slot.stops and slot.stops[0] <= len(slot.tokens):
+            if slot.stops.pop(0) == len(slot.tokens):
+                self._checkpoint(slot)
+
+    def truncate(self, slot: Slot, length: int) -> None:
+        """Keep `length` tokens, or as many of them as the memory can go back to."""
+        if length < len(slot.tokens):
+            if length >= self._earliest(slot, slot) and self.memory.trim(slot.id, length):
+                del slot.tokens[length:]
+            else:
+                self._rewind(slot, slot.prefix.cut(length))
+
+    def undo(self, slots: list[Slot]) -> None:
+        """Drop what a failed call for `slots` left behind."""
+        if self.can_undo:
+            for slot in slots:
+                self._trim(slot, slot.prefix)
+                if self._earliest(slot, slot) > len(slot.tokens):
+                    self._restart(slot)
+        else:  # a batch of several sequences also moves the recurrent states that lie between
+            for slot in slots if len(slots) == 1 else self.slots:
+                self._restart(slot)
+
+    def evict(self) -> bool:
+        """Free the cells of one idle prefix, if there is one."""
+        if slot := next((slot for slot in self.idle() if slot.tokens), None):
+            self._park(slot)
+            self._clear(slot)
+        return slot is not None
+
+    def clear(self) -> None:
+        for slot in self.slots:
+            self._clear(slot)
+        self.host.clear()
+
+    def adopt(self, prefix: Prefix, data: Data) -> bool:
+        """Add a saved prefix as the most recently used, unless llama.cpp refuses it."""
+        slot = min(self.idle(), key=lambda slot: bool(slot.tokens))
+        self._park(slot)
+        slot.rank = self._now()
+        match = Match(len(prefix.tokens), Snapshot(prefix, data, slot.rank))
+        return self._resume_evicting(slot, prefix, match)
+
+    def adopt_checkpoint(self, prefix: Prefix, data: Data) -> None:
+        """It ranks below every prefix, being of no use without one."""
+        self.host.add(Snapshot(prefix, data, Rank(False, next(self._clock)), is_checkpoint=True))
+
+    # Finding
+
+    def _related(self, prefix: Prefix, *, parked: bool = True) -> Related:
+        entries: list[Entry | None] = [*self.slots]
+        if parked:
+            index = self.host.parked
+            entries += [*index.neighbours(prefix), index.longest_within(prefix)]
+        commons = ((entry, prefix.common(entry.prefix)) for entry in entries if entry)
+        return {entry: common for entry, common in commons if common}
+
+    def _best(self, prefix: Prefix, related: Related, target: Slot | None = None) -> Match:
+        matches, checkpoints = [Match()], self.host.checkpoints
+        for entry, common in related.items():
+            if common >= self._earliest(entry, target):
+                matches.append(Match(common, entry))
+            elif self.memory.has_cells and (
+                found := checkpoints.longest_within(prefix.cut(common))
+            ):
+                matches.append(Match(len(found.tokens), entry, found))
+        if not self.memory.has_cells and (found := checkpoints.longest_within(prefix)):
+            matches.append(Match(len(found.tokens), None, found))
+        return max(matches, key=lambda match: (self._worth(match, target), match.source is target))
+
+    def _is_in_reach(self, entry: Entry, target: Slot | None) -> bool:
+        """Whether `target` can have the entry's cells without a copy through host memory."""
+        return isinstance(entry, Slot) and (entry is target or self.memory.shares_cells)
+
+    def _earliest(self, entry: Entry, target: Slot | None) -> int:
+        if isinstance(entry, Slot) and self._is_in_reach(entry, target):
+            return self.memory.earliest(entry.id, len(entry.tokens))
+        return self.memory.earliest_saved(len(entry.tokens))
+
+    def _worth(self, match: Match, target: Slot | None = None) -> float:
+        """The tokens that it saves, less the cost of copying its source."""
+        if not match.source or self._is_in_reach(match.source, target):
+            return match.length
+        return match.length - self._copying(match.source)
+
+    def _copying(self, entry: Entry) -> float:
+        return len(entry.tokens) / _COPIES_PER_TOKEN if self.memory.has_cells else 0
+
+    def _fork(self, prefix: Prefix, related: Related) -> int | None:
+        """Where `prefix` parts from another conversation, as more are then likely to."""
+        if not (self.memory.needs_checkpoints and related):
+            return None
+        entry, common = max(related.items(), key=lambda item: item[1])
+        if common >= min(len(entry.tokens), entry.reply_start):
+            return None
+        last = self.host.checkpoints.longest_within(prefix.cut(common))
+        return common if common - (len(last.tokens) if last else 0) >= _WORTH_A_FORK else None
+
+    # Placing
+
+    def _demote_replaced(self, related: Related) -> None:
+        """A reply that a later prompt has replaced is seldom wanted again, so it goes first."""
+        for entry, common in related.items():
+            if entry.reply_start <= common < len(entry.tokens):
+                self._rerank(entry, entry.rank._replace(is_current=False))
+
+    def _choose(self, whole: Prefix, related: Related) -> Slot:
+        """The idle slot that loses nothing, or else the first to be evicted."""
+        idle = self.idle()
+        free = [slot for slot in idle if whole.starts_with(slot.prefix)]
+        if not self.memory.shares_cells:  # parking it is cheaper than copying it there and back
+            free += [slot for slot in idle if related.get(slot, 0) >= slot.reply_start]
+        return max(free, key=lambda slot: (related.get(slot, 0), len(slot.tokens)), default=idle[0])
+
+    def _take(self, slot: Slot, whole: Prefix, wanted: Prefix, related: Related) -> bool:
+        """Park what `slot` would lose, and resume `wanted` in it."""
+        match = self._best(wanted, related, slot)
+        if match.checkpoint:
+            self._rerank(match.checkpoint, self._now())
+        source = match.source
+        # A parked prefix that moves back whole leaves first, so that the two can change places.
+        moved = (
+            source if isinstance(source, Snapshot) and whole.starts_with(source.prefix) else None
+        )
+        if moved:
+            self.host.remove(moved)
+        if not (slot.reserved or whole.starts_with(slot.prefix)):
+            self._park(slot)
+        if self._resume_evicting(slot, wanted, match):
+            return True
+        if moved:
+            self.host.add(moved)
+        return False
+
+    def _rerank(self, entry: Entry, rank: Rank) -> None:
+        if isinstance(entry, Slot):
+            entry.rank = rank
+        else:
+            self.host.rerank(entry, rank)
+
+    def _now(self) -> Rank:
+        return Rank(True, next(self._clock))
+
+    # Moving state
+
+    def _resume_evicting(self, slot: Slot, prefix: Prefix, match: Match) -> bool:
+        """llama.cpp alone knows how many cells are free, so this evicts until the state fits."""
+        match = self._detached(match, slot)
+        while not self._resume(slot, prefix, match):
+            if not self.evict():
+                return False
+            if isinstance(match.source, Slot):  # it may just have been evicted
+                match = self._detached(self._best(prefix, self._related(prefix), slot), slot)
+        return True
+
+    def _detached(self, match: Match, target: Slot) -> Match:
+        """`match`, with a source slot that is out of reach replaced by its snapshot."""
+        source = match.source
+        if not isinstance(source, Slot) or self._is_in_reach(source, target):
+            return match
+        return match._replace(source=self._snapshot(source, source.rank))
+
+    def _resume(self, slot: Slot, prefix: Prefix, match: Match) -> bool:
+        """On failure the slot is empty."""
+        memory, source, checkpoint = self.memory, match.source, match.checkpoint
+        if source is not slot:
+            self._clear(slot)
+        if isinstance(source, Slot) and source is not slot:
+            memory.share(source.id, slot.id, match.length)
+        if (isinstance(source, Snapshot) and not memory.load(slot.id, source.data)) or (
+            checkpoint and not memory.load(slot.id, checkpoint.data, partial=True)
+        ):
+            self._clear(slot)
+            return False
+        self._trim(slot, prefix.cut(match.length))
+        return True
+
+    def _rewind(self, slot: Slot, prefix: Prefix) -> None:
+        """Resume `prefix` from what the slots hold, evicting nothing."""
+        match = self._best(prefix, self._related(prefix, parked=False), slot)
+        self._resume(slot, prefix, self._detached(match, slot))
+
+    def _restart(self, slot: Slot) -> None:
+        """Go back to the last checkpoint, because the slot's own partial state is spoilt."""
+        found = self.host.checkpoints.longest_within(slot.prefix)
+        self._resume(slot, slot.prefix, Match(len(found.tokens), slot, found) if found else Match())
+
+    def _trim(self, slot: Slot, prefix: Prefix) -> None:
+        slot.adapters, slot.tokens = prefix
+        if not self.memory.trim(slot.id, len(prefix.tokens)):
+            self._clear(slot)
+
+    def _clear(self, slot: Slot) -> None:
+        self.memory.clear(slot.id)
+        slot.tokens = packed()
+
+    def _park(self, slot: Slot) -> None:
+        """Copy the slot to host memory, unless what is cached elsewhere is as good."""
+        if slot.tokens and self.host.budget:
+            related = self._related(slot.prefix)
+            del related[slot]
+            elsewhere = self._worth(self._best(slot.prefix, related))
+            if len(slot.tokens) - self._copying(slot) > elsewhere:
+                self._keep(slot, slot.rank, partial=False)
+
+    def _checkpoint(self, slot: Slot) -> None:
+        found = self.host.checkpoints.longest_within(slot.prefix)
+        if found and len(found.tokens) == len(slot.tokens):
+            self.host.rerank(found, self._now())
+        elif slot.tokens:
+            self._keep(slot, self._now(), partial=True)
+
+    def _keep(self, slot: Slot, rank: Rank, *, partial: bool) -> None:
+        size = snapshot_size(slot.tokens, self.memory.size(slot.id, partial=partial))
+        if self.host.make_room(size, rank):  # first, so that the budget holds at every moment
+            with contextlib.suppress(MemoryError):  # a cache can do without
+                if len((snapshot := self._snapshot(slot, rank, partial=partial)).data):
+                    self.host.add(snapshot)
+
+    def _snapshot(self, slot: Slot, rank: Rank, *, partial: bool = False) -> Snapshot:
+        prefix, data = slot.prefix.cut(len(slot.tokens)), self.memory.save(slot.id, partial=partial)
+        return Snapshot(prefix, data, rank, slot.reply_start, partial)

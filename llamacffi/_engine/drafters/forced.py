@@ -1,0 +1,10 @@
+"""Guesses that cannot be wrong: the tokens that a constraint leaves no choice about."""
+
+from collections.abc import Sequence
+
+from llamacffi._engine.jobs.job import Job
+
+
+class Forced:
+    def propose(self, jobs: Sequence[Job]) -> list[list[int]]:
+        return [list(job.forced) for job in jobs]

@@ -1,0 +1,201 @@
+"""One native context at work: its scheduler, runner and cache, on one worker thread."""
+
+import functools
+import time
+import weakref
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from llamacffi._base.errors import ContextFullError, StateError
+from llamacffi._engine import persistence
+from llamacffi._engine.admission import check_has_slots
+from llamacffi._engine.cache.entries import Slot
+from llamacffi._engine.cache.prefixes import PrefixCache
+from llamacffi._engine.drafters.forced import Forced
+from llamacffi._engine.drafters.lookup import Lookup
+from llamacffi._engine.jobs.generate import GenerateJob
+from llamacffi._engine.jobs.job import Drafter, Job, JobStatus
+from llamacffi._engine.request import Prompt, Request
+from llamacffi._engine.runner import Runner
+from llamacffi._engine.scheduler import Scheduler
+from llamacffi._engine.stats import Stats
+from llamacffi._engine.token_log import TokenLog
+from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.decoder import Decoder
+from llamacffi._native.memory import Memory
+from llamacffi._native.outcome import Outcome
+from llamacffi._native.resource import Resource
+from llamacffi._native.threads import Worker
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.weights import Weights
+
+T = TypeVar("T")
+
+_GATHER_SECONDS = 0.0005  # so that jobs which one loop starts share their first step
+
+
+class Engine:
+    """Any thread may call it. It keeps no `Weights`, so an idle worker keeps no model alive."""
+
+    def __init__(
+        self, weights: Weights, n_vocab: int, settings: dict[str, Any], cache_bytes: int
+    ) -> None:
+        self._decoder = decoder = Decoder(
+            weights.resource, settings, is_remote=bool(weights.devices)
+        )
+        self.resource = decoder.resource
+        self.n_seq_max = decoder.n_seq_max
+        self.window = decoder.n_ctx
+        if "position_embd.weight" in weights.header.tensors:  # later positions abort
+            self.window = min(self.window, weights.n_ctx_train)
+        self._settings = settings
+        self._cache = PrefixCache(
+            Memory(decoder, weights, unified=settings["kv_unified"]), cache_bytes
+        )
+        self._scheduler = Scheduler(self._cache, decoder.capacity, self._fail)
+        self._runner = Runner(decoder, n_vocab)
+        self._adapters = AdapterSet(self.resource, {})
+        self._forced, self._lookup = Forced(), Lookup()
+        self._jobs: set[weakref.ref[Job]] = set()  # with those that the worker has yet to see
+        self._is_gathering = False
+        with self.resource:  # a child, so that closing the context frees the host cache too
+            self._work = Resource(
+                "context", self._cache.host, lambda h: h.clear(), self.resource, survives_fork=False
+            )
+        self._worker = Worker(self._work, self._step)
+        self.check_may_wait = self._worker.check_may_wait
+
+    def check_fits(self, what: str, count: int, limit: int | None = None) -> None:
+        self.resource.check()
+        if count > (limit := limit or self.window):
+            raise ContextFullError(
+                f"{what} has {count} tokens, but the context has room for {limit}"
+            )
+
+    def generate(self, prompt: Prompt, request: Request, vocab: Tokenizer) -> TokenLog:
+        limit = self._decoder.capacity if vocab.weights.has_encoder else self.window
+        self.check_fits("the prompt", prompt.n_cells, limit)
+        check_has_slots(self._cache.slots)
+        drafters: list[Drafter] = [self._forced] if request.matcher else []
+        if request.draft:
+            if not self._cache.can_undo:
+                raise ValueError(
+                    "draft needs a model that can take tokens back; a recurrent one cannot"
+                )
+            drafters.append(self._lookup)
+        log = TokenLog(self.check_may_wait)
+        job = GenerateJob(prompt, request, log, vocab, self.window)
+        job.drafters = drafters
+        self._submit([job])
+        return log
+
+    def run(self, *makers: Callable[[Outcome[Any]], Job]) -> list[Any]:
+        """Make a job with each of `makers`, and wait for their results. They fail together."""
+        outcomes = [Outcome[Any](self.check_may_wait) for _ in makers]
+        try:
+            self._submit([make(outcome) for make, outcome in zip(makers, outcomes, strict=True)])
+            return [outcome.wait() for outcome in outcomes]
+        finally:
+            for outcome in outcomes:
+                if not outcome.done:
+                    outcome.cancel()
+
+    def truncate(self, slot: Slot, length: int) -> None:
+        self._worker.call(lambda: self._cache.truncate(slot, length))
+
+    def set_adapters(self, adapters: AdapterSet) -> None:
+        def apply() -> None:
+            self._decoder.set_adapters(adapters)
+            self._adapters.resource.close(wait=False)
+            self._adapters = adapters
+            self._cache.clear()
+
+        self._when_idle("set_loras()", apply, sequences_too=False)
+
+    def save(self, path: Path, identify: Callable[[], Mapping[str, Any]]) -> None:
+        """`identify` gives the fingerprints of the model and its projector."""
+        self._when_idle(
+            "save()", lambda: persistence.save(path, self._cache, self._owner(identify))
+        )
+
+    def restore(self, path: Path, identify: Callable[[], Mapping[str, Any]]) -> list[list[int]]:
+        """Gives the prefixes that must be evaluated again."""
+        return self._when_idle(
+            "restore()",
+            lambda: persistence.restore(path, self._cache, self._owner(identify), self.window),
+        )
+
+    def stats(self) -> Stats:
+        """Read beside the worker, so that a long step does not hold it up."""
+        self.resource.check()
+        jobs, counters, cache = self._live_jobs(), self._scheduler.counters, self._cache
+        running = sum(job.status is JobStatus.RUNNING for job in jobs)
+        return Stats(
+            running=running,
+            waiting=len(jobs) - running,
+            tokens_evaluated=counters.evaluated,
+            tokens_generated=counters.generated,
+            tokens_reused=counters.reused,
+            tokens_cached=sum(len(slot.tokens) for slot in cache.slots),
+            tokens_parked=cache.host.n_parked_tokens,
+            cache_bytes=cache.host.n_bytes,
+            cache_bytes_limit=cache.host.budget,
+        )
+
+    def _live_jobs(self) -> list[Job]:
+        jobs = (reference() for reference in self._jobs.copy())
+        return [job for job in jobs if job and job.outcome.wanted]
+
+    def _owner(self, identify: Callable[[], Mapping[str, Any]]) -> persistence.Owner:
+        return persistence.Owner(identify(), self._adapters, self._settings)
+
+    def _submit(self, jobs: list[Job]) -> None:
+        self._jobs.update([weakref.ref(job, self._jobs.discard) for job in jobs])
+        self._worker.post(functools.partial(self._add, jobs))
+
+    def _when_idle(self, what: str, action: Callable[[], T], *, sequences_too: bool = True) -> T:
+        def guarded() -> T:
+            queue = self._scheduler.queue
+            queue.refresh()
+            if len(queue):
+                raise StateError(f"{what} needs an idle context: finish or cancel its generations")
+            if sequences_too and any(slot.reserved for slot in self._cache.slots):
+                raise StateError(f"{what} needs an idle context: close its Sequences")
+            return action()
+
+        return self._worker.call(guarded)
+
+    # The rest runs on the worker.
+
+    def _add(self, jobs: list[Job]) -> None:
+        queue = self._scheduler.queue
+        for job in jobs:
+            job.adapters = job.own_adapters or self._adapters
+            self._scheduler.add(job)
+            has_room = not queue.running and len(queue.waiting) < self.n_seq_max
+            self._is_gathering = job.has_siblings and has_room
+
+    def _step(self) -> bool:
+        """Do one batch of work, and say whether there may be more."""
+        if self._is_gathering:
+            self._is_gathering = False
+            time.sleep(_GATHER_SECONDS)
+            return True
+        scheduler = self._scheduler
+        try:
+            with self._work:
+                if step := scheduler.schedule():
+                    scheduler.update(step, self._runner.run(step))
+                    return True
+        except Exception as error:  # no single job's fault, so nobody may be left waiting
+            for job in scheduler.queue.drain():
+                self._fail(job, error)
+            if self.resource.closed:
+                scheduler.queue.running.clear()
+        return len(scheduler.queue) > 0
+
+    def _fail(self, job: Job, error: BaseException) -> None:
+        if self.resource.closed:  # a generation then ends as cancelled, not as failed
+            job.outcome.cancel()
+        job.outcome.reject(error)

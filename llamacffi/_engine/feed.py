@@ -1,0 +1,65 @@
+"""An outcome that also gives items on the way to it."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from llamacffi._native.outcome import Outcome
+
+Item = TypeVar("Item")
+T = TypeVar("T")
+
+
+class Feed(Outcome[T], Generic[Item, T]):
+    """`items` only grows, and not once this is done, so readers need no lock.
+
+    Where a wait `cancels`, interrupting it or cancelling its task cancels the work.
+    """
+
+    def __init__(self, check_may_wait: Callable[[], None] = lambda: None) -> None:
+        super().__init__(check_may_wait)
+        self.items: list[Item] = []
+        self._on_item: list[Callable[[], None]] = []
+
+    def append(self, item: Item) -> None:
+        with self._lock:
+            if not self.done:
+                self.items.append(item)
+                self._notify(self._on_item)
+
+    def wait_for(self, index: int, *, cancels: bool = True) -> None:
+        """Until there is such an item, or there never will be."""
+        self._block(self._on_item, lambda: self.done or index < len(self.items), cancels)
+
+    async def await_item(self, index: int, *, cancels: bool = True) -> None:
+        await self._suspend(self._on_item, lambda: self.done or index < len(self.items), cancels)
+
+    async def await_done(self) -> None:
+        await self._suspend(self._on_done, lambda: self.done, cancels=True)
+
+    def _settle(self) -> None:
+        super()._settle()
+        self._notify(self._on_item)
+
+    async def _suspend(
+        self, listeners: list[Callable[[], None]], ready: Callable[[], bool], cancels: bool
+    ) -> None:
+        """Wait without holding a thread."""
+        import asyncio
+
+        loop, event = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(event.set)
+
+        if not ready():
+            self._listen(listeners, ready, wake)
+            try:
+                await event.wait()
+            except asyncio.CancelledError:
+                with self._lock, contextlib.suppress(ValueError):  # unless it has been woken
+                    listeners.remove(wake)
+                if cancels:
+                    self.cancel()
+                raise

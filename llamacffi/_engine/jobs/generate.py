@@ -1,0 +1,136 @@
+"""The job behind a `Generation`: samples tokens until something ends the text."""
+
+import sys
+from collections import deque
+from collections.abc import Sequence
+from functools import cached_property
+
+from llamacffi._engine.cache import landmarks
+from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
+from llamacffi._engine.request import Prompt, Request
+from llamacffi._engine.stats import Counters
+from llamacffi._engine.text import TextFilter
+from llamacffi._engine.token_log import TokenEvent, TokenLog
+from llamacffi._native.interop import Floats
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._sampling.chain import Chain
+from llamacffi._sampling.constraint import Constraint
+from llamacffi._sampling.logits import LogSoftmax
+
+
+class GenerateJob(Job):
+    """Whatever is as large as the vocabulary is made at first use, so queued jobs stay small."""
+
+    has_siblings = True
+
+    def __init__(
+        self, prompt: Prompt, request: Request, log: TokenLog, vocab: Tokenizer, window: int
+    ) -> None:
+        if (decoder_start := vocab.weights.decoder_start) is None:
+            super().__init__(prompt.tokens.copy(), log)
+            self.images = prompt.images
+            self.landmarks = landmarks.of_prompt(len(self.tokens), vocab.turn_ends(self.tokens))
+            room, self._prefix = window - prompt.n_cells, b""
+        else:
+            super().__init__([decoder_start], log)
+            self.source = prompt.tokens
+            room, self._prefix = window - 1, vocab.added_prefix  # a whole text, not a continuation
+        self.own_adapters = request.adapters
+        self.forced: deque[int] = deque()
+        self._request, self._log, self._vocab, self._window = request, log, vocab, window
+        asked = sys.maxsize if request.max_tokens is None else request.max_tokens
+        self._n_left = min(asked, room)
+        self._limit = "max_tokens" if asked <= room else "context"
+        self._stops = TextFilter(request.stop_texts) if request.stop_texts else None
+        if request.prompt_logprobs is not None:
+            self.first_output, self.max_outputs = 0, MAX_SCORED_ROWS
+        elif not self._n_left:
+            log.finish(self._limit)
+
+    @cached_property
+    def _chain(self) -> Chain:
+        history = [token for token in self.tokens if token >= 0]
+        return Chain(self._request.sampler, self._vocab, self._request.seed, history, self._window)
+
+    @cached_property
+    def _constraint(self) -> Constraint | None:
+        matcher = self._request.matcher
+        return Constraint(matcher, self._vocab.size) if matcher else None
+
+    @cached_property
+    def _log_softmax(self) -> LogSoftmax | None:
+        k = self._request.logprobs
+        return None if k is None else LogSoftmax(self._vocab.size, k)
+
+    def begin(self) -> None:
+        self._log.mark_started(self.n_resumed)
+
+    def max_guesses(self) -> int:
+        return self._n_left - 1
+
+    def consume(self, rows: Floats, guesses: Sequence[int], counters: Counters) -> None:
+        """A guess stands only if sampling picks the same token, so guessing changes no outcome."""
+        if not self.is_streaming:
+            if not len(rows := self._score_prompt(rows)):
+                return None
+            self._log.mark_prompt_done()
+            if not self._n_left:
+                return self._log.finish(self._limit)
+            self.is_streaming = True
+            self._look_ahead()
+        for index, guess in enumerate([*guesses, None]):
+            row = rows[index]
+            token = self.forced.popleft() if self.forced else self._choose(row)
+            self._emit(token, row, counters)
+            if token != guess or self._log.done:
+                break
+        # Forced tokens need no logits, and are evaluated together in the next step. When their
+        # log-probabilities are wanted, they go as guesses instead.
+        while self.forced and not (self._log_softmax or self._log.done):
+            self._emit(self.forced.popleft(), rows[0], counters)
+        self.first_output = len(self.tokens) - 1
+        return None
+
+    def _score_prompt(self, rows: Floats) -> Floats:
+        """Take the rows that come before the prompt's last, and give back the rest."""
+        if targets := self.tokens[self.first_output + 1 :][: len(rows)]:
+            log_softmax = LogSoftmax(self._vocab.size, self._request.prompt_logprobs or 0)
+            self._log.prompt_logprobs += map(log_softmax, rows, targets)
+            self.first_output += len(targets)
+        return rows[len(targets) :]
+
+    def _choose(self, row: Floats) -> int:
+        mask = self._constraint.mask() if self._constraint else None
+        history = [max(token, -1) for token in self.tokens] if self.images else self.tokens
+        return self._chain.choose(row, history, mask)
+
+    def _emit(self, token: int, row: Floats, counters: Counters) -> None:
+        log = self._log
+        if token in self._request.stop_tokens:
+            return log.finish("stop")
+        if (output := self._vocab.output(token)) is None:
+            return log.finish("end")
+        data, is_marker = output
+        if self._prefix:
+            data, self._prefix = data.removeprefix(self._prefix), b""
+        self._chain.accept(token)
+        self.tokens.append(token)
+        self._n_left -= 1
+        counters.generated += 1
+        logprob = self._log_softmax(row, token) if self._log_softmax else None
+        log.append(TokenEvent(token, data, is_marker, logprob))
+        if self._stops:
+            self._stops.feed(data)
+            if self._stops.stopped:
+                return log.finish("stop")
+        if self._constraint:
+            self._constraint.accept(token)
+            if self._constraint.is_complete:
+                return log.finish("end")
+            self._look_ahead()
+        return None if self._n_left else log.finish(self._limit)
+
+    def _look_ahead(self) -> None:
+        if self._constraint and not self.forced:
+            self.forced.extend(self._constraint.forced())

@@ -1,0 +1,69 @@
+"""The scheduler's unit of work."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import Any, Protocol
+
+from llamacffi._engine.cache.entries import Slot
+from llamacffi._engine.cache.landmarks import Landmarks
+from llamacffi._engine.stats import Counters
+from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.interop import Floats
+from llamacffi._native.outcome import Outcome
+from llamacffi._native.projector import Chunk
+
+
+class JobStatus(Enum):
+    WAITING = auto()
+    RUNNING = auto()
+    PREEMPTED = auto()  # waiting again, with its tokens so far
+
+
+class Drafter(Protocol):
+    def propose(self, jobs: Sequence["Job"]) -> list[list[int]]:
+        """For each job, guesses at the tokens that follow its own. It may be asked twice."""
+
+
+class Job:
+    """Gets `tokens` evaluated, and is shown the logits from position `first_output` on.
+
+    The scheduler can take a job's slot away at any time, and later resumes it from the cache.
+    """
+
+    max_outputs = sys.maxsize  # in one step
+    is_streaming = False  # somebody may be reading its tokens as they come
+    has_siblings = False  # its caller does not wait for it, and may be starting more
+    source: list[int] | None = None  # an encoder's input, until it is encoded
+    images: Mapping[int, Chunk] = {}  # by position
+    drafters: Sequence[Drafter] = ()  # the first that has a guess is used
+    forced: Sequence[int] = ()  # the tokens that are known to come next
+    landmarks = Landmarks()
+    home: Slot | None = None  # the reserved slot that it must run in
+    own_adapters: AdapterSet | None = None
+
+    # The scheduler's.
+    status = JobStatus.WAITING
+    adapters: AdapterSet
+    slot: Slot
+    n_resumed = 0  # tokens that its slot had from the cache
+    n_shared = 0  # cells that it has in common with an older running job
+    last_turn = 0  # when its adapters were last in use
+
+    def __init__(self, tokens: list[int], outcome: Outcome[Any]) -> None:
+        self.tokens = tokens
+        self.outcome = outcome
+        self.first_output = len(tokens) - 1
+
+    def begin(self) -> None:
+        """Called when the job first has a slot."""
+
+    def max_guesses(self) -> int:
+        return 0
+
+    def consume(self, rows: Floats, guesses: Sequence[int], counters: Counters) -> None:
+        """Take the logits for `first_output` and on, of which the last follow `guesses`.
+
+        The rows are valid during the call only.
+        """
+        self.outcome.resolve(rows[-1].copy())

@@ -1,0 +1,69 @@
+"""The second engine, for embedding and reranking: pooling is fixed when a context is made."""
+
+import functools
+from collections import deque
+from collections.abc import Sequence
+
+from llamacffi._engine.jobs.embed import EmbedJob
+from llamacffi._native.pooler import Pooler
+from llamacffi._native.threads import Worker
+
+
+def allot(jobs: Sequence[EmbedJob], n_tokens: int, n_texts: int) -> dict[EmbedJob, int]:
+    """How many texts of each job make up the next batch.
+
+    The jobs give a text each in turn. The first job's always goes in, alone if it is too long.
+    """
+    counts: dict[EmbedJob, int] = {}
+    turns = deque(job for job in jobs if job.n_threads == jobs[0].n_threads)
+    while turns and n_texts:
+        job = turns.popleft()
+        index = job.n_done + counts.get(job, 0)
+        if index < len(job.texts) and (len(job.texts[index]) <= n_tokens or not counts):
+            counts[job] = counts.get(job, 0) + 1
+            n_tokens, n_texts = n_tokens - len(job.texts[index]), n_texts - 1
+            turns.append(job)
+    return counts
+
+
+class PoolingEngine:
+    """Concurrent callers share its batches and its native context."""
+
+    def __init__(self, pooler: Pooler) -> None:
+        self.width = pooler.width
+        self._pooler = pooler
+        self._jobs: list[EmbedJob] = []
+        self._worker = Worker(pooler.resource, self._step)
+
+    def submit(self, job: EmbedJob) -> None:
+        self._worker.post(functools.partial(self._jobs.append, job))
+
+    def _step(self) -> bool:
+        jobs, pooler = self._jobs, self._pooler
+        jobs[:] = [job for job in jobs if job.outcome.wanted]
+        if not jobs:
+            return False
+        counts = allot(jobs, pooler.batch_tokens, pooler.max_texts)
+        jobs.append(jobs.pop(0))  # so that each gets to go first
+        try:
+            self._run(counts)
+        except Exception as error:
+            for job in counts:
+                job.outcome.reject(error)
+        return True
+
+    def _run(self, counts: dict[EmbedJob, int]) -> None:
+        first = next(iter(counts))
+        decoder = self._pooler.prepare(max(job.longest for job in counts), first.n_threads)
+        texts = [
+            text for job, n in counts.items() for text in job.texts[job.n_done : job.n_done + n]
+        ]
+        if len(counts) == 1:  # nobody else's work is lost by an abort
+            first.outcome.interrupt = decoder.abort
+        try:
+            results = self._pooler.embed(decoder, texts)
+        finally:
+            first.outcome.interrupt = None
+        for job, count in counts.items():
+            job.consume(results[:count])
+            del results[:count]

@@ -1,0 +1,36 @@
+"""What a generation is asked to do, once it has been checked."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.projector import Chunk
+from llamacffi._sampling.settings import Settings
+
+if TYPE_CHECKING:
+    from llguidance import LLMatcher
+
+
+@dataclass
+class Prompt:
+    tokens: list[int]
+    images: dict[int, Chunk] = field(default_factory=dict)  # by position
+
+    @property
+    def n_cells(self) -> int:
+        """The room that it takes in the cache."""
+        return len(self.tokens) + sum(c.n_cells - c.n_positions for c in self.images.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    max_tokens: int | None
+    stop_texts: list[str]
+    stop_tokens: set[int]
+    sampler: Settings
+    seed: int
+    logprobs: int | None
+    prompt_logprobs: int | None
+    matcher: "LLMatcher | None"
+    draft: str | None
+    adapters: AdapterSet | None  # in place of the context's own

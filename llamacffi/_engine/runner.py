@@ -1,0 +1,45 @@
+"""Makes the native calls of a step."""
+
+from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.step import Decode, Output, Step
+from llamacffi._native.decoder import Decoder, Run, Status
+
+
+class Runner:
+    def __init__(self, decoder: Decoder, n_vocab: int) -> None:
+        self._decoder = decoder
+        self._n_vocab = n_vocab
+
+    def run(self, step: Step) -> Output:
+        decoder, owner = self._decoder, step.owner
+        decoder.arm()
+        if owner:
+            owner.outcome.interrupt = decoder.abort
+        try:
+            if owner and not owner.outcome.wanted:  # cancelled before it could interrupt
+                return Output(None)
+            return self._decode(step) if isinstance(step, Decode) else self._encode(step.owner)
+        except Exception as error:
+            return Output(Status.ABORTED, error=error)
+        finally:
+            if owner:
+                owner.outcome.interrupt = None
+
+    def _decode(self, step: Decode) -> Output:
+        decoder, n_outputs = self._decoder, 0
+        decoder.set_adapters(next(iter(step.runs)).adapters)
+        status = decoder.decode(step.runs.values())
+        for run in step.runs.values():
+            n_outputs += run.n_outputs
+        if status is Status.OK and n_outputs:
+            return Output(status, decoder.logits(n_outputs, self._n_vocab))
+        return Output(status)
+
+    def _encode(self, job: Job) -> Output:
+        decoder, slot = self._decoder, job.slot
+        decoder.set_adapters(job.adapters)
+        if job.source is None:
+            chunk = job.images[len(slot.tokens)]
+            return Output(chunk.projector.evaluate(chunk, decoder, slot.id, len(slot.tokens)))
+        decoder.clear()
+        return Output(decoder.encode([Run(slot.id, 0, job.source, 0)]))

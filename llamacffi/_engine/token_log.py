@@ -1,0 +1,51 @@
+"""What a generation has produced so far. Its text, events and result are all views of this."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from llamacffi._engine.feed import Feed
+from llamacffi._sampling.logits import TokenLogprob
+
+
+class TokenEvent(NamedTuple):
+    token: int
+    data: bytes  # what it adds to the text
+    is_marker: bool
+    logprob: TokenLogprob | None
+
+
+class Ending(NamedTuple):
+    reason: str
+    n_cached: int
+    prompt_logprobs: list[TokenLogprob]
+    prompt_seconds: float
+    generate_seconds: float
+
+
+class TokenLog(Feed[TokenEvent, Ending]):
+    """Either side can finish it, so a cancellation does not wait for the running batch."""
+
+    def __init__(self, check_may_wait: Callable[[], None]) -> None:
+        super().__init__(check_may_wait)
+        self.prompt_logprobs: list[TokenLogprob] = []
+        self._n_cached = 0
+        self._marks: list[float] = []  # when the prompt was started, and when it was done
+
+    def mark_started(self, n_cached: int) -> None:
+        self._n_cached = n_cached
+        self._marks.append(time.perf_counter())
+
+    def mark_prompt_done(self) -> None:
+        self._marks.append(time.perf_counter())
+
+    def finish(self, reason: str) -> None:
+        now = time.perf_counter()
+        started, prompt_done = [*self._marks, now, now][:2]
+        seconds = prompt_done - started, now - prompt_done
+        self.resolve(Ending(reason, self._n_cached, self.prompt_logprobs.copy(), *seconds))
+
+    def cancel(self) -> None:
+        if not self.done:
+            self.finish("cancelled")
+            self.abandon()

@@ -1,1 +1,0 @@
-"""Models: finding, loading and converting them, and what needs no `Context`."""

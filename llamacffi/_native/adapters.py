@@ -1,0 +1,67 @@
+"""LoRA adapters, singly and in the sets that a context applies."""
+
+import contextlib
+import functools
+import itertools
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from llamacffi import raw
+from llamacffi._base.errors import ModelError
+from llamacffi._loader import log
+from llamacffi._native import gguf
+from llamacffi._native.resource import Resource
+from llamacffi._native.threads import in_thread
+from llamacffi._native.weights import Weights, fingerprint, stamp
+
+# Names a set of adapters without keeping them loaded.
+AdapterKey: TypeAlias = tuple[tuple[int, float], ...]
+
+_serials = itertools.count()
+
+
+class Adapter:
+    def __init__(self, weights: Weights, path: Path) -> None:
+        self.weights = weights
+        self.path = path
+        self.serial = next(_serials)
+        gguf.read(path, "adapter")
+        self._stamp = stamp(path)
+        self.resource = in_thread(self._load)
+
+    def _load(self) -> Resource[Any]:
+        lib, parent = raw.lib, self.weights.resource
+        with parent as model, log.errors() as errors:
+            adapter = lib.llama_adapter_lora_init(model, os.fsencode(self.path))
+            if not adapter:
+                raise ModelError(f"the adapter {self.path} does not fit this model", errors)
+            resource = Resource("adapter", adapter, lib.llama_adapter_lora_free, parent)
+        resource.close_with(self)
+        return resource
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        return fingerprint([self.path], [self._stamp])
+
+
+class AdapterSet:
+    """Adapters and their scales. Closed or not, they stay while this and `context` last."""
+
+    def __init__(self, context: Resource[Any], scales: Mapping[Adapter, float]) -> None:
+        with context, contextlib.ExitStack() as in_use:
+            pointers = {adapter: in_use.enter_context(adapter.resource) for adapter in scales}
+            self.scales = {adapter: scale for adapter, scale in scales.items() if scale}
+            self.pointers = [pointers[adapter] for adapter in self.scales]
+            held = [adapter.resource for adapter in self.scales]
+            for resource in held:
+                resource.hold()
+            self.resource = Resource("context", held, let_go, context, survives_fork=False)
+        self.resource.close_with(self)
+        self.key: AdapterKey = tuple(sorted((a.serial, scale) for a, scale in self.scales.items()))
+
+
+def let_go(resources: list[Resource[Any]]) -> None:
+    for resource in resources:
+        resource.let_go()

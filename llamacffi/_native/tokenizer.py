@@ -1,0 +1,213 @@
+"""Text to tokens and back."""
+
+import functools
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from llamacffi import raw
+from llamacffi._base import checks
+from llamacffi._base.errors import ModelError
+from llamacffi._loader import compat
+from llamacffi._native import interop
+from llamacffi._native.threads import in_thread
+from llamacffi._native.weights import Weights
+
+_MAX_BYTES = 1 << 30  # llama.cpp counts in 32 bits, and escaping can grow the text
+
+# Some BPE vocabularies split text with std::regex, which recurses for each character matched.
+_STACK_PER_BYTE = 512
+_SHORT = 1000  # bytes that are safe on any thread's stack
+_MAX_RUN = 1_000_000
+
+_DECOYS = ("\x01", "0", "x")  # the first that does not merge with the text is used
+
+
+class Output(NamedTuple):
+    """What a generated token adds to a reply."""
+
+    data: bytes
+    is_marker: bool  # a control or user-defined token
+
+
+class Tokenizer:
+    """A native vocabulary. Methods that take a token need it checked, and `resource` in use."""
+
+    def __init__(self, weights: Weights) -> None:
+        lib = raw.lib
+        self.weights, self.resource = weights, weights.resource
+        self._outputs: dict[int, Output | None] = {}
+        with self.resource as model:
+            self.ptr = vocab = lib.llama_model_get_vocab(model)
+            self.address = interop.address(vocab)
+            self.size = lib.llama_vocab_n_tokens(vocab)
+            self._type = lib.llama_vocab_type(vocab)
+            if self._type == lib.LLAMA_VOCAB_TYPE_NONE:
+                raise ModelError(f"{weights.header.files[0]} has no tokenizer")
+            self.named: dict[str, int | None] = {}
+            for name in ("bos", "eos", "eot", "sep", "pad", "mask", "nl"):
+                token = getattr(lib, f"llama_vocab_{name}")(vocab)
+                self.named[name] = token if 0 <= token < self.size else None
+            self.adds: dict[str, bool] = {
+                name: getattr(lib, f"llama_vocab_get_add_{name}")(vocab)
+                for name in ("bos", "eos", "sep")
+            }
+            self.suppressed = compat.suppressed_tokens(vocab)
+
+    def tokenize(
+        self, text: str, *, add_special: bool = True, parse_special: bool = False
+    ) -> list[int]:
+        data = checks.text("text", text).encode()
+        if len(data) > _MAX_BYTES:
+            raise ValueError(f"a text can have {_MAX_BYTES:,} bytes, not {len(data):,}")
+        self._check_spellable(text)
+        if add_special:
+            self._check_boundaries()
+        native = functools.partial(self._tokenize, data, bool(add_special), bool(parse_special))
+        if len(data) <= _SHORT or self._type != raw.lib.LLAMA_VOCAB_TYPE_BPE:
+            return native()
+        megabytes = 2 + (_longest_match(data) * _STACK_PER_BYTE >> 20)
+        return in_thread(native, stack_size=megabytes << 20)
+
+    def continuation(self, text: str, *, parse_special: bool = False) -> list[int]:
+        """The tokens of a text that follows another, and so gets no space put before it."""
+        tokenize = functools.partial(self.tokenize, add_special=False, parse_special=parse_special)
+        if text and self.added_prefix:
+            for decoy in _DECOYS:  # which takes the space instead
+                lead, tokens = tokenize(decoy), tokenize(decoy + text)
+                if tokens[: len(lead)] == lead:
+                    return tokens[len(lead) :]
+        return tokenize(text)
+
+    def detokenize(self, tokens: Iterable[int], *, special: bool = False) -> str:
+        ids = self.ids(tokens)
+        with self.resource:
+            data = b"".join([self.piece(token, special) for token in ids])
+        # llama_detokenize would keep this space after a BOS, and delete others before punctuation.
+        return data.removeprefix(self.added_prefix).decode(errors="replace")
+
+    def name(self, token: int) -> str:
+        """How a template spells `token`."""
+        with self.resource:
+            return self.piece(token, special=True).decode(errors="replace")
+
+    def turn_ends(self, tokens: list[int]) -> list[int]:
+        """The position after each token that ends a turn of a chat."""
+        with self.resource:
+            ends = {token for token in set(tokens) if token >= 0 and self.is_eog(token)}
+        return [at for at, token in enumerate(tokens, 1) if token in ends] if ends else []
+
+    def id(self, token: object, name: str = "a token id") -> int:
+        return checks.integer(name, token, 0, self.size - 1)
+
+    def ids(self, tokens: Iterable[int]) -> list[int]:
+        ids = checks.items("tokens", tokens)
+        if set(map(type, ids)) == {int} and min(ids) >= 0 and max(ids) < self.size:
+            return ids
+        return [self.id(token) for token in ids]
+
+    def is_eog(self, token: int) -> bool:
+        return bool(interop.quick("llama_vocab_is_eog")(self.address, token))
+
+    def piece(self, token: int, special: bool = False) -> bytes:
+        to_piece, size = interop.quick("llama_token_to_piece"), -64
+        while size < 0:
+            buffer = raw.ffi.new("char[]", -size)
+            size = to_piece(self.address, token, interop.address(buffer), -size, 0, special)
+        return bytes(raw.ffi.unpack(buffer, size))
+
+    def output(self, token: int) -> Output | None:
+        """`None` if the token ends the text."""
+        if token not in self._outputs:
+            lib, attributes = raw.lib, interop.quick("llama_vocab_get_attr")(self.address, token)
+            markers = lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_USER_DEFINED
+            output = Output(self.piece(token), bool(attributes & markers))
+            self._outputs[token] = None if self.is_eog(token) else output
+        return self._outputs[token]
+
+    @property
+    def control_tokens(self) -> list[int]:
+        """Those that plain text never gives."""
+        return self._having(raw.lib.LLAMA_TOKEN_ATTR_CONTROL | raw.lib.LLAMA_TOKEN_ATTR_UNKNOWN)
+
+    @property
+    def user_defined_tokens(self) -> list[int]:
+        """Those that llama.cpp finds by their names, even in plain text."""
+        return self._having(raw.lib.LLAMA_TOKEN_ATTR_USER_DEFINED)
+
+    @property
+    def spells_any_text(self) -> bool:
+        lib = raw.lib
+        kinds = (lib.LLAMA_VOCAB_TYPE_SPM, lib.LLAMA_VOCAB_TYPE_BPE, lib.LLAMA_VOCAB_TYPE_RWKV)
+        return self._type in kinds and self._alphabet is None
+
+    def _having(self, attributes: int) -> list[int]:
+        return [int(token) for token in np.flatnonzero(self._attributes & attributes)]
+
+    @functools.cached_property
+    def _attributes(self) -> NDArray[np.int64]:
+        get = interop.quick("llama_vocab_get_attr")
+        with self.resource:
+            return np.fromiter(map(get, itertools.repeat(self.address), range(self.size)), np.int64)
+
+    @functools.cached_property
+    def added_prefix(self) -> bytes:
+        """The space that some tokenizers put before a text."""
+        if self._alphabet is not None:
+            adds = self.weights.header.metadata.get("tokenizer.ggml.add_space_prefix", True)
+            return b" " if adds else b""
+        first = self.tokenize("a", add_special=False)[:1]
+        with self.resource:
+            return b" " if first and self.piece(first[0]).startswith(b" ") else b""
+
+    @functools.cached_property
+    def _alphabet(self) -> frozenset[str] | None:
+        """The characters of a SentencePiece vocabulary that cannot fall back on bytes."""
+        lib = raw.lib
+        if self._type != lib.LLAMA_VOCAB_TYPE_SPM:
+            return None
+        if len(self._having(lib.LLAMA_TOKEN_ATTR_BYTE)) >= 256:
+            return None
+        with self.resource:
+            pieces = [self.piece(token).decode(errors="ignore") for token in range(self.size)]
+        return frozenset(piece for piece in pieces if len(piece) == 1)
+
+    def _check_spellable(self, text: str) -> None:
+        """llama.cpp throws through C when it meets a character that it cannot spell."""
+        if self._alphabet is not None and text:
+            used = set(text) | set(self.added_prefix.decode())
+            if unknown := used - self._alphabet:
+                raise ValueError(f"this vocabulary has no token for {min(unknown)!r}")
+
+    def _check_boundaries(self) -> None:
+        """llama.cpp asserts that a boundary token exists before it adds one."""
+        for name in ("bos", "eos"):
+            if self.adds[name] and self.named[name] is None:
+                raise ModelError(f"this vocabulary asks for a {name} token, but names none")
+
+    def _tokenize(self, data: bytes, add_special: bool, parse_special: bool) -> list[int]:
+        count = -(len(data) + 8)
+        with self.resource:
+            while count < 0:
+                tokens = raw.ffi.new("llama_token[]", -count)
+                count = raw.lib.llama_tokenize(
+                    self.ptr, data, len(data), tokens, -count, add_special, parse_special
+                )
+        return list(raw.ffi.unpack(tokens, count))
+
+
+def _longest_match(data: bytes) -> int:
+    """A bound on what a splitting pattern can match: a run of non-space and a run of space."""
+    if len(data) <= _MAX_RUN:
+        return len(data)
+    is_space = np.frombuffer(data, np.uint8) <= ord(" ")
+    edges = np.flatnonzero(is_space[1:] != is_space[:-1])
+    longest = int(np.diff(edges, prepend=-1, append=len(data) - 1).max())
+    if longest > _MAX_RUN:
+        raise ValueError(
+            f"the text has an unbroken run of {longest:,} bytes; the limit is {_MAX_RUN:,}"
+        )
+    return max(2 * longest, _MAX_RUN)
