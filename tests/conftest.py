@@ -5,8 +5,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from llamacffi import Model
-from llamacffi._native.decoder import Decoder
+from llamacffi import Model, raw
+from llamacffi._native.decoder import Decoder, Status
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -53,6 +53,16 @@ def tiny_path(tmp_path_factory):
 @pytest.fixture(scope="session")
 def lora_path(tmp_path_factory):
     return tiny_models.write_lora(tmp_path_factory.mktemp("lora") / "lora.gguf")
+
+
+@pytest.fixture(scope="session", params=["llama", "gemma3", "qwen35", "lfm2", "mamba"])
+def each_memory(request, tmp_path_factory):
+    """A tiny model with plain attention, a sliding window, two hybrids, and a recurrent one."""
+    if request.param == "qwen35" and not hasattr(raw.lib, "llama_set_adapters_lora"):
+        pytest.skip("this llama.cpp is older than Qwen3.5")
+    path = tmp_path_factory.mktemp(request.param) / "model.gguf"
+    with Model(tiny_models.write(path, request.param, n_ctx=8192)) as model:
+        yield model
 
 
 def _model_fixture(repository, kind):
@@ -105,8 +115,10 @@ def steps(monkeypatch):
     batches, decode = [], Decoder.decode
 
     def record(self, runs):
-        batches.append(list(runs))
-        return decode(self, batches[-1])
+        batches.append(batch := list(runs))
+        if (status := decode(self, batch)) is Status.FULL:  # refused, so nothing was evaluated
+            batches.remove(batch)
+        return status
 
     monkeypatch.setattr(Decoder, "decode", record)
     return batches

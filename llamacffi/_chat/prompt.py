@@ -12,6 +12,7 @@ from llamacffi._base.errors import ModelError
 from llamacffi._chat import images
 from llamacffi._chat import template as templates
 from llamacffi._chat.shield import Shield
+from llamacffi._engine.cache.entries import common_prefix
 from llamacffi._engine.request import Prompt
 from llamacffi._native.projector import Chunk, Projector
 from llamacffi._native.tokenizer import Tokenizer
@@ -20,6 +21,7 @@ Message = dict[str, Any]
 Image = Callable[[], list[int | Chunk]]  # splits an image, if it is not trimmed away first
 
 _INSTRUCTIONS = ("system", "developer")
+_NEXT_TURN = ("assistant", "user")
 
 
 class ChatPrompt:
@@ -135,7 +137,15 @@ class ChatPrompt:
                     prompt.tokens += [part.key] * part.n_positions
         if prompt.tokens and prompt.tokens[-1] < 0:
             raise ValueError("the prompt ends with an image, which gives no logits to go on from")
+        prompt.n_lasting = functools.partial(self._n_lasting, messages, prompt.tokens)
         return prompt
+
+    def _n_lasting(self, messages: list[Message], tokens: list[int]) -> int | None:
+        next_turn = [self._message(role, {"role": role, "content": "x"}) for role in _NEXT_TURN]
+        try:
+            return common_prefix(tokens, self._prompt(messages + next_turn).tokens)
+        except (ValueError, ModelError):  # the template wants another order of roles
+            return None
 
 
 def _source(vocab: Tokenizer, template: str | None, has_tools: bool) -> str:

@@ -4,10 +4,12 @@ import argparse
 import functools
 from collections.abc import Callable, Iterator
 
+import numpy as np
+from numpy.typing import NDArray
+
 from llamacffi import ContextFullError
 from llamacffi._cli import common, inputs
 from llamacffi._cli.inputs import Record
-from llamacffi._native.interop import Floats
 
 _READ_AHEAD = 256
 
@@ -51,8 +53,8 @@ def embed(arguments: argparse.Namespace) -> None:
 
 
 def _vectors(
-    vectors_of: Callable[[list[str]], Floats], batch: list[tuple[Record, str]]
-) -> Iterator[Floats]:
+    vectors_of: Callable[[list[str]], NDArray[np.float32]], batch: list[tuple[Record, str]]
+) -> Iterator[NDArray[np.float32]]:
     try:
         yield from vectors_of([text for _, text in batch])
     except (ContextFullError, ValueError):

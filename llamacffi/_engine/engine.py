@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from llamacffi._base.errors import ContextFullError, StateError
 from llamacffi._engine import persistence
 from llamacffi._engine.admission import check_has_slots
+from llamacffi._engine.cache import landmarks
 from llamacffi._engine.cache.entries import Slot
 from llamacffi._engine.cache.prefixes import PrefixCache
 from llamacffi._engine.drafters.forced import Forced
@@ -87,6 +88,8 @@ class Engine:
         log = TokenLog(self.check_may_wait)
         job = GenerateJob(prompt, request, log, vocab, self.window)
         job.drafters = drafters
+        n_lasting = prompt.n_lasting() if self._cache.takes_checkpoints else None
+        job.landmarks = landmarks.of_prompt(len(job.tokens), vocab.turn_ends(job.tokens), n_lasting)
         self._submit([job])
         return log
 

@@ -1,5 +1,6 @@
 """What a generation is asked to do, once it has been checked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 class Prompt:
     tokens: list[int]
     images: dict[int, Chunk] = field(default_factory=dict)  # by position
+    # Works out how many of the tokens a chat's next turn will start with.
+    n_lasting: Callable[[], int | None] = lambda: None
 
     @property
     def n_cells(self) -> int:

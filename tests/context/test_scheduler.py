@@ -5,6 +5,7 @@ import time
 import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
+from llamacffi._engine.drafters.lookup import Lookup
 from tests.support import GREEDY, evaluated, letters, paused
 from tests.support import tiny as tiny_models
 from tests.support.greedy import assert_greedy, assert_same_greedy
@@ -188,3 +189,29 @@ def test_32_threads(seconds, tiny):
             thread.join()
     assert faults == []
     assert min(rounds) > 0
+
+
+def test_a_short_prompt_finishes_in_the_first_step_of_a_long_one(context, steps):
+    with paused(context):
+        steps.clear()
+        jobs = [context.generate(letters(length, length), max_tokens=1) for length in (1000, 5)]
+    jobs[0].result()
+    assert sorted(len(run.tokens) for run in steps[0]) == [5, 507]
+
+
+def test_an_exception_in_one_jobs_drafter_ends_that_job_alone(context, monkeypatch):
+    propose = Lookup.propose
+
+    def faulty(self, jobs):
+        if any(job.tokens[0] == 7 for job in jobs):
+            raise KeyError("the drafter's own")
+        return propose(self, jobs)
+
+    monkeypatch.setattr(Lookup, "propose", faulty)
+    with paused(context):
+        bad, good = (
+            context.generate([n], max_tokens=30, draft="lookup", **OPTIONS) for n in (7, 8)
+        )
+    with pytest.raises(KeyError, match="drafter's own"):
+        bad.result()
+    assert_same_greedy(context.model, good.result(), alone(context.model, [8], 30))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from llamacffi import ContextFullError, Model
+from llamacffi import ContextFullError, Model, raw
 from tests.support import GREEDY, evaluated, letters
 from tests.support import tiny as tiny_models
 
@@ -103,3 +103,18 @@ def test_score_with_a_bos_token_covers_the_whole_text(context):
 def test_score_asks_for_few_rows_at_a_time(context, steps):
     assert context.score(letters(1000)).shape == (999,)
     assert max(run.n_outputs for batch in steps for run in batch) == 64
+
+
+@pytest.mark.skipif(not hasattr(raw.lib, "llama_n_rs_seq"), reason="this llama.cpp has no n_rs_seq")
+@pytest.mark.parametrize("count", [40, pytest.param(400, marks=pytest.mark.soak)])
+def test_rollback_states_give_right_logits_beside_other_jobs(count, tmp_path):
+    with Model(tiny_models.write(tmp_path / "model.gguf", "lfm2")) as model:
+        context = model.context(n_rs_seq=4, n_threads=1)
+        for seed in range(count):
+            others = [context.generate(letters(5, n), max_tokens=seed % 7 + n) for n in range(1, 4)]
+            with context.sequence() as sequence:
+                sequence.append(letters(10, seed))
+                sequence.append(letters(4, seed))
+                sequence.truncate(12)
+                others.append(context.generate(letters(3), max_tokens=4))
+                assert_close(sequence.append([300]), logits_after(model, sequence.tokens))

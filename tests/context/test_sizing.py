@@ -1,6 +1,7 @@
 """Settings that abort llama.cpp run in a child process, where a crash fails only this test."""
 
 import json
+import os
 
 import pytest
 
@@ -42,6 +43,10 @@ DECODER = [
     ({"rope_freq_base": float("nan")}, "ValueError", "rope_freq_base"),
     ({"rope_freq_base": -1}, "ValueError", "rope_freq_base"),
     ({"f16_kv": True}, "TypeError", "type_k"),
+    ({"cache_bytes": -1}, "ValueError", "cache_bytes"),
+    ({"cache_bytes": "1G"}, "TypeError", "cache_bytes"),
+    ({"cache_byte": 1}, "TypeError", "did you mean 'cache_bytes'"),
+    ({"cache_bytes": 1}, "works", ""),
     ({"n_threads": 100_000}, "works", ""),
     ({"n_threads": 0}, "works", ""),
     ({"n_threads": -1}, "works", ""),
@@ -90,3 +95,15 @@ def test_the_default_length_follows_the_model_and_the_memory(tiny, tmp_path, mon
 def test_an_encoder_cannot_generate(minilm):
     with pytest.raises(ModelError, match=r"use embed\(\)"):
         minilm.context()
+
+
+@pytest.mark.skipif(not hasattr(raw.lib, "llama_n_rs_seq"), reason="this llama.cpp has no n_rs_seq")
+def test_rollback_states_need_a_batch_that_holds_them(tiny_path, tmp_path):
+    table = [({"n_rs_seq": 8, "n_ubatch": size}, "ValueError", "n_rs_seq=8") for size in (4, 9)]
+    table += [
+        ({"n_rs_seq": 8, "n_ubatch": 10}, "works", ""),
+        ({"n_rs_seq": 8, "n_ctx": 9}, *table[0][1:]),
+    ]
+    if not os.environ.get("LLAMACFFI_PREFIX"):  # in older builds LFM2 has no such states
+        check(tiny_models.write(tmp_path / "lfm2.gguf", "lfm2"), table)
+    check(tiny_path, [({"n_rs_seq": 8, "n_ubatch": 4}, "works", "")])

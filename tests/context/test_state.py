@@ -8,7 +8,7 @@ import pytest
 from llamacffi import ContextFullError, Model, StateError
 from tests.support import GREEDY, evaluated, letters
 from tests.support import tiny as tiny_models
-from tests.support.greedy import assert_same_greedy
+from tests.support.greedy import assert_greedy, assert_same_greedy
 
 PROMPT = letters(300)
 
@@ -144,3 +144,25 @@ def test_a_failed_write_keeps_the_old_file(saved, context, monkeypatch):
     with pytest.raises(OSError, match="no space"):
         context.save(saved)
     assert [file.read_bytes() for file in saved.parent.iterdir()] == [before]
+
+
+def test_parked_prefixes_and_checkpoints_are_kept(each_memory, tmp_path):
+    prompts = [[7 + seed, *letters(99, seed)] for seed in range(6)]
+    for is_restored in (False, True):
+        with each_memory.context(n_ctx=256, n_seq_max=2, n_threads=1) as context:
+            if is_restored:
+                context.restore(tmp_path / "state")
+            results = [context.generate(p, max_tokens=8, sampler=GREEDY).result() for p in prompts]
+            context.save(tmp_path / "state")
+        assert {result.n_cached for result in results} == {99 * is_restored}
+    assert_greedy(each_memory, results[0])
+
+
+def test_with_no_host_cache_the_most_recent_are_kept(tiny, context, tmp_path):
+    for seed in range(4):
+        context.generate(letters(40, seed), max_tokens=1).result()
+    context.save(tmp_path / "state")
+    with tiny.context(n_seq_max=2, cache_bytes=0) as small:
+        small.restore(tmp_path / "state")
+        jobs = (small.generate([*letters(40, seed), 9], max_tokens=1) for seed in (3, 2, 1))
+        assert [job.result().n_cached for job in jobs] == [40, 40, 0]

@@ -90,12 +90,14 @@ CASES = {
     "fork": """
         import warnings
         warnings.simplefilter("ignore", DeprecationWarning)
+        vector = model.embed("a", pooling="mean")
         job = context.generate("a", sampler=slowly)
         if (child := os.fork()) == 0:
             for use in (lambda: say(context), job.result):
                 with pytest.raises(ValueError, match="before fork"):
                     use()
             assert say(model.context(n_threads=2)).text == text
+            assert model.embed("a", pooling="mean") @ vector > 0.9999
             sys.exit()
         assert os.waitpid(child, 0)[1] == 0
         job.cancel()

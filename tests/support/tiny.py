@@ -21,6 +21,11 @@ CHATML = (
 )
 _CONTROL = ["<unk>", "<s>", "</s>", "<|im_start|>", "<|im_end|>"]
 _LETTERS = ["▁", *string.ascii_letters, *string.digits, *"é中", "ab", "cd"]
+_ADAPTED = {
+    "mamba": ("blk.0.ssm_in", 4 * WIDTH),
+    "lfm2": ("blk.0.shortconv.in_proj", 3 * WIDTH),
+    "qwen35": ("blk.0.attn_qkv", 3 * WIDTH),
+}
 
 
 def write(
@@ -68,7 +73,7 @@ def write(
         if name.endswith("norm.weight"):
             values[:] = 1
         elif name.endswith("ssm_a"):
-            values = -np.abs(values)
+            values = -np.abs(values) / 20  # a slow decay, so that a wrong state shows
         elif name == "output.weight":
             values[:n_silent] = 0
         writer.add_tensor(name, values)
@@ -81,9 +86,10 @@ def write_lora(path, *, seed=1, width=WIDTH, architecture="llama"):
     writer.add_string("adapter.type", "lora")
     writer.add_float32("adapter.lora.alpha", 4)
     random = np.random.default_rng(seed)
-    for part, shape in (("a", (4, width)), ("b", (width, 4))):
+    name, height = _ADAPTED.get(architecture, ("blk.0.attn_v", width))
+    for part, shape in (("a", (4, width)), ("b", (height, 4))):
         values = random.normal(0, 0.3, shape).astype(np.float32)
-        writer.add_tensor(f"blk.0.attn_v.weight.lora_{part}", values)
+        writer.add_tensor(f"{name}.weight.lora_{part}", values)
     return _finish(writer, path)
 
 
@@ -104,6 +110,7 @@ def _head(n_vocab):
 
 
 _ATTENTION = {f"attn_{name}.weight": (WIDTH, WIDTH) for name in ("q", "k", "v", "output")}
+_HEAD_NORMS = {f"attn_{name}_norm.weight": (WIDTH // HEADS,) for name in "qk"}
 _BLOCK = {
     "attn_norm.weight": (WIDTH,),
     "ffn_norm.weight": (WIDTH,),
@@ -121,6 +128,37 @@ def _sliding_window(writer, n_vocab, n_ctx):
     writer.add_sliding_window(16)
     norms = {"post_attention_norm.weight": (WIDTH,), "post_ffw_norm.weight": (WIDTH,)}
     return {"output_norm.weight": (WIDTH,)} | _layers(_BLOCK | _ATTENTION | norms)
+
+
+def _gemma3(writer, n_vocab, n_ctx):
+    writer.add_sliding_window_pattern(2)  # one layer of each kind
+    return _sliding_window(writer, n_vocab, n_ctx) | _layers(_HEAD_NORMS)
+
+
+def _qwen35(writer, n_vocab, n_ctx):
+    """A gated delta net, then gated attention."""
+    conv, state = 4, WIDTH // HEADS
+    writer.add_rope_dimension_sections([6, 5, 5, 0])
+    writer.add_ssm_conv_kernel(conv)
+    writer.add_ssm_inner_size(WIDTH)
+    writer.add_ssm_state_size(state)
+    writer.add_ssm_time_step_rank(HEADS)
+    writer.add_ssm_group_count(HEADS)
+    writer.add_uint32("qwen35.full_attention_interval", 2)
+    block = {name.replace("ffn_norm", "post_attention_norm"): s for name, s in _BLOCK.items()}
+    delta_net = {
+        "attn_qkv.weight": (3 * WIDTH, WIDTH),
+        "attn_gate.weight": (WIDTH, WIDTH),
+        "ssm_conv1d.weight": (3 * WIDTH, conv),
+        "ssm_dt.bias": (HEADS,),
+        "ssm_a": (HEADS,),
+        "ssm_alpha.weight": (HEADS, WIDTH),
+        "ssm_beta.weight": (HEADS, WIDTH),
+        "ssm_norm.weight": (state,),
+        "ssm_out.weight": (WIDTH, WIDTH),
+    }
+    attention = _ATTENTION | _HEAD_NORMS | {"attn_q.weight": (2 * WIDTH, WIDTH)}
+    return _head(n_vocab) | _layers(block | delta_net, [0]) | _layers(block | attention, [1])
 
 
 def _recurrent(writer, n_vocab, n_ctx):
@@ -152,9 +190,9 @@ def _hybrid(writer, n_vocab, n_ctx):
         "shortconv.in_proj.weight": (3 * WIDTH, WIDTH),
         "shortconv.out_proj.weight": (WIDTH, WIDTH),
     }
-    norms = {f"attn_{name}_norm.weight": (WIDTH // HEADS,) for name in "qk"}
     head = {"token_embd_norm.weight": (WIDTH,), "output.weight": (n_vocab, WIDTH)}
-    return head | _layers(_BLOCK | convolution, [0]) | _layers(_BLOCK | _ATTENTION | norms, [1])
+    attention = _ATTENTION | _HEAD_NORMS
+    return head | _layers(_BLOCK | convolution, [0]) | _layers(_BLOCK | attention, [1])
 
 
 def _learned_positions(writer, n_vocab, n_ctx):
@@ -175,6 +213,8 @@ def _learned_positions(writer, n_vocab, n_ctx):
 
 _BODIES = {
     "gemma2": _sliding_window,
+    "gemma3": _gemma3,
+    "qwen35": _qwen35,
     "mamba": _recurrent,
     "lfm2": _hybrid,
     "gpt2": _learned_positions,

@@ -15,17 +15,19 @@ class Landmarks(NamedTuple):
     reply_start: int = sys.maxsize
 
 
-def of_prompt(length: int, turn_ends: Sequence[int]) -> Landmarks:
+def of_prompt(length: int, turn_ends: Sequence[int], n_lasting: int | None = None) -> Landmarks:
     """The landmarks are, for the prompts that each serves:
 
     - before the last token: the same prompt again, whose last logits are needed;
-    - the end of the last turn: the next turn, where a template may rewrite the reply's opening;
+    - `n_lasting`, or else the end of the last turn: the next turn, in which a template may
+      rewrite the reply's opening;
     - the end of the first turn: other chats with this system message;
     - rungs ever further from the end: another question about the same document.
     """
     last = length - 1
     turns = [end for end in turn_ends if end <= last]
-    reply_start = turns[-1] if turns and last - turns[-1] <= _REPLY_HEADER else last
+    guess = turns[-1] if turns and last - turns[-1] <= _REPLY_HEADER else last
+    reply_start = min(n_lasting or guess, last)
     positions = {last, reply_start, *turns[:1]}
     distance = _FIRST_RUNG
     while (rung := reply_start - distance) >= _FIRST_RUNG:

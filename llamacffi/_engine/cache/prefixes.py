@@ -32,6 +32,7 @@ class PrefixCache:
         self.host = HostCache(budget)
         self.memory = memory
         self.can_undo = memory.can_roll_back  # evaluated tokens can be taken back at no cost
+        self.takes_checkpoints = memory.needs_checkpoints and budget > 0
         self._clock = itertools.count(1)
 
     def idle(self) -> list[Slot]:
@@ -69,7 +70,7 @@ class PrefixCache:
                     return None
                 self._rewind(slot, wanted)
         slot.busy, slot.reply_start, slot.stops = True, landmarks.reply_start, []
-        if self.host.budget:
+        if self.takes_checkpoints:
             for position in (*landmarks.positions, *filter(None, [fork])):
                 self.pause_at(slot, position)
         self.extend(slot, ())
@@ -176,7 +177,7 @@ class PrefixCache:
 
     def _fork(self, prefix: Prefix, related: Related) -> int | None:
         """Where `prefix` parts from another conversation, as more are then likely to."""
-        if not (self.memory.needs_checkpoints and related):
+        if not (self.takes_checkpoints and related):
             return None
         entry, common = max(related.items(), key=lambda item: item[1])
         if common >= min(len(entry.tokens), entry.reply_start):

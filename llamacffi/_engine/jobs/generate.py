@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 
-from llamacffi._engine.cache import landmarks
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
 from llamacffi._engine.request import Prompt, Request
@@ -30,7 +29,6 @@ class GenerateJob(Job):
         if (decoder_start := vocab.weights.decoder_start) is None:
             super().__init__(prompt.tokens.copy(), log)
             self.images = prompt.images
-            self.landmarks = landmarks.of_prompt(len(self.tokens), vocab.turn_ends(self.tokens))
             room, self._prefix = window - prompt.n_cells, b""
         else:
             super().__init__([decoder_start], log)

@@ -1,0 +1,140 @@
+"""Real memories of each kind evaluate each token about once."""
+
+import random
+
+import pytest
+
+from llamacffi import Sampler
+from llamacffi._engine.cache.entries import common_prefix
+from tests.support import GREEDY, SOURCE, evaluated, letters, output_of, paused, saying
+from tests.support.greedy import assert_greedy
+
+OPTIONS = {"max_tokens": 12, "sampler": GREEDY}
+
+
+def words(count, seed):
+    return "".join(random.Random(seed).choices("efghijklmnopqrstuvwxyz", k=count))
+
+
+def necessary(results):
+    """The distinct prefixes among all that had to be evaluated. A reply's last token does not."""
+    texts = sorted(result.prompt_tokens + result.tokens[:-1] for result in results)
+    return sum(len(b) - common_prefix(a, b) for a, b in zip([[], *texts], texts, strict=False))
+
+
+def token_chats(context, n_chats, shared, own, together=False):
+    prompts = [letters(shared) + letters(own, chat + 1) for chat in range(n_chats)]
+    results = []
+    for turn in range(3):
+        jobs = (context.generate(prompt, **OPTIONS) for prompt in prompts)
+        results += [job.result() for job in (list(jobs) if together else jobs)]
+        prompts = [r.prompt_tokens + r.tokens + letters(20, turn) for r in results[-n_chats:]]
+    return results
+
+
+def message_chats(context, n_chats, shared, own, template=None):
+    chats = [[{"role": "system", "content": words(shared, -1)}] for _ in range(n_chats)]
+    results = []
+    for turn in range(3):
+        for number, messages in enumerate(chats):
+            messages.append(
+                {"role": "user", "content": words(20 if turn else own, number + 99 * turn)}
+            )
+            thought = "hmm</think>\n\n" if template else ""
+            sampler = saying(context.model.vocab, context.model.vocab.tokenize(thought + "yes")[2:])
+            results.append(context.chat(messages, template=template, sampler=sampler).result())
+            messages.append({"role": "assistant", "content": results[-1].text})
+    return results
+
+
+LOADS = {
+    "5 chats on one system prompt": ({}, (5, 300, 200)),
+    "24 chats on 16 slots": ({"n_seq_max": 16}, (24, 0, 60)),
+    "40 chats through a window that holds 4": ({"n_ctx": 1024}, (40, 40, 60)),
+    "the same on split caches": ({"n_ctx": 2048, "kv_unified": False, "n_seq_max": 4}, (9, 40, 60)),
+    "the same on a small sliding window": ({"n_ctx": 1024, "swa_full": False}, (40, 40, 60)),
+}
+
+
+@pytest.mark.parametrize("load", LOADS)
+@pytest.mark.parametrize("chats", [token_chats, message_chats])
+def test_chats_in_turn(each_memory, load, chats, steps):
+    settings, shape = LOADS[load]
+    with each_memory.context(n_threads=1, **settings) as context:
+        results = chats(context, *shape)
+        assert context.stats().tokens_evaluated == evaluated(steps)
+    assert evaluated(steps) <= 1.05 * necessary(results)
+    if chats is token_chats:
+        assert_greedy(each_memory, results[-1])
+
+
+def test_chats_all_at_once(each_memory, steps):
+    with each_memory.context(n_ctx=1024, n_threads=1) as context:
+        results = token_chats(context, 40, 40, 100, together=True)
+    assert evaluated(steps) <= 1.05 * necessary(results)
+    assert_greedy(each_memory, results[-1])
+
+
+@pytest.mark.parametrize(("n_chats", "n_ctx"), [(1, 8192), (40, 1024)])
+def test_a_template_that_drops_the_thought(each_memory, n_chats, n_ctx, steps):
+    template = (SOURCE / "models" / "templates" / "Qwen3.5-4B.jinja").read_text()
+    with each_memory.context(n_ctx=n_ctx, n_threads=1) as context:
+        results = message_chats(context, n_chats, 40, 60, template)
+    for earlier, later in zip(results, results[n_chats:], strict=False):
+        shared = common_prefix(earlier.prompt_tokens, later.prompt_tokens)
+        assert shared < len(earlier.prompt_tokens)  # the history really is rewritten
+        assert later.n_cached == shared
+    assert evaluated(steps) <= 1.05 * necessary(results)
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_four_samples_of_one_prompt(each_memory, together, steps):
+    with each_memory.context(n_threads=1) as context:
+        jobs = (
+            context.generate(letters(200), max_tokens=5, sampler=Sampler(seed=n)) for n in range(4)
+        )
+        if together:
+            with paused(context):
+                jobs = list(jobs)
+                steps.clear()
+        assert [job.result().n_cached for job in jobs] == [0, 199, 199, 199]
+    assert evaluated(steps) == 200 + 3 + 4 * 4
+
+
+def test_no_host_memory_is_taken_without_a_budget_or_a_need(each_memory, tiny):
+    with each_memory.context(n_ctx=256, cache_bytes=0, n_threads=1) as context:
+        token_chats(context, 5, 40, 60)
+        assert (context.stats().cache_bytes, context.stats().cache_bytes_limit) == (0, 0)
+    with tiny.context(n_threads=1) as context:
+        token_chats(context, 5, 40, 60)
+        assert context.stats().cache_bytes == 0 < context.stats().cache_bytes_limit <= 4 << 30
+
+
+SOAK = """
+    import os, random, sys
+    from llamacffi import Model
+
+    def resident():
+        return int(os.popen(f"ps -o rss= -p {os.getpid()}").read()) * 1024
+
+    budget, choose = 8 << 20, random.Random(0)
+    context = Model(sys.argv[1]).context(n_ctx=512, cache_bytes=budget, n_threads=1)
+    recent, peak = [[5]], 0
+    for round in range(int(sys.argv[2]) // 10):
+        starts = choose.choices(recent, k=10)
+        prompts = [start[:80] + choose.choices(range(261, 324), k=20) for start in starts]
+        jobs = [context.generate(prompt, max_tokens=2) for prompt in prompts]
+        recent = [[5], *recent[-30:], *(job.result().prompt_tokens for job in jobs)]
+        peak = max(peak, context.stats().cache_bytes)
+        if round == 2:
+            before = resident() - context.stats().cache_bytes
+    print(peak / budget, (resident() - before) / budget)
+"""
+
+
+@pytest.mark.parametrize("n_jobs", [600, pytest.param(10_000, marks=pytest.mark.soak)])
+def test_memory_stays_within_its_budget(each_memory, n_jobs):
+    path = each_memory._inner.header.files[0]
+    counted, resident = map(float, output_of(SOAK, path, n_jobs).split())
+    assert 0.9 < counted <= 1
+    assert resident < 1.5  # the allocator keeps some of what is freed

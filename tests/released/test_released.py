@@ -1,0 +1,33 @@
+"""Files that release 0.1.0 (commit 3d044ab) wrote for the tiny model. Never write them again."""
+
+import dataclasses
+import math
+import pickle
+from pathlib import Path
+
+from llamacffi import Sampler, TokenLogprob
+from tests.support import GREEDY, letters
+from tests.support.greedy import assert_same_greedy
+
+HERE = Path(__file__).parent
+
+
+def test_a_state_file_of_format_1(tiny, context):
+    context.restore(HERE / "format-1.state")
+    for seed in (0, 1):
+        prompt, options = [*letters(10, seed), 300], {"max_tokens": 8, "sampler": GREEDY}
+        result = context.generate(prompt, **options).result()
+        assert result.n_cached == 10
+        expected = tiny.context().generate(prompt, logprobs=2, **options).result()
+        assert_same_greedy(tiny, result, expected)
+
+
+def test_pickles(tiny_path):
+    data = (HERE / "0.1.0.pickle").read_bytes().replace(b"/tmp/MODEL.gguf", bytes(tiny_path))
+    model, sampler, result = pickle.loads(data)
+    assert sampler == Sampler(top_k=5, seed=3, logit_bias={9: -math.inf})
+    again = model.context().generate(letters(10, 1), max_tokens=1, sampler=GREEDY).result()
+    assert (result.text, result.tokens, result.seed) == (again.text, again.tokens, 7)
+    assert isinstance(result.logprobs[0], TokenLogprob)
+    assert dataclasses.asdict(result)["prompt_logprobs"] is None
+    assert pickle.loads(pickle.dumps(result)) == result
