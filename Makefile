@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := $(BIN)/python -m tools
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 TORCH := torch==2.13.0
 
 .PHONY: help build demo test-quick test test-full lint regen check-drift upgrade compat test-install wheel bench ray-example clean
@@ -16,13 +17,13 @@ demo: build check-drift .venv/.convert ## convert two small models, generate tex
 	@$(BIN)/python -m examples.demo
 
 test-quick: build ## run the tests on tiny models, which need no PyTorch
-	$(BIN)/pytest -m quick $(ARGS)
+	$(PYTEST) -m quick $(ARGS)
 
 test: build .venv/.convert ## run those, the slower ones and the ones on real models
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-full: build .venv/.convert ## also other llama.cpp builds, installs and soaks (needs micromamba)
-	$(BIN)/pytest -m "" $(ARGS)
+	$(PYTEST) -m "" $(ARGS)
 
 lint: .venv/.dev ## run ruff, import-linter and mypy
 	$(BIN)/ruff check
@@ -40,10 +41,10 @@ upgrade: .venv/.dev ## move the pin to REF, rebuild and regenerate
 	@$(TOOLS) upgrade "$(or $(REF),$(error usage: make upgrade REF=<tag or commit>))"
 
 compat: build .venv/.convert ## test against other llama.cpp builds (needs micromamba)
-	COMPAT_BUILDS="$(BUILDS)" $(BIN)/pytest -m compat $(ARGS)
+	COMPAT_BUILDS="$(BUILDS)" $(PYTEST) -m compat $(ARGS)
 
 test-install: build .venv/.convert ## install from a wheel, a source archive and git, and use each
-	$(BIN)/pytest -m install $(ARGS)
+	$(PYTEST) -m install $(ARGS)
 
 wheel: .venv/.dev ## build the portable wheel and the source archive into dist/
 	$(BIN)/pip install --quiet --group wheel

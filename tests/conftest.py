@@ -18,10 +18,16 @@ settings.register_profile(
 )
 settings.load_profile("llamacffi")
 
+# Tests run side by side, where OpenMP threads that spin would starve one another.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process compiles the package
+
 # A background job starts with Ctrl-C ignored, and the tests' child processes would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _REAL_FIXTURES = {"smollm", "smollm_q8", "minilm", "roberta", "t5", "hf_tokenizer", "hf_smollm"}
+_SLOW_FOLDERS = {"loader", "tools"}  # each of their tests compiles C or parses the headers
 _BEYOND_QUICK = {"real", "slow", "soak", "compat", "install"}
 
 
@@ -30,6 +36,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if _REAL_FIXTURES.intersection(item.fixturenames):
             item.add_marker("real")
+        if item.path.parent.name in _SLOW_FOLDERS:
+            item.add_marker("slow")
         if not _BEYOND_QUICK.intersection(mark.name for mark in item.iter_markers()):
             item.add_marker("quick")
 

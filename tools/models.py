@@ -6,6 +6,7 @@ import llamacffi
 from llamacffi._base.files import cache_folder
 from llamacffi._loader import locate, manifest
 from tools.shell import say
+from tools.staging import lock
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -20,8 +21,8 @@ def converted(repository: str, type: str, *, mmproj: bool = False) -> Path:
     commit = manifest.read(locate.BUNDLED)["commit"]
     name = f"{'mmproj-' * mmproj}{repository.partition('/')[2]}-{type}.gguf"
     path = cache_folder() / "models" / commit[:12] / name
-    if not path.exists():
-        say(f"converting {repository} into {path}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        llamacffi.convert(f"hf:{repository}", path, type=type, mmproj=mmproj)
+    with lock(path):
+        if not path.exists():
+            say(f"converting {repository} into {path}")
+            llamacffi.convert(f"hf:{repository}", path, type=type, mmproj=mmproj)
     return path

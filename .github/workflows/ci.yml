@@ -4,6 +4,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
 
 permissions:
   contents: read
@@ -35,5 +37,10 @@ jobs:
             ~/.cache/llamacffi
             ~/.cache/huggingface
           key: llamacffi-${{ hashFiles('vendor/llama.cpp/pin.toml', 'tools/*.py') }}
-      - run: make test test-install
-      - run: make compat BUILDS="7880 9222"
+      - if: github.event_name != 'schedule'
+        run: |
+          make test
+          make test-install ARGS="-k test_wheel"
+          make compat BUILDS=7880 ARGS="-k 'not beyond_quick'"
+      - if: github.event_name == 'schedule'
+        run: make test-full

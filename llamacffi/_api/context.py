@@ -34,18 +34,15 @@ class Context(Handle[Engine]):
     """A cache and a scheduler, from `Model.context`. Threads and asyncio tasks can share it."""
 
     def __init__(
-        self,
-        model: "Model",
-        projector: Projector | None,
-        cache_bytes: int | None,
-        options: Mapping[str, Any],
+        self, model: "Model", projector: Projector | None, options: Mapping[str, Any]
     ) -> None:
         self._model, self._projector = model, projector
         self._weights = weights = unwrap(model)
         self._vocab = unwrap(model.vocab)
         weights.resource.check()
-        settings = sizing.settings(weights, options)
-        budget = sizing.cache_bytes(weights, cache_bytes)
+        fields = dict(options)
+        budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
+        settings = sizing.settings(weights, fields)
         self._inner = Engine(weights, self._vocab.size, settings, budget)
         self._inner.resource.close_with(self)
 

@@ -28,6 +28,9 @@ from llamacffi._native.weights import Progress, Weights
 if TYPE_CHECKING:
     from llamacffi._generated.options import llama_context_params, llama_model_params
 
+    class ContextOptions(llama_context_params, total=False):
+        cache_bytes: int | None
+
 
 class Model(Handle[Weights]):
     """A loaded model, which threads can share.
@@ -102,15 +105,13 @@ class Model(Handle[Weights]):
     def __reduce__(self) -> Any:
         return functools.partial(type(self), **self._recipe), (self._source,)
 
-    def context(
-        self, *, cache_bytes: int | None = None, **context_params: "Unpack[llama_context_params]"
-    ) -> Context:
+    def context(self, **context_params: "Unpack[ContextOptions]") -> Context:
         """A context to generate in.
 
         `cache_bytes` bounds the host memory for checkpoints and evicted prefixes, and 0 turns them
         off. Other keywords are fields of `llama_context_params`.
         """
-        return Context(self, self._projector, cache_bytes, context_params)
+        return Context(self, self._projector, context_params)
 
     def lora(self, path: StrPath) -> Lora:
         """Load a LoRA adapter, for `Context.set_loras` or one generation's `loras=`."""

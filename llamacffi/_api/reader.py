@@ -1,6 +1,7 @@
 """Iterates over one view of a token log, as it grows."""
 
 import threading
+import time
 from collections import deque
 from typing import Generic, Self, TypeVar
 
@@ -8,6 +9,10 @@ from llamacffi._api.views import View
 from llamacffi._engine.token_log import TokenLog
 
 T = TypeVar("T")
+
+# Waking a thread costs the worker time and then takes a core from it, so a fast stream is read a
+# few tokens at a time. The first token and the end are never delayed.
+_PACE = 0.02  # seconds
 
 
 class Reader(Generic[T]):
@@ -22,13 +27,15 @@ class Reader(Generic[T]):
         self._position = 0  # in the log
         self._ready: deque[T] = deque()
         self._is_flushed = False
+        self._next_wake = 0.0
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> T:
         while (item := self._poll(StopIteration)) is None:
-            self._log.wait_for(self._position, cancels=self._cancels)
+            self._log.wait_for(self._position, cancels=self._cancels, not_before=self._next_wake)
+            self._next_wake = time.monotonic() + _PACE
         return item
 
     def __aiter__(self) -> Self:

@@ -27,8 +27,9 @@ class Feed(Outcome[T], Generic[Item, T]):
                 self.items.append(item)
                 self._notify(self._on_item)
 
-    def wait_for(self, index: int, *, cancels: bool = True) -> None:
-        """Until there is such an item, or there never will be."""
+    def wait_for(self, index: int, *, cancels: bool = True, not_before: float = 0) -> None:
+        """Until there is such an item and the time has come, or until this is done."""
+        self._block(self._on_done, lambda: self.done, cancels, not_before)
         self._block(self._on_item, lambda: self.done or index < len(self.items), cancels)
 
     async def await_item(self, index: int, *, cancels: bool = True) -> None:
@@ -58,8 +59,7 @@ class Feed(Outcome[T], Generic[Item, T]):
             try:
                 await event.wait()
             except asyncio.CancelledError:
-                with self._lock, contextlib.suppress(ValueError):  # unless it has been woken
-                    listeners.remove(wake)
+                self._forget(listeners, wake)
                 if cancels:
                     self.cancel()
                 raise

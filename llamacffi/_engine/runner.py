@@ -1,7 +1,10 @@
 """Makes the native calls of a step."""
 
+import time
+
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.step import Decode, Output, Step
+from llamacffi._native import gil
 from llamacffi._native.decoder import Decoder, Run, Status
 
 
@@ -9,9 +12,14 @@ class Runner:
     def __init__(self, decoder: Decoder, n_vocab: int) -> None:
         self._decoder = decoder
         self._n_vocab = n_vocab
+        self._last_ended = 0.0
+        self._leaves_a_core = False  # to a busy Python thread
 
     def run(self, step: Step) -> Output:
         decoder, owner = self._decoder, step.owner
+        if gil.watch.update(self._last_ended) != self._leaves_a_core:
+            self._leaves_a_core = not self._leaves_a_core
+            decoder.leave_a_core(self._leaves_a_core)
         decoder.arm()
         if owner:
             owner.outcome.interrupt = decoder.abort
@@ -22,6 +30,7 @@ class Runner:
         except Exception as error:
             return Output(Status.ABORTED, error=error)
         finally:
+            self._last_ended = time.perf_counter()
             if owner:
                 owner.outcome.interrupt = None
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from llamacffi import params, raw
+from llamacffi._base import system
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat, log
 from llamacffi._native import devices, interop
@@ -68,6 +69,7 @@ class Decoder:
             self.context = context
             self.memory = lib.llama_get_memory(context)
             self.n_ctx = lib.llama_n_ctx_seq(context)
+            self._n_threads = lib.llama_n_threads(context)
             self.n_seq_max = lib.llama_n_seq_max(context)
             # One micro-batch for each call, so that a failed call leaves nothing half done.
             self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
@@ -105,6 +107,15 @@ class Decoder:
         self._adapter_key = adapters.key
         while len(self._adapters) > len(held):
             self._adapters.pop(0).let_go()
+
+    def leave_a_core(self, leave: bool) -> None:
+        """Step with fewer threads than CPUs, or as before.
+
+        ggml's threads spin at each barrier, so one that shares its core holds up all the others.
+        """
+        lib, usual = raw.lib, self._n_threads
+        count = min(usual, max(system.usable_cpus() - 1, 1)) if leave else usual
+        lib.llama_set_n_threads(self.context, count, lib.llama_n_threads_batch(self.context))
 
     def clear(self) -> None:
         """Empty every sequence."""

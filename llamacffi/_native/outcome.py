@@ -1,6 +1,8 @@
 """A result that one thread produces and others wait for."""
 
+import math
 import threading
+import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -82,16 +84,25 @@ class Outcome(Generic[T]):
                 listeners.append(wake)
 
     def _block(
-        self, listeners: list[Callable[[], None]], ready: Callable[[], bool], cancels: bool = True
+        self,
+        listeners: list[Callable[[], None]],
+        ready: Callable[[], bool],
+        cancels: bool = True,
+        deadline: float = math.inf,
     ) -> None:
         try:
-            while not ready():
+            while not ready() and (left := deadline - time.monotonic()) > 0:
                 gate = threading.Lock()
                 gate.acquire()
-                self._listen(listeners, ready, gate.release)
-                while not gate.acquire(timeout=_SIGNAL_POLL):
-                    pass
+                self._listen(listeners, ready, wake := gate.release)
+                if not gate.acquire(timeout=min(left, _SIGNAL_POLL)):
+                    self._forget(listeners, wake)
         except BaseException:
             if cancels:
                 self.cancel()
             raise
+
+    def _forget(self, listeners: list[Callable[[], None]], wake: Callable[[], None]) -> None:
+        with self._lock:
+            if wake in listeners:  # or else it has just been called
+                listeners.remove(wake)

@@ -14,7 +14,7 @@ from llamacffi._loader import compat
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.logits import Shortlist, Sweep
+from llamacffi._sampling.logits import Shortlist, argmax, parts
 from llamacffi._sampling.settings import Settings
 
 _COLDEST = 1e-6  # a lower temperature would overflow the logits, and means greedy anyway
@@ -51,8 +51,7 @@ class Chain:
 
         top_k_is_first = not (self._memory or recipe.mirostat or recipe.top_n_sigma > 0)
         shortens = top_k_is_first and Shortlist.pays(self._n_vocab, recipe.top_k)
-        self._sweep = Sweep(self._n_vocab)
-        self._shortlist = Shortlist(self._sweep, recipe.top_k) if shortens else None
+        self._shortlist = Shortlist(self._n_vocab, recipe.top_k) if shortens else None
         candidates = np.zeros(self._n_vocab, interop.dtype("llama_token_data"))
         self._ids, self._logits = candidates["id"], candidates["logit"]
         self._data = ffi.from_buffer("llama_token_data[]", candidates)
@@ -68,29 +67,42 @@ class Chain:
         return np.arange(self._n_vocab, dtype=interop.dtype("llama_token"))
 
     def as_row(self, logits: ArrayLike) -> Floats:
+        """A row of our own, from a user's logits."""
         row = np.asarray(logits, np.float32)
         if row.shape != (self._n_vocab,):
             raise ValueError(f"logits must have the shape ({self._n_vocab},), not {row.shape}")
-        return row
+        self._scratch[:] = row
+        return self._scratch
 
     def choose(self, logits: Floats, history: list[int], mask: Floats | None = None) -> int:
         """`mask` is 0 for the tokens that a constraint allows, and -inf for the rest."""
         if self._recipe.processors:
             logits = self._processed(logits, history, mask)
-        with self._sweep as sweep:
-            if mask is not None or len(self._biased):
-                logits = self._adjusted(logits, mask)
-            if self._is_argmax:
-                return sweep.argmax(logits)
-            if self._shortlist:
-                tokens = self._shortlist(logits)
-                count = len(tokens)
-                self._ids[:count], self._logits[:count] = tokens, logits[tokens]
-            else:
-                sweep.argmax(logits)  # as a check
-                count = self._n_vocab
-                for part in sweep.parts:
-                    self._ids[part], self._logits[part] = self._every_token[part], logits[part]
+        if mask is not None:  # after the processors too, so that none can lift the constraint
+            for part in parts(logits):
+                np.add(logits[part], mask[part], out=self._scratch[part])
+            logits = self._scratch
+        if not len(self._biased):
+            return self._pick(logits)
+        unbiased = logits[self._biased]
+        logits[self._biased] = unbiased + self._biases  # in place, to save copying the row
+        try:
+            return self._pick(logits)
+        finally:
+            logits[self._biased] = unbiased
+
+    def _pick(self, logits: Floats) -> int:
+        if self._is_argmax:
+            return argmax(logits)
+        if self._shortlist:
+            tokens = self._shortlist(logits)
+            count = len(tokens)
+            self._ids[:count], self._logits[:count] = tokens, logits[tokens]
+        else:
+            argmax(logits)  # as a check
+            count = self._n_vocab
+            for part in parts(logits):
+                self._ids[part], self._logits[part] = self._every_token[part], logits[part]
         array = self._array
         array.data, array.size, array.selected, array.sorted = self._data, count, -1, False
         self._apply()
@@ -109,19 +121,7 @@ class Chain:
         for processor in self._recipe.processors:
             if (returned := processor(history.copy(), logits)) is not None:
                 logits = self.as_row(returned).copy()
-        return logits
-
-    def _adjusted(self, logits: Floats, mask: Floats | None) -> Floats:
-        """The mask comes after the processors too, so that none can lift the constraint."""
-        adjusted = self._scratch
-        for part in self._sweep.parts:
-            if mask is None:
-                adjusted[part] = logits[part]
-            else:
-                np.add(logits[part], mask[part], out=adjusted[part])
-        if len(self._biased):
-            adjusted[self._biased] += self._biases
-        return adjusted
+        return self.as_row(logits)
 
     def _add(self, stages: Iterator[Any] | list[Any]) -> None:
         for stage in stages:

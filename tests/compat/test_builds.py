@@ -18,15 +18,20 @@ SAFE_LAYER = (
     "tests/chat/test_images.py",
     "tests/context",
     "tests/core/test_lifetimes.py",
+    "tests/engine/test_any_load.py",
+    "tests/engine/test_reuse.py",
     "tests/model/test_embedding.py",
+    "tests/model/test_embedding_jobs.py",
     "tests/model/test_lora.py",
     "tests/model/test_quantize.py",
+    "tests/released",
     "tests/sampling",
 )
+TIERS = {"tiny": "quick", "beyond_quick": "(slow or real) and not soak"}
 LEFT_OUT = (
     *("use_mmap", "pointed_to_memory"),  # these name fields that older builds have in other forms
     # These take minutes without AVX.
-    *("32_threads", "memory_is_flat", "sixteen_together", "turn_20"),
+    *("sixteen_together", "turn_20"),
     *("pools_a_long_text", "real_models_finished", "batches_equal_one_by_one"),
 )
 
@@ -48,11 +53,12 @@ def test_the_safe_layer_says_when_a_build_is_too_old(build, tiny_path):
 
 
 @pytest.mark.timeout(3600)
+@pytest.mark.parametrize("tier", TIERS)
 @pytest.mark.parametrize("build", [build for build in BUILDS if build >= OLDEST_SAFE])
-def test_the_safe_layer_passes_its_tests(build):
+def test_the_safe_layer_passes_its_tests(build, tier):
     env = {"LLAMACFFI_PREFIX": installed(build)}
     command = (sys.executable, "-m", "pytest", "-q", "--tb=short", "--maxfail=5", "--durations=5")
-    wanted = ("-k", f"not ({' or '.join(LEFT_OUT)})", *SAFE_LAYER)
+    wanted = ("-m", TIERS[tier], "-k", f"not ({' or '.join(LEFT_OUT)})", *SAFE_LAYER)
     result = run(*command, *wanted, env=env, cwd=ROOT, timeout=3600)
     assert result.returncode == 0, result.stdout
 

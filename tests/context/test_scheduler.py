@@ -6,6 +6,7 @@ import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
 from llamacffi._engine.drafters.lookup import Lookup
+from llamacffi._native.decoder import Decoder, Status
 from tests.support import GREEDY, evaluated, letters, paused
 from tests.support import tiny as tiny_models
 from tests.support.greedy import assert_greedy, assert_same_greedy
@@ -215,3 +216,23 @@ def test_an_exception_in_one_jobs_drafter_ends_that_job_alone(context, monkeypat
     with pytest.raises(KeyError, match="drafter's own"):
         bad.result()
     assert_same_greedy(context.model, good.result(), alone(context.model, [8], 30))
+
+
+@pytest.mark.parametrize("n_jobs", [1, 3])
+def test_aborted_batches_spoil_nothing(each_memory, n_jobs, monkeypatch):
+    decode, statuses = Decoder.decode, []
+
+    def abort_some(self, runs):
+        if len(statuses) in (2, 5, 9):
+            self.abort()
+        statuses.append(decode(self, runs))
+        return statuses[-1]
+
+    prompts = [letters(140) + letters(40, seed) for seed in range(n_jobs)]
+    with each_memory.context(n_threads=1, n_ubatch=64) as context, monkeypatch.context() as patch:
+        patch.setattr(Decoder, "decode", abort_some)
+        jobs = [context.generate(prompt, max_tokens=12, **OPTIONS) for prompt in prompts]
+        results = [job.result() for job in jobs]
+    assert statuses.count(Status.ABORTED) == 3
+    for prompt, result in zip(prompts, results, strict=True):
+        assert_same_greedy(each_memory, result, alone(each_memory, prompt, 12))

@@ -48,6 +48,7 @@ def boxed(box, make, *causes):
     return attempt(lambda: Box(make(box.handle)), *causes) if box.handle is not None else multiple()
 
 
+@pytest.mark.slow
 def test_any_order(tiny_path, lora_path, tiny, tmp_path):
     expected = [tiny.context().generate(prompt, **OPTIONS).result() for prompt in PROMPTS]
     state = tmp_path / "state"

@@ -2,19 +2,25 @@
 
 import contextlib
 import math
+import statistics
 import sys
 import threading
 import time
+from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llamacffi import Model, ModelError, Sampler
+from llamacffi import Model, ModelError, Sampler, raw
+from llamacffi._base import system
+from llamacffi._native import gil
 from llamacffi._native.decoder import Decoder
-from llamacffi._sampling.logits import LogSoftmax, Shortlist, Sweep
+from llamacffi._sampling.logits import LogSoftmax, Shortlist, argmax
 from tests.support import tiny as tiny_models
+
+set_interval = sys.setswitchinterval
 
 
 @contextlib.contextmanager
@@ -26,12 +32,15 @@ def busy_thread():
         while not done.is_set():
             turns[0] += 1
 
+    usual = sys.getswitchinterval()
+    set_interval(0.05)  # longer than the system ever pauses a thread
     (thread := threading.Thread(target=spin)).start()
     try:
         yield turns
     finally:
         done.set()
         thread.join()
+        set_interval(usual)
 
 
 @pytest.fixture(scope="module")
@@ -59,43 +68,58 @@ def test_a_stream_that_is_held_up_gives_up_the_gil_only_to_decode(options, wide,
         return status
 
     monkeypatch.setattr(Decoder, "decode", marked)
+    monkeypatch.setattr(gil, "_PROBE_EVERY", math.inf)  # a probe is a release too
     with wide.context(n_threads=1) as context, busy_thread() as turns:
-        context.generate("a", max_tokens=40, **options).result()
+        context.generate([9], max_tokens=12, **options).result()
     lost = [after != before for before, after in zip(marks[1::2], marks[2::2], strict=False)]
-    assert len(lost) == 39
-    assert sum(lost[-20:]) <= 5  # the system may also pause the worker for a switch interval
+    assert lost[-6:] == [False] * 6
 
 
 def test_the_switch_interval_is_never_changed(context, monkeypatch):
     monkeypatch.setattr(sys, "setswitchinterval", lambda _: pytest.fail("it was changed"))
-    slowly = Sampler(processors=[lambda *_: time.sleep(0.02)])
+    slowly = Sampler(processors=[lambda *_: time.sleep(0.06)])
     with busy_thread():
         assert len(context.generate("a", max_tokens=3, sampler=slowly).result().tokens) == 3
 
 
-def gentle(n_vocab):
-    (sweep := Sweep(n_vocab)).turn_gentle()
-    return sweep
+def test_a_busy_thread_is_left_a_core_for_as_long_as_it_is_busy(wide, monkeypatch):
+    monkeypatch.setattr(system, "usable_cpus", lambda: 2)
+    monkeypatch.setattr(gil, "_PROBE_EVERY", 0)
+
+    def threads_of_a_stream():
+        seen = []
+        sampler = Sampler(processors=[lambda *_: seen.append(raw.lib.llama_n_threads(context.ptr))])
+        context.generate("a", max_tokens=9, sampler=sampler).result()
+        return statistics.mode(seen)
+
+    with wide.context(n_threads=2) as context:
+        with busy_thread():
+            assert threads_of_a_stream() == 1
+        assert threads_of_a_stream() == 2
+
+
+def in_parts(function, *arguments):
+    with mock.patch.object(gil.watch, "is_contended", True):
+        return function(*arguments)
 
 
 @given(st.integers(1024, 3000), st.integers(1, 256), st.integers(0, 2**32), st.floats(0, 0.999))
-def test_a_gentle_sweep_finds_the_same(n_vocab, k, seed, banned):
+def test_passes_in_parts_find_the_same(n_vocab, k, seed, banned):
     random = np.random.default_rng(seed)
     logits = random.normal(size=n_vocab).round(1).astype(np.float32)
     logits[1:][random.random(n_vocab - 1) < banned] = -np.inf
-    assert gentle(n_vocab).argmax(logits) == logits.argmax()
-    shortlists = (Shortlist(sweep, k)(logits) for sweep in (gentle(n_vocab), Sweep(n_vocab)))
-    np.testing.assert_array_equal(*shortlists)
-    usual, held_up = LogSoftmax(n_vocab, k), LogSoftmax(n_vocab, k)
-    held_up._sweep.turn_gentle()
-    assert held_up(logits, 0).top == pytest.approx(usual(logits, 0).top, abs=1e-5)
+    shortlist, log_softmax = Shortlist(n_vocab, k), LogSoftmax(n_vocab, k)
+    assert in_parts(argmax, logits) == logits.argmax()
+    np.testing.assert_array_equal(in_parts(shortlist, logits), shortlist(logits))
+    expected = log_softmax(logits, 0).top
+    assert in_parts(log_softmax, logits, 0).top == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("where", [0, 700, 1999])
 @pytest.mark.parametrize("value", [np.nan, np.inf])
-def test_a_gentle_sweep_refuses_the_same(where, value):
+def test_passes_in_parts_refuse_the_same(where, value):
     logits = np.zeros(2000, np.float32)
     logits[where] = value
-    for find in (gentle(2000).argmax, Shortlist(gentle(2000), 40)):
+    for find in (argmax, Shortlist(2000, 40)):
         with pytest.raises(ModelError, match=f"logits hold {value}"):
-            find(logits)
+            in_parts(find, logits)

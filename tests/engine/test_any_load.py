@@ -30,7 +30,10 @@ PIECES = st.sampled_from([letters(n, n) for n in (1, 3, 20, 70)] + [[tiny_models
 NUMBERS = st.integers(0, 1000)
 
 
-@pytest.mark.parametrize("examples", [12, pytest.param(300, marks=pytest.mark.soak)])
+@pytest.mark.parametrize(
+    "examples",
+    [5, pytest.param(25, marks=pytest.mark.slow), pytest.param(300, marks=pytest.mark.soak)],
+)
 def test_any_load(each_memory, examples, tmp_path):
     model, architecture = each_memory, each_memory.metadata["general.architecture"]
     lora = model.lora(tiny_models.write_lora(tmp_path / "lora.gguf", architecture=architecture))

@@ -56,7 +56,9 @@ LOADS = {
 }
 
 
-@pytest.mark.parametrize("load", LOADS)
+@pytest.mark.parametrize(
+    "load", [pytest.param(name, marks=[pytest.mark.slow] * ("same" in name)) for name in LOADS]
+)
 @pytest.mark.parametrize("chats", [token_chats, message_chats])
 def test_chats_in_turn(each_memory, load, chats, steps):
     settings, shape = LOADS[load]
@@ -132,7 +134,10 @@ SOAK = """
 """
 
 
-@pytest.mark.parametrize("n_jobs", [600, pytest.param(10_000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize(
+    "n_jobs",
+    [pytest.param(600, marks=pytest.mark.slow), pytest.param(10_000, marks=pytest.mark.soak)],
+)
 def test_memory_stays_within_its_budget(each_memory, n_jobs):
     path = each_memory._inner.header.files[0]
     counted, resident = map(float, output_of(SOAK, path, n_jobs).split())

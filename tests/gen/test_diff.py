@@ -81,6 +81,7 @@ def test_the_command_has_three_formats_and_three_statuses(tmp_path):
     assert "no llama.h" in failure.stderr
 
 
+@pytest.mark.slow
 def test_a_source_tree_equals_its_install():
     result = cli("diff", SOURCE, BUNDLED)
     assert (result.returncode, result.stdout) == (0, "No changes.\n")

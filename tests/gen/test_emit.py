@@ -1,5 +1,7 @@
 import sys
 
+import pytest
+
 from llamacffi_gen import emit
 from tests.support import ROOT, SOURCE, output_of, run
 
@@ -10,6 +12,7 @@ def test_the_committed_files_are_what_the_headers_give(pinned):
         assert (ROOT / "llamacffi" / "_generated" / name).read_text() == text, name
 
 
+@pytest.mark.slow
 def test_the_output_does_not_depend_on_the_run(tmp_path):
     code = """
         import hashlib, pathlib, sys
@@ -24,6 +27,7 @@ def test_the_output_does_not_depend_on_the_run(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_stubs_catch_mistakes(tmp_path):
     lines = [
         "from llamacffi import Model, params, raw",

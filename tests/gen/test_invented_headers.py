@@ -4,6 +4,7 @@ import itertools
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -89,6 +90,7 @@ def headers(draw):
     return "\n".join(lines)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(headers())
 def test_the_generator_agrees_with_the_compiler(text):

@@ -73,6 +73,7 @@ def test_an_unreachable_worker_raises(tiny_path):
         Model(tiny_path, rpc=["127.0.0.1"])
 
 
+@pytest.mark.slow
 def test_another_kind_of_server_is_no_worker(tiny_path):
     with serving(lambda path: None) as url:
         result = cli("run", tiny_path, "a", "--rpc", url.removeprefix("http://"), timeout=60)

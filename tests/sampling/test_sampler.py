@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from llamacffi import Model, ModelError, Sampler
-from llamacffi._sampling.logits import Shortlist, Sweep
+from llamacffi._sampling.logits import Shortlist
 from tests.support import tiny as tiny_models
 
 OPEN = {"temperature": 1, "top_k": 0, "top_p": 1, "min_p": 0, "seed": 0}
@@ -132,7 +132,7 @@ def test_the_shortlist_holds_the_best_tokens(n_vocab, k, seed, banned):
     logits = random.normal(size=n_vocab).round(1).astype(np.float32)
     logits[1:][random.random(n_vocab - 1) < banned] = -np.inf
     best = np.sort(logits[np.isfinite(logits)])[-k:]
-    np.testing.assert_array_equal(np.sort(logits[Shortlist(Sweep(n_vocab), k)(logits)])[-k:], best)
+    np.testing.assert_array_equal(np.sort(logits[Shortlist(n_vocab, k)(logits)])[-k:], best)
 
 
 @pytest.mark.parametrize(
