@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from benchmarks import chart, footprint, overhead, programs, timing
+from benchmarks import chart, footprint, overhead, programs, replies, timing
 from benchmarks.races import RACES
 
 MEASURES = {
@@ -12,6 +12,7 @@ MEASURES = {
     "growth": footprint.growth,
     "cancel": footprint.cancellation,
     "overhead": overhead.profile,
+    "parse": replies.parsing,
 }
 
 
@@ -39,7 +40,8 @@ def main() -> None:
         for other in others:
             print(f"| | {other.label} | {other.rate:.0f} | {other.ratio:.2f} |", flush=True)
         results.append((race, standings))
-    chart.draw(results, programs.OUTPUT / "performance.svg")
+    if results:
+        chart.draw(results, programs.OUTPUT / "performance.svg")
 
     print("\n| Measure | Result |\n|---|---|")
     for measure in (MEASURES[name] for name in names if name in MEASURES):

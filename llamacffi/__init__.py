@@ -38,10 +38,12 @@ __all__ = [
     "StateError",
     "Stats",
     "TokenLogprob",
+    "ToolCall",
     "Vocab",
     "convert",
     "load",
     "params",
+    "parse_reply",
     "quantize",
     "raw",
 ]

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, python, run
+from tests.support import ROOT, SOURCE, python, run
 from tools import models
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "vendor/llama.cpp/README.md"]
@@ -51,6 +51,17 @@ def test_both_simple_examples_give_the_same_text():
     )
     assert "Kathmandu" in safe
     assert safe == raw
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("template", ["", "Qwen-Qwen2.5-7B-Instruct"])
+def test_the_agent_uses_both_tools_and_answers(template):
+    path = models.converted(models.SMOLLM_360M, "q8_0")
+    files = [SOURCE / "models" / "templates" / f"{template}.jinja"] * bool(template)
+    text = run(sys.executable, ROOT / "examples" / "agent.py", path, *files).stdout
+    temperature, product = re.findall(r"^assistant: (.*?)(?=^user: |\Z)", text, re.M | re.S)
+    assert "17" in temperature
+    assert str(1234 * 56) in product.replace(",", "")
 
 
 @pytest.mark.real

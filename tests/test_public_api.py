@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import llamacffi
-from llamacffi._api.options import Options
+from llamacffi._api.options import ChatOptions, Options
 from tests.support import ROOT, output_of
 
 PROTOCOLS = {"__enter__", "__aenter__", "__iter__", "__aiter__", "__await__", "__len__"}
@@ -47,6 +47,8 @@ def surface():
                 inner = getattr(value, member)
                 yield f"{name}.{member}" + (signature(inner) if inspect.isfunction(inner) else "")
     yield from (f"option {name}" for name in Options.__annotations__)
+    own = ChatOptions.__annotations__.keys() - Options.__annotations__.keys()
+    yield from (f"chat option {name}" for name in sorted(own))
 
 
 def test_names_and_signatures_are_pinned():

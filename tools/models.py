@@ -9,6 +9,7 @@ from tools.shell import say
 from tools.staging import lock
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SMOLLM_360M = "HuggingFaceTB/SmolLM2-360M-Instruct"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 ROBERTA = "cross-encoder/stsb-distilroberta-base"
 MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"

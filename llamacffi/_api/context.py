@@ -1,7 +1,7 @@
 """`Context`: checks each call, and hands it to the engine."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -11,11 +11,14 @@ from llamacffi._api import lora
 from llamacffi._api.generation import Generation
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
-from llamacffi._api.options import Options, request
+from llamacffi._api.options import ChatOptions, Options, request
+from llamacffi._api.results import Event
 from llamacffi._api.sequence import Sequence
+from llamacffi._api.views import View
 from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
 from llamacffi._base.files import StrPath, existing_file, to_path
+from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.engine import Engine
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import ScoreJob
@@ -80,35 +83,29 @@ class Context(Handle[Engine]):
 
     def chat(
         self,
-        messages: Iterable[Mapping[str, Any]],
+        messages: Iterable[Any],
         *,
-        tools: Iterable[Mapping[str, Any]] | None = None,
+        tools: Iterable[ToolSpec] | None = None,
         template: str | None = None,
         template_vars: Mapping[str, Any] | None = None,
         trim: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[ChatOptions],
     ) -> Generation:
-        """Start the assistant's reply to `messages`, which have OpenAI's shape, as `tools` do.
+        """Start the assistant's reply to `messages`, which have OpenAI's shape.
 
-        `template` is Jinja source to use instead of the model's. `trim` drops the oldest turns
-        until there is room to reply.
+        `tools` have that shape too, or are Python functions. `template` is Jinja source to use
+        instead of the model's. `trim` drops the oldest turns until there is room to reply.
         """
-        from llamacffi._chat.prompt import ChatPrompt  # imports jinja2
+        from llamacffi._api import chat  # imports jinja2
 
-        own = ("tools", "template", "template_vars", "trim")
-        checked = request("chat()", options, self._vocab, self._inner.resource, own)
-        chat = ChatPrompt(
-            self._vocab,
-            self._projector,
-            messages,
-            tools=tools,
-            template=template,
-            template_vars=template_vars,
-        )
-        if not trim:
-            return self._start(chat.whole(), checked)
+        vocab = self._vocab
+        own = ("tools", "template", "template_vars", "trim", *ChatOptions.__annotations__)
+        checked = request("chat()", options, vocab, self._inner.resource, own)
+        shaping = {"tools": tools, "template": template, "template_vars": template_vars}
+        prepared = chat.prepare(vocab, self._projector, messages, shaping | options)
         for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
-        return self._start(chat.trimmed(self.n_ctx - for_reply), checked)
+        prompt = prepared.trimmed(self.n_ctx - for_reply) if trim else prepared.whole()
+        return self._start(prompt, *chat.guided(prepared, prompt, vocab, checked))
 
     def score(self, text_or_tokens: str | Iterable[int]) -> Floats:
         """The log-probability of each token after the first."""
@@ -187,13 +184,18 @@ class Context(Handle[Engine]):
         if self._weights.has_encoder:
             raise ModelError(f"{what} does not work with an encoder-decoder model")
 
-    def _start(self, prompt: Prompt, checked: Request) -> Generation:
+    def _start(
+        self,
+        prompt: Prompt,
+        checked: Request,
+        reply: Callable[[Request, list[int]], View[Event]] | None = None,
+    ) -> Generation:
         if checked.prompt_logprobs is not None:
             self._require_plain_decoder("prompt_logprobs")
             if prompt.images:
                 raise ValueError("prompt_logprobs cannot be had for a prompt with an image")
         log = self._inner.generate(_not_empty(prompt), checked, self._vocab)
-        return Generation(self, prompt.tokens, checked, log)
+        return Generation(self, prompt.tokens, checked, log, reply)
 
     def _fingerprints(self) -> dict[str, str | None]:
         projector = self._projector.fingerprint if self._projector else None

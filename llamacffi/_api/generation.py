@@ -2,7 +2,7 @@
 
 import dataclasses
 import weakref
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, Self
 
 from llamacffi._api import views
@@ -20,7 +20,15 @@ class Generation:
     it, and when it is collected.
     """
 
-    def __init__(self, context: object, prompt: list[int], request: Request, log: TokenLog) -> None:
+    def __init__(
+        self,
+        context: object,
+        prompt: list[int],
+        request: Request,
+        log: TokenLog,
+        reply: Callable[[Request, list[int]], views.View[Event]] | None = None,
+    ) -> None:
+        self._reply = reply  # makes the view that takes a chat's reply apart
         self._context = context  # kept alive
         self._prompt, self._log = prompt, log
         self._request = dataclasses.replace(request, adapters=None)  # they end with the job
@@ -32,7 +40,8 @@ class Generation:
         """Wait for the end. Raises whatever made the generation fail."""
         if not self._results:
             ending = self._log.wait()
-            self._results.append(views.result(self._prompt, self._request, self._log.items, ending))
+            items, view = self._log.items, self._reply_view()
+            self._results.append(views.result(self._prompt, self._request, items, ending, view))
         return self._results[0]
 
     def events(self) -> Reader[Event]:
@@ -41,7 +50,11 @@ class Generation:
         Each call gives a reader of its own, from the start. Interrupting or cancelling a wait on
         it leaves the generation running.
         """
-        return Reader(self._log, views.Events(self._request), cancels=False, keeps=self)
+        view = self._reply_view() or views.TextEvents(self._request)
+        return Reader(self._log, view, cancels=False, keeps=self)
+
+    def _reply_view(self) -> views.View[Event] | None:
+        return self._reply(self._request, self._prompt) if self._reply else None
 
     def cancel(self) -> None:
         """End now, keeping the text so far. Does nothing to a finished generation."""

@@ -10,12 +10,14 @@ import numpy as np
 
 from llamacffi._api import vocab
 from llamacffi._api.context import Context
-from llamacffi._api.handle import Handle
+from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
+from llamacffi._api.options import PromptOptions
 from llamacffi._api.vocab import Vocab
 from llamacffi._artifacts import hub
 from llamacffi._base import checks
 from llamacffi._base.files import StrPath, to_path
+from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.embedder import Embedder
 from llamacffi._loader import compat
 from llamacffi._native import gguf, options
@@ -112,6 +114,26 @@ class Model(Handle[Weights]):
         off. Other keywords are fields of `llama_context_params`.
         """
         return Context(self, self._projector, context_params)
+
+    def chat_tokens(
+        self,
+        messages: Iterable[Any],
+        *,
+        tools: Iterable[ToolSpec] | None = None,
+        template: str | None = None,
+        template_vars: Mapping[str, Any] | None = None,
+        **options: Unpack[PromptOptions],
+    ) -> list[int]:
+        """The ids of the prompt that `Context.chat` would make, however many, with -1 for an image.
+
+        The keywords are those of `chat` that shape its prompt.
+        """
+        from llamacffi._api import chat  # imports jinja2
+
+        shaping = {"tools": tools, "template": template, "template_vars": template_vars}
+        checks.options("chat_tokens()", options, [*shaping, *PromptOptions.__annotations__])
+        prepared = chat.prepare(unwrap(self._vocab), self._projector, messages, shaping | options)
+        return [max(token, -1) for token in prepared.whole().tokens]
 
     def lora(self, path: StrPath) -> Lora:
         """Load a LoRA adapter, for `Context.set_loras` or one generation's `loras=`."""

@@ -4,12 +4,14 @@ from llamacffi._api.context import Context
 from llamacffi._api.generation import Generation
 from llamacffi._api.lora import Lora
 from llamacffi._api.model import Model
+from llamacffi._api.replies import parse_reply
 from llamacffi._api.results import Event, Result
 from llamacffi._api.sampler import Sampler
 from llamacffi._api.sequence import Sequence
 from llamacffi._api.vocab import Vocab
 from llamacffi._artifacts.convert import convert
 from llamacffi._artifacts.quantize import quantize
+from llamacffi._chat.replies import ToolCall
 from llamacffi._engine.stats import Stats
 from llamacffi._sampling.logits import TokenLogprob
 
@@ -24,7 +26,9 @@ __all__ = [
     "Sequence",
     "Stats",
     "TokenLogprob",
+    "ToolCall",
     "Vocab",
     "convert",
+    "parse_reply",
     "quantize",
 ]

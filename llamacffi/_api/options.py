@@ -1,5 +1,6 @@
 """The options of `generate` and `chat`, checked before any work is queued."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
@@ -12,23 +13,43 @@ from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling import settings
-from llamacffi._sampling.constraint import compile_constraint
+from llamacffi._sampling.constraint import Constraint, compile_constraint
 
 _DEFAULT_SAMPLER = Sampler()
 _HINTS = {name: f"pass sampler=Sampler({name}=...)" for name in vars(_DEFAULT_SAMPLER)}
+_HINTS |= dict.fromkeys(("reasoning_effort", "enable_thinking"), "use chat(reasoning=...)")
 
 
-class Options(TypedDict, total=False):
+class _Sampling(TypedDict, total=False):
     max_tokens: int | None
     stop: str | int | Iterable[str | int] | None
     sampler: Sampler | None
     logprobs: int | None
+
+
+class Constraints(TypedDict, total=False):
     json_schema: Mapping[str, Any] | type | None
     regex: str | None
     grammar: str | None
+
+
+class Options(_Sampling, Constraints, total=False):
     draft: Literal["lookup"] | None
     prompt_logprobs: int | None
     loras: Mapping[Lora, float] | None
+
+
+class PromptOptions(Constraints, total=False):
+    """Those that shape a chat's prompt."""
+
+    tool_choice: str | Mapping[str, Any] | None
+    parallel_tool_calls: bool | None
+    reasoning: bool | int | Literal["low", "medium", "high"] | None
+    prefill: str | None
+
+
+class ChatOptions(Options, PromptOptions, total=False):
+    pass
 
 
 def request(
@@ -51,6 +72,9 @@ def request(
     if (loras := options.get("loras")) is not None:
         adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
 
+    grammar = compile_constraint(
+        vocab, options.get("json_schema"), options.get("regex"), options.get("grammar")
+    )
     return Request(
         max_tokens=_count("max_tokens", options, 2**63),
         logprobs=_count("logprobs", options, vocab.size),
@@ -59,9 +83,8 @@ def request(
         stop_tokens=stop_tokens,
         sampler=sampler,
         seed=settings.draw_seed(sampler),
-        matcher=compile_constraint(
-            vocab, options.get("json_schema"), options.get("regex"), options.get("grammar")
-        ),
+        grammar=grammar,
+        guide=functools.partial(Constraint, grammar) if grammar else None,
         draft=draft,
         adapters=adapters,
     )

@@ -1,7 +1,10 @@
 """`Result` and `Event`: what a generation gives its readers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
+from llamacffi._chat import replies
+from llamacffi._chat.replies import ToolCall
 from llamacffi._sampling.logits import TokenLogprob
 
 
@@ -24,17 +27,29 @@ class Result:
     generate_seconds: float
     # Later fields have defaults, which a pickle from an earlier release falls back on.
     prompt_logprobs: list[TokenLogprob] | None = None  # for each prompt token after the first
+    reasoning: str | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    message: dict[str, Any] = field(default_factory=dict)  # the assistant's, in OpenAI's shape
+
+    def __post_init__(self) -> None:
+        if not vars(self).get("message"):
+            vars(self)["message"] = replies.message(self.text, self.reasoning, self.tool_calls)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
 
 
 @dataclass(frozen=True)
 class Event:
     """A stretch of a generation's output: whole tokens, and the text that they make.
 
-    `kind` is `"content"`. More kinds may be added.
+    `kind` is `"content"`, `"reasoning"`, or `"tool_call"`, which has no text. More kinds may be
+    added.
     """
 
     kind: str
     text: str
     tokens: list[int]
     logprobs: list[TokenLogprob] | None  # one for each token, if they were asked for
-    tool_call: None = None
+    tool_call: ToolCall | None = None

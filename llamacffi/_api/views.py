@@ -1,10 +1,11 @@
 """Turns a token log into text pieces, events or a result. This runs on the reader's side."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 from llamacffi._api.results import Event, Result
+from llamacffi._chat.replies import ToolCall, message
 from llamacffi._engine.request import Request
 from llamacffi._engine.text import TextFilter
 from llamacffi._engine.token_log import Ending, TokenEvent
@@ -14,78 +15,120 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class View(Protocol[T_co]):
-    def feed(self, event: TokenEvent) -> Sequence[T_co]:
-        """The items that `event` settles."""
+    def feed(self, item: TokenEvent) -> Sequence[T_co]:
+        """What `item` settles."""
 
     def flush(self) -> Sequence[T_co]:
-        """The items that were held back, now that nothing more will come."""
+        """What was held back, now that nothing more will come."""
 
 
 class Pieces:
     def __init__(self, request: Request) -> None:
         self._text = TextFilter(request.stop_texts)
 
-    def feed(self, event: TokenEvent) -> Sequence[str]:
-        return [text] if (text := self._text.feed(event.data)) else ()
+    def feed(self, item: TokenEvent) -> Sequence[str]:
+        text = "" if item.is_preamble else self._text.feed(item.data)
+        return [text] if text else ()
 
     def flush(self) -> Sequence[str]:
         return [text] if (text := self._text.flush()) else ()
 
 
-class Events:
-    """Each event has as few tokens as make whole characters, whenever it is read."""
+class Group(NamedTuple):
+    items: list[TokenEvent]
+    text: str
 
-    def __init__(self, request: Request) -> None:
-        self._request = request
-        self._filter = TextFilter(request.stop_texts)
-        self._settled = ""  # text that is in no event yet
+
+class Groups:
+    """Each group has as few tokens as make whole characters, whenever it is read."""
+
+    def __init__(self, stops: Sequence[str]) -> None:
+        self._filter = TextFilter(stops)
+        self._settled = ""  # text that is in no group yet
         self._open: list[TokenEvent] = []  # they end inside a character
         self._closed: deque[tuple[list[TokenEvent], int]] = deque()  # with their text's length
         self._n_closed = 0  # the sum of those lengths
 
-    def feed(self, event: TokenEvent) -> Sequence[Event]:
-        self._settled += self._filter.feed(event.data)
-        self._open.append(event)
+    def feed(self, item: TokenEvent) -> list[Group]:
+        self._settled += self._filter.feed(item.data)
+        self._open.append(item)
         if not (self._filter.is_mid_character or self._filter.stopped):
             length = len(self._settled) + self._filter.n_held - self._n_closed
             self._closed.append((self._open, length))
             self._open, self._n_closed = [], self._n_closed + length
-        return list(self._take_settled())
+        return self._take_settled()
+
+    def flush(self) -> list[Group]:
+        self._settled += self._filter.flush()
+        groups = self._take_settled()
+        if rest := [item for items, _ in self._closed for item in items] + self._open:
+            groups.append(Group(rest, self._settled))
+        return groups
+
+    def _take_settled(self) -> list[Group]:
+        groups = []
+        while self._closed and self._closed[0][1] <= len(self._settled):
+            items, length = self._closed.popleft()
+            groups.append(Group(items, self._settled[:length]))
+            self._settled, self._n_closed = self._settled[length:], self._n_closed - length
+        return groups
+
+
+class TextEvents:
+    """The events of a text that is all content."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, self._groups = request, Groups(request.stop_texts)
+
+    def feed(self, item: TokenEvent) -> Sequence[Event]:
+        return self._events(self._groups.feed(item))
 
     def flush(self) -> Sequence[Event]:
-        self._settled += self._filter.flush()
-        events = list(self._take_settled())
-        if rest := [event for group, _ in self._closed for event in group] + self._open:
-            events.append(self._event(rest, self._settled))
-        return events
+        return self._events(self._groups.flush())
 
-    def _take_settled(self) -> Iterator[Event]:
-        while self._closed and self._closed[0][1] <= len(self._settled):
-            group, length = self._closed.popleft()
-            text, self._settled = self._settled[:length], self._settled[length:]
-            self._n_closed -= length
-            yield self._event(group, text)
-
-    def _event(self, group: list[TokenEvent], text: str) -> Event:
-        tokens = [event.token for event in group]
-        return Event("content", text, tokens, _logprobs(self._request, group))
+    def _events(self, groups: list[Group]) -> list[Event]:
+        return [event("content", text, items, self._request) for items, text in groups]
 
 
-def result(prompt: list[int], request: Request, events: list[TokenEvent], end: Ending) -> Result:
-    text = TextFilter(request.stop_texts)
+def event(
+    kind: str, text: str, items: list[TokenEvent], request: Request, call: ToolCall | None = None
+) -> Event:
+    return Event(kind, text, [item.token for item in items], _logprobs(request, items), call)
+
+
+def result(
+    prompt: list[int],
+    request: Request,
+    items: list[TokenEvent],
+    end: Ending,
+    reply: View[Event] | None,
+) -> Result:
+    """`reply` takes a chat's reply apart."""
+    stops = TextFilter(request.stop_texts)
+    text = stops.feed(b"".join([item.data for item in items if not item.is_preamble]))
+    text += stops.flush()
+    content, reasoning, calls = text, None, tuple[ToolCall, ...]()
+    if reply:
+        events = [*(event for item in items for event in reply.feed(item)), *reply.flush()]
+        content = "".join(event.text for event in events if event.kind == "content")
+        reasoning = "".join(event.text for event in events if event.kind == "reasoning") or None
+        calls = tuple(event.tool_call for event in events if event.tool_call)
     return Result(
-        text=text.feed(b"".join([event.data for event in events])) + text.flush(),
-        tokens=[event.token for event in events],
+        text=text,
+        tokens=[item.token for item in items],
         prompt_tokens=[max(token, -1) for token in prompt],
         n_cached=end.n_cached,
         finish_reason=end.reason,
-        logprobs=_logprobs(request, events),
+        logprobs=_logprobs(request, items),
         seed=request.seed,
         prompt_seconds=end.prompt_seconds,
         generate_seconds=end.generate_seconds,
         prompt_logprobs=None if request.prompt_logprobs is None else end.prompt_logprobs,
+        reasoning=reasoning,
+        tool_calls=calls,
+        message=message(content, reasoning, calls),
     )
 
 
-def _logprobs(request: Request, events: list[TokenEvent]) -> list[TokenLogprob] | None:
-    return None if request.logprobs is None else [e.logprob for e in events if e.logprob]
+def _logprobs(request: Request, items: list[TokenEvent]) -> list[TokenLogprob] | None:
+    return None if request.logprobs is None else [i.logprob for i in items if i.logprob]

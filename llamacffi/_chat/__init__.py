@@ -1,1 +1,1 @@
-"""From chat messages to a prompt."""
+"""From chat messages to a prompt, and from a reply back to a message."""

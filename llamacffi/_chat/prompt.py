@@ -1,27 +1,38 @@
-"""Checks a conversation, and turns it into a prompt through the chat template."""
+"""Turns a chat into a prompt, and says how its reply begins."""
 
 import bisect
-import contextlib
 import functools
-import json
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
-from llamacffi._chat import images
+from llamacffi._chat import images, reasoning
+from llamacffi._chat import messages as checking
 from llamacffi._chat import template as templates
+from llamacffi._chat.conversation import Renderer
+from llamacffi._chat.format.derive import format_of
+from llamacffi._chat.format.model import Format, is_tag, words
+from llamacffi._chat.history import INSTRUCTIONS
+from llamacffi._chat.messages import Message
+from llamacffi._chat.parsing import whole
+from llamacffi._chat.parsing.reply import Start, start_after
 from llamacffi._chat.shield import Shield
+from llamacffi._chat.tools import Tools, ToolSpec
 from llamacffi._engine.cache.entries import common_prefix
 from llamacffi._engine.request import Prompt
 from llamacffi._native.projector import Chunk, Projector
 from llamacffi._native.tokenizer import Tokenizer
 
-Message = dict[str, Any]
 Image = Callable[[], list[int | Chunk]]  # splits an image, if it is not trimmed away first
 
-_INSTRUCTIONS = ("system", "developer")
-_NEXT_TURN = ("assistant", "user")
+_NEXT_TURN = [{"role": "assistant", "content": "x"}, {"role": "user", "content": "x"}]
+
+
+@dataclass(kw_only=True)
+class ReplyPrompt(Prompt):
+    start: Start  # before any prefill
 
 
 class ChatPrompt:
@@ -29,49 +40,60 @@ class ChatPrompt:
         self,
         vocab: Tokenizer,
         projector: Projector | None,
-        messages: Iterable[Mapping[str, Any]],
+        messages: Iterable[object],
         *,
-        tools: Iterable[Mapping[str, Any]] | None = None,
+        tools: Iterable[ToolSpec] | None = None,
         template: str | None = None,
         template_vars: Mapping[str, Any] | None = None,
+        tool_choice: object = None,
+        parallel_tool_calls: bool | None = None,
+        reasoning_asked: object = None,
+        prefill: str | None = None,
+        has_constraint: bool = False,
     ) -> None:
         self._vocab, self._projector = vocab, projector
         self._shield: Shield[Image] = Shield(vocab)
-        tools = [] if tools is None else checks.items("tools", tools)
-        self._template = templates.compiled(_source(vocab, template, bool(tools)))
-        if tools and "tools" not in self._template.variables:
-            raise ValueError("this chat template has no place for tools, and would ignore them")
+        self.tools = Tools(tools)
+        self.choice = self.tools.choice(tool_choice, parallel_tool_calls)
+        if has_constraint and self.choice.is_required:
+            raise ValueError("a constraint cannot be combined with a tool call that is required")
+        self._has_constraint = has_constraint
+        self._template = _template(vocab, template, bool(self.tools.listed))
+        self.format = format_of(self._template)
+        given = checking.checked(messages, self._attach)
+        self._messages = [_taken_apart(message, self.format, self.tools) for message in given]
+        self.prefill = "" if prefill is None else checks.text("prefill", prefill)
 
-        given = checks.items("messages", messages)
-        if not given:
-            raise ValueError("messages is empty")
-        self._messages = [self._message(f"message {i}", m) for i, m in enumerate(given)]
+        variables = _variables(template_vars)
+        self._continues = bool(variables.get("continue_final_message"))
+        self._is_constrained = has_constraint or self.choice.is_required
+        self.reasoning = reasoning.resolve(
+            reasoning_asked, self.format.switch, variables, is_constrained=self._is_constrained
+        )
+        names = {f"{name}_token": _name(vocab, vocab.named[name]) for name in ("bos", "eos", "pad")}
+        self._renderer = Renderer(
+            self._template,
+            self.format,
+            self._shield,
+            self.tools,
+            names | self.reasoning.variables | variables,
+            may_call=bool(self.choice.schemas),
+        )
+        self._prompts = self._continues or variables.get("add_generation_prompt", True)
 
-        if not isinstance(template_vars, Mapping | None):
-            raise TypeError(f"template_vars must be a dict, not {type(template_vars).__name__}")
-        if taken := {"messages", "tools"}.intersection(template_vars or ()):
-            raise ValueError(f"template_vars cannot set {min(taken)}, which is chat()'s own")
-        self._variables = {
-            "add_generation_prompt": True,
-            "tools": self._shield.protect(tools) or None,
-            "documents": None,
-            **{f"{name}_token": _name(vocab, vocab.named[name]) for name in ("bos", "eos", "pad")},
-            **(template_vars or {}),
-        }
-
-    def whole(self) -> Prompt:
+    def whole(self) -> ReplyPrompt:
         return self._prompt(self._messages)
 
-    def trimmed(self, limit: int) -> Prompt:
+    def trimmed(self, limit: int) -> ReplyPrompt:
         """The most recent whole turns that fit `limit`, or else the last turn alone."""
         messages = self._messages
         roles = [message["role"] for message in messages]
-        opening = next((i for i, role in enumerate(roles) if role not in _INSTRUCTIONS), len(roles))
+        opening = next((i for i, role in enumerate(roles) if role not in INSTRUCTIONS), len(roles))
         starts = [opening, *(i for i, role in enumerate(roles) if role == "user" and i > opening)]
 
         @functools.cache
-        def from_turn(start: int) -> Prompt:
-            kept = [m for m in messages[:start] if m["role"] in _INSTRUCTIONS]
+        def from_turn(start: int) -> ReplyPrompt:
+            kept = [m for m in messages[:start] if m["role"] in INSTRUCTIONS]
             return self._prompt(kept + messages[start:])
 
         if from_turn(opening).n_cells <= limit:
@@ -79,53 +101,25 @@ class ChatPrompt:
         first = bisect.bisect_left(starts[:-1], True, key=lambda s: from_turn(s).n_cells <= limit)
         return from_turn(starts[first])
 
-    def _message(self, name: str, given: object) -> Message:
-        if not isinstance(given, Mapping):
-            raise TypeError(f"{name} must be a dict, not {type(given).__name__}")
-        if "role" not in given or ("content" not in given and "tool_calls" not in given):
-            raise ValueError(
-                f"{name} needs a role and content, but has {', '.join(map(str, given))}"
+    def _attach(self, name: str, part: Mapping[str, Any]) -> str:
+        if not self._projector:
+            raise ModelError(f"{name} has an image, but the model was loaded without mmproj")
+        split = functools.partial(self._projector.split, images.pixels(part))
+        return self._shield.placeholder(functools.cache(split))
+
+    def _prompt(self, messages: list[Message]) -> ReplyPrompt:
+        vocab, shield, shape = self._vocab, self._shield, self.format
+        text = self._renderer.render(messages)
+        if self._continues:
+            start = start_after(text, shape)
+        else:
+            text += self._lead_in(shield.without_witnesses(text)) if self._prompts else ""
+            start = Start(
+                shield.without_witnesses(text).rstrip().endswith(shape.thought.open.strip())
             )
-        # Clients write out unused fields as null, where templates test whether a field exists.
-        message = {key: value for key, value in given.items() if value is not None}
-        message["content"] = self._content(name, message.get("content", ""))
-        # The assistant is trusted, since templates look for markers inside its text.
-        if checks.text(f"the role of {name}", given["role"]) != "assistant":
-            message = self._shield.protect(message)
-        if self._template.wants_parts:
-            message["content"] = [{"type": "text", "text": message["content"]}]
-        return message
-
-    def _content(self, name: str, content: object) -> str:
-        if isinstance(content, str):
-            return content
-        texts = []
-        for part in checks.items(f"the content of {name}", content):
-            match part:
-                case {"type": "text", "text": str(text)}:
-                    texts.append(text)
-                case {"type": "image" | "image_url"} if self._projector:
-                    split = functools.partial(self._projector.split, images.pixels(part))
-                    texts.append(self._shield.placeholder(functools.cache(split)))
-                case {"type": "image" | "image_url"}:
-                    raise ModelError(
-                        f"{name} has an image, but the model was loaded without mmproj"
-                    )
-                case _:
-                    raise ValueError(f"{name} has a part that is not text, image or image_url")
-        return "".join(texts)
-
-    def _render(self, messages: list[Message]) -> str:
-        """OpenAI writes a call's arguments as JSON text. Most templates want them parsed."""
-        parsed = [_with_parsed_arguments(message) for message in messages]
-        if parsed != messages:
-            with contextlib.suppress(ValueError, ModelError):
-                return self._template.render({**self._variables, "messages": parsed})
-        return self._template.render({**self._variables, "messages": messages})
-
-    def _prompt(self, messages: list[Message]) -> Prompt:
-        vocab, prompt = self._vocab, Prompt([])
-        items = list(self._shield.tokenize(self._render(messages), self._template.source))
+        text += shield.protect(self.prefill, spared=self._renderer.own_markers)
+        prompt = ReplyPrompt([], start=start)
+        items = list(shield.tokenize(text, self._template.source))
         if vocab.adds["bos"] and (bos := vocab.named["bos"]) is not None and items[:1] != [bos]:
             prompt.tokens.append(bos)
         for item in items:
@@ -140,40 +134,70 @@ class ChatPrompt:
         prompt.n_lasting = functools.partial(self._n_lasting, messages, prompt.tokens)
         return prompt
 
+    def _lead_in(self, text: str) -> str:
+        """What the template's prompt lacks, for the reply to start where it is wanted."""
+        shape, thought, is_on = self.format, self.format.thought, self.reasoning.is_on
+        content_open = shape.content_open if shape.content_open.strip() else ""
+
+        def ends_with(marker: str) -> bool:
+            return bool(marker.strip()) and text.rstrip().endswith(marker.strip())
+
+        lead = ""
+        if ends_with(thought.open):
+            if is_on is not False:
+                return ""
+            lead = thought.close.lstrip() + thought.bridge
+        elif ends_with(content_open):
+            return shape.content_close * self.choice.is_required
+        elif is_on and self._is_constrained and thought.is_native and not ends_with(thought.close):
+            return thought.open
+        is_text = bool(self.prefill) and not any(map(is_tag, words(self.prefill)[:1]))
+        is_answer = self._has_constraint or is_text or (is_on is False and not self.choice.schemas)
+        return lead + content_open * is_answer
+
     def _n_lasting(self, messages: list[Message], tokens: list[int]) -> int | None:
-        next_turn = [self._message(role, {"role": role, "content": "x"}) for role in _NEXT_TURN]
         try:
-            return common_prefix(tokens, self._prompt(messages + next_turn).tokens)
+            return common_prefix(tokens, self._prompt(messages + _NEXT_TURN).tokens)
         except (ValueError, ModelError):  # the template wants another order of roles
             return None
 
 
-def _source(vocab: Tokenizer, template: str | None, has_tools: bool) -> str:
-    if template is not None:
-        if not any(tag in checks.text("template", template) for tag in ("{{", "{%")):
-            raise ValueError("template must be Jinja source, not a name or a path")
-        return template
+def _template(vocab: Tokenizer, source: str | None, has_tools: bool) -> templates.Template:
+    if source is not None:
+        return templates.of_source(source)
     metadata, key = vocab.weights.header.metadata, "tokenizer.chat_template"
     if source := (has_tools and metadata.get(f"{key}.tool_use")) or metadata.get(key):
-        return str(source)
+        return templates.compiled(str(source))
     raise ModelError("this model has no chat template: pass template=, or use generate()")
+
+
+def _variables(given: Mapping[str, Any] | None) -> dict[str, Any]:
+    if not isinstance(given, Mapping | None):
+        raise TypeError(f"template_vars must be a dict, not {type(given).__name__}")
+    variables = dict(given or {})
+    if taken := {"messages", "tools"}.intersection(variables):
+        raise ValueError(f"template_vars cannot set {min(taken)}, which is chat()'s own")
+    if variables.get("continue_final_message") and variables.get("add_generation_prompt"):
+        raise ValueError("continue_final_message and add_generation_prompt cannot be combined")
+    return variables
 
 
 def _name(vocab: Tokenizer, token: int | None) -> str:
     return "" if token is None else vocab.name(token)
 
 
-def _with_parsed_arguments(message: Message) -> Message:
-    def parsed(call: Any) -> Any:
-        match call:
-            case {"function": {"arguments": str(text)} as function}:
-                with contextlib.suppress(ValueError):
-                    return {**call, "function": {**function, "arguments": json.loads(text)}}
-        return call
-
-    if "tool_calls" not in message:
+def _taken_apart(message: Message, shape: Format, tools: Tools) -> Message:
+    """`Result.text` as content, where the template writes each part's markers itself."""
+    starts = (
+        shape.thought.open,
+        shape.content_open,
+        shape.thought.close,
+        *shape.calls.other_firsts,
+    )
+    markers = {words(start)[0] for start in starts if words(start) and is_tag(words(start)[0])}
+    text = message["content"]
+    is_framed = message["role"] == "assistant" and shape.content_open.strip()
+    if not (is_framed and any(marker in text for marker in markers)):
         return message
-    return {
-        **message,
-        "tool_calls": list(map(parsed, checks.items("tool_calls", message["tool_calls"]))),
-    }
+    parsed = whole.parse(text, shape, tools.schemas or None, "")
+    return message | checking.checked([parsed], lambda *_: "")[0]

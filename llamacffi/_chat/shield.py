@@ -5,6 +5,7 @@ untrusted text spells a special token, that span alone is swapped for a placehol
 through the template and is then tokenized as plain text.
 """
 
+import itertools
 import os
 import re
 import weakref
@@ -16,7 +17,7 @@ from llamacffi._native.tokenizer import Tokenizer
 T = TypeVar("T")
 
 
-class _Specials:
+class Specials:
     """A vocabulary's tokens that are recognised in text by their names."""
 
     def __init__(self, vocab: Tokenizer) -> None:
@@ -29,12 +30,19 @@ class _Specials:
             for name, token in named
             if len(name.strip()) > 1 and not name.strip().isalnum()
         }
-        self.ids = {*self.control.values(), *self.markers.values()}
-        names = sorted(self.control | self.markers, key=len, reverse=True)
+        self.tokens = self.control | self.markers
+        self.ids = set(self.tokens.values())
+        names = sorted(self.tokens, key=len, reverse=True)
         self.pattern = re.compile("|".join(map(re.escape, names)) or "(?!)")
+        firsts = [re.escape(first) for first in {name[0] for name in names} if first in "<[]｜"]  # noqa: RUF001
+        self.strict = re.compile("|".join([self.pattern.pattern, *firsts]))
 
 
-_specials: weakref.WeakKeyDictionary[Tokenizer, _Specials] = weakref.WeakKeyDictionary()
+_specials: weakref.WeakKeyDictionary[Tokenizer, Specials] = weakref.WeakKeyDictionary()
+
+
+def specials_of(vocab: Tokenizer) -> Specials:
+    return _specials.get(vocab) or _specials.setdefault(vocab, Specials(vocab))
 
 
 class Shield(Generic[T]):
@@ -42,29 +50,60 @@ class Shield(Generic[T]):
 
     def __init__(self, vocab: Tokenizer) -> None:
         self._vocab = vocab
-        if vocab not in _specials:
-            _specials[vocab] = _Specials(vocab)
-        self._specials = _specials[vocab]
+        self._specials = specials_of(vocab)
+        self._placeholders: dict[str, str] = {}  # the same for the same text, so it compares equal
         self._hidden: list[str | T] = []
+        self._witnesses = itertools.count()
         # Digits come through `upper`, `trim` and `tojson` unchanged, and nobody can guess these.
         self._fence = str(int.from_bytes(os.urandom(12)))
 
     def placeholder(self, item: str | T) -> str:
+        if isinstance(item, str) and item in self._placeholders:
+            return self._placeholders[item]
         self._hidden.append(item)
-        return f"{self._fence}_{len(self._hidden) - 1}_{self._fence}"
+        placeholder = f"{self._fence}_{len(self._hidden) - 1}_{self._fence}"
+        if isinstance(item, str):
+            self._placeholders[item] = placeholder
+        return placeholder
 
-    def protect(self, value: Any) -> Any:
-        """A copy of JSON-like `value`, with placeholders for the special tokens' names."""
-        if isinstance(value, str):
-            return self._specials.pattern.sub(lambda match: self.placeholder(match[0]), value)
-        if isinstance(value, Mapping):
-            return {self.protect(key): self.protect(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [self.protect(item) for item in value]
-        return value
+    def witness(self) -> str:
+        """A mark that shows where a text has ended up, and gives no token."""
+        return f"{self._fence}-{next(self._witnesses)}-{self._fence}"
+
+    def without_witnesses(self, rendered: str) -> str:
+        return re.sub(rf"{self._fence}-\d+-{self._fence}", "", rendered)
+
+    def markers_in(self, text: str) -> frozenset[str]:
+        return frozenset(self._specials.pattern.findall(text))
+
+    def count(self, rendered: str) -> int:
+        """How many special tokens it has."""
+        return len(self._specials.pattern.findall(rendered))
+
+    def protect(
+        self, value: Any, *, is_strict: bool = False, spared: frozenset[str] = frozenset()
+    ) -> Any:
+        """A copy of JSON-like `value`, with placeholders for the special tokens' names.
+
+        If it `is_strict`, it also hides each character that such a name could begin with.
+        """
+        pattern = self._specials.strict if is_strict else self._specials.pattern
+
+        def hide(found: re.Match[str]) -> str:
+            return found[0] if found[0] in spared else self.placeholder(found[0])
+
+        def copy(item: Any) -> Any:
+            if isinstance(item, str):
+                return pattern.sub(hide, item)
+            if isinstance(item, Mapping):
+                return {copy(key): copy(inner) for key, inner in item.items()}
+            return list(map(copy, item)) if isinstance(item, list | tuple) else item
+
+        return copy(value)
 
     def tokenize(self, rendered: str, template_source: str) -> Iterator[int | T]:
         """The tokens of `rendered`, with each attachment in its place."""
+        rendered = self.without_witnesses(rendered)
         parts = re.split(rf"{self._fence}_(\d+)_{self._fence}", rendered)
         emitted = "\0".join([template_source, *parts[::2]])
         text, follows_text = parts[0], False

@@ -3,7 +3,7 @@
 import functools
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 import jinja2
@@ -11,6 +11,7 @@ import jinja2.ext
 import jinja2.meta
 import jinja2.sandbox
 
+from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
 
 
@@ -32,12 +33,21 @@ class Template:
         except Exception as error:  # a template is a program, and can fail in any way
             raise ModelError(f"the chat template failed: {error}") from error
 
+    def render_chat(self, messages: list[dict[str, Any]], variables: Mapping[str, Any]) -> str:
+        if self._wants_parts:
+            messages = [_in_parts(message) for message in messages]
+        return self.render({**variables, "messages": messages})
+
+    def names(self, word: str) -> bool:
+        """Whether it has `word` as a string, and so treats it in some way of its own."""
+        return f'"{word}"' in self.source or f"'{word}'" in self.source
+
     @functools.cached_property
     def variables(self) -> set[str]:
         return jinja2.meta.find_undeclared_variables(_environment().parse(self.source))
 
     @functools.cached_property
-    def wants_parts(self) -> bool:
+    def _wants_parts(self) -> bool:
         """Whether it shows content only when that is a list of parts, as multimodal ones do."""
 
         def shows(content: object) -> bool:
@@ -53,6 +63,14 @@ class Template:
 
 
 compiled = functools.lru_cache(maxsize=16)(Template)
+
+
+def of_source(source: str) -> Template:
+    """A template that the user gave."""
+    if not any(tag in checks.text("template", source) for tag in ("{{", "{%")):
+        raise ValueError("template must be Jinja source, not a name or a path")
+    return compiled(source)
+
 
 _PROBE = "a probe of the template"
 
@@ -71,18 +89,34 @@ class _GenerationTag(jinja2.ext.Extension):
         return parser.parse_statements(("name:endgeneration",), drop_needle=True)
 
 
+class _Sandbox(jinja2.sandbox.ImmutableSandboxedEnvironment):
+    """Some templates build lists. All that they are given is a copy."""
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        is_building = type(obj) is list and attr in ("append", "pop")
+        return is_building or super().is_safe_attribute(obj, attr, value)
+
+
+def _in_parts(message: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(content := message.get("content"), str):
+        return message | {"content": [{"type": "text", "text": content}]}
+    return message
+
+
 def _refuse(message: str) -> NoReturn:
     raise _RefusalError(message)
 
 
 def _to_json(value: object, ensure_ascii: bool = False, **options: Any) -> str:
     """Jinja's own filter escapes HTML and sorts keys, which the models were not trained on."""
+    if isinstance(value, Iterator):  # from `map` or `select`
+        value = list(value)
     return json.dumps(value, ensure_ascii=ensure_ascii, **options)
 
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.sandbox.ImmutableSandboxedEnvironment(
+    environment = _Sandbox(
         trim_blocks=True, lstrip_blocks=True, extensions=[jinja2.ext.loopcontrols, _GenerationTag]
     )
     environment.filters["tojson"] = _to_json

@@ -41,8 +41,7 @@ def chat(arguments: argparse.Namespace) -> None:
                     asked = [*messages, common.user_message(line, images)]
                     images = []
                     try:
-                        reply = _reply(context, asked, options, interactive)
-                        messages = [*asked, {"role": "assistant", "content": reply}]
+                        messages = [*asked, _reply(context, asked, options, interactive)]
                     except (ContextFullError, ValueError, FileNotFoundError) as error:
                         if not interactive:
                             raise
@@ -63,13 +62,12 @@ def _typed() -> Iterator[str]:
 
 def _reply(
     context: Context, messages: list[dict[str, Any]], options: dict[str, Any], interactive: bool
-) -> str:
+) -> dict[str, Any]:
     with context.chat(messages, trim=True, **options) as generation:
         try:
-            for piece in generation:
-                print(piece, end="", flush=True)
+            common.print_stream(generation)
         except KeyboardInterrupt:
             if not interactive:
                 raise
     print(flush=True)
-    return generation.result().text
+    return generation.result().message

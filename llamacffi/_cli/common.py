@@ -2,16 +2,18 @@
 
 import argparse
 import contextlib
+import itertools
 import json
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
-from llamacffi import Context, Model, Sampler
+from llamacffi import Context, Generation, Model, Sampler
 from llamacffi._cli import inputs
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
 
+_SWITCH = {"on": True, "off": False}
 _SAMPLER_FLAGS = {
     "temperature": (float, "0 is greedy"),
     "top_k": (int, "keep this many tokens; 0 keeps all"),
@@ -65,6 +67,9 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--stop", action="append", metavar="TEXT", help="end here; repeatable")
     group.add_argument("--draft", choices=["lookup"], help="speed up text that quotes the prompt")
     group.add_argument("--system", metavar="TEXT", help="the system message of a chat")
+    group.add_argument(
+        "--reasoning", metavar="HOW", help="on, off, low, medium, high, or a budget in tokens"
+    )
     group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
     only_one = group.add_mutually_exclusive_group()
     only_one.add_argument("--json-schema", metavar="FILE", help="make the output fit a schema")
@@ -86,6 +91,8 @@ def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
     options = given(arguments, "max_tokens", "stop", "draft", "regex")
     options["sampler"] = Sampler(**given(arguments, *_SAMPLER_FLAGS))
+    if (how := arguments.reasoning) is not None:
+        options["reasoning"] = int(how) if how.isdecimal() else _SWITCH.get(how, how)
     if arguments.json_schema:
         options["json_schema"] = inputs.read_json(arguments.json_schema)
     if arguments.grammar:
@@ -112,6 +119,21 @@ def load_model(arguments: argparse.Namespace) -> Model:
 def open_context(arguments: argparse.Namespace) -> Iterator[Context]:
     with load_model(arguments) as model:
         yield model.context(**given(arguments, "n_ctx", "n_threads"))
+
+
+def print_stream(generation: Generation) -> None:
+    """The answer goes to stdout and the reasoning to stderr, where a terminal shows it dimmed."""
+    dim, plain = ("\x1b[2m", "\x1b[0m") if sys.stderr.isatty() else ("", "")
+    for kind, events in itertools.groupby(generation.events(), lambda event: event.kind):
+        if kind != "reasoning":
+            for event in events:
+                print(event.text, end="", flush=True)
+            continue
+        try:
+            for event in events:
+                print(dim + event.text + plain, end="", file=sys.stderr, flush=True)
+        finally:
+            print("\n", file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

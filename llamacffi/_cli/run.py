@@ -38,8 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     with common.open_context(arguments) as context:
         if single and not arguments.json:
             generation = _start(context, next(records), arguments, options)
-            for piece in generation:
-                print(piece, end="", flush=True)
+            common.print_stream(generation)
             print()
             return _warn_if_cut("the output", generation.result(), options)
 
@@ -54,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
                 if arguments.json:
                     common.print_json(record.label | dataclasses.asdict(result))
                 else:
-                    print(result.text.translate(_ESCAPES), flush=True)
+                    print(result.message["content"].translate(_ESCAPES), flush=True)
                     _warn_if_cut(f"the output for {record.place}", result, options)
     return None
 
@@ -70,6 +69,8 @@ def _start(
             raise ValueError('--image cannot be added to "messages": put an image part in them')
     elif arguments.chat or arguments.system or arguments.image:
         messages = [common.user_message(record.text, arguments.image or [])]
+    elif "reasoning" in options:
+        raise ValueError("--reasoning needs --chat")
     else:
         return context.generate(record.text, **options)
     return context.chat(common.opening_messages(arguments) + messages, **options)

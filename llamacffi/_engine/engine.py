@@ -78,7 +78,7 @@ class Engine:
         limit = self._decoder.capacity if vocab.weights.has_encoder else self.window
         self.check_fits("the prompt", prompt.n_cells, limit)
         check_has_slots(self._cache.slots)
-        drafters: list[Drafter] = [self._forced] if request.matcher else []
+        drafters: list[Drafter] = [self._forced] if request.guide else []
         if request.draft:
             if not self._cache.can_undo:
                 raise ValueError(

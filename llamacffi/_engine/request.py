@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.projector import Chunk
+from llamacffi._sampling.constraint import Grammar, Guide
 from llamacffi._sampling.settings import Settings
-
-if TYPE_CHECKING:
-    from llguidance import LLMatcher
 
 
 @dataclass
@@ -34,6 +31,7 @@ class Request:
     seed: int
     logprobs: int | None
     prompt_logprobs: int | None
-    matcher: "LLMatcher | None"
+    grammar: Grammar | None  # the user's constraint
+    guide: Callable[[], Guide] | None  # makes what steers the generation
     draft: str | None
     adapters: AdapterSet | None  # in place of the context's own

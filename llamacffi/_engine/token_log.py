@@ -13,6 +13,7 @@ class TokenEvent(NamedTuple):
     data: bytes  # what it adds to the text
     is_marker: bool
     logprob: TokenLogprob | None
+    is_preamble: bool  # of the thought before a constrained text, and so not in that text
 
 
 class Ending(NamedTuple):

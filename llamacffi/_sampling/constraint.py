@@ -1,7 +1,8 @@
 """Structured output: JSON schemas, regular expressions and grammars, through llguidance."""
 
 import weakref
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -20,10 +21,38 @@ _KEPT = 16  # compiled grammars for each vocabulary
 _SPECIAL = b"\xff"  # llguidance's prefix for a token that is not text
 
 
+class Grammar(NamedTuple):
+    """A compiled grammar, which generations share."""
+
+    matcher: "LLMatcher"  # in its first state
+    tokenizer: "LLTokenizer"
+
+
+class Guide(Protocol):
+    """Steers one generation."""
+
+    @property
+    def is_complete(self) -> bool:
+        """Nothing but the end can follow."""
+
+    @property
+    def is_preamble(self) -> bool:
+        """The next token only leads up to the constrained text, and is no part of it."""
+
+    def mask(self) -> Floats | None:
+        """0 for each token that may come next, and -inf for the rest."""
+
+    def forced(self) -> list[int]:
+        """The tokens that must come next."""
+
+    def accept(self, token: int) -> bool:
+        """Go on with `token`, or else refuse it. Forced tokens are never refused."""
+
+
 def compile_constraint(
     vocab: Tokenizer, json_schema: object, regex: str | None, grammar: str | None
-) -> "LLMatcher | None":
-    """A matcher in its first state, shared between calls. A bad constraint raises here."""
+) -> Grammar | None:
+    """A bad constraint raises here."""
     given = {"json_schema": json_schema, "regex": regex, "grammar": grammar}
     given = {name: value for name, value in given.items() if value is not None}
     if not given:
@@ -34,15 +63,17 @@ def compile_constraint(
     with vocab.resource:  # llguidance calls llama_tokenize
         if (compiler := _compilers.get(vocab)) is None:
             compiler = _compilers[vocab] = _Compiler(vocab)
-        return compiler.matcher(name, _grammar(name, value))
+        return Grammar(compiler.matcher(name, _grammar(name, value)), compiler.tokenizer)
 
 
 class Constraint:
-    """One generation's progress through a grammar."""
+    """One generation's progress through a grammar, and the simplest `Guide`."""
 
-    def __init__(self, matcher: "LLMatcher", n_vocab: int) -> None:
-        self._matcher = matcher.deep_copy()
-        self._n_vocab = n_vocab
+    is_preamble = False
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._matcher, self._tokenizer = grammar.matcher.deep_copy(), grammar.tokenizer
+        self._n_vocab = n_vocab = grammar.tokenizer.vocab_size
         self._bits = np.zeros(-(-n_vocab // 32) * 4, np.uint8)
         self._bytes = np.zeros(len(self._bits), np.intp)
         self._mask = np.zeros((len(self._bits), 8), np.float32)
@@ -52,11 +83,13 @@ class Constraint:
 
     @property
     def is_complete(self) -> bool:
-        """Nothing but the end can follow."""
         return self._matcher.is_stopped()
 
+    @property
+    def may_end(self) -> bool:
+        return self._matcher.is_accepting()
+
     def mask(self) -> Floats:
-        """0 for each token that may come next, and -inf for the rest."""
         self._matcher.unsafe_compute_mask_ptr(self._bits.ctypes.data, self._bits.nbytes)
         self._check()
         self._bytes[:] = self._bits
@@ -64,15 +97,34 @@ class Constraint:
         return self._mask.reshape(-1)[: self._n_vocab]
 
     def forced(self) -> list[int]:
-        """The tokens that must come next."""
         tokens = self._matcher.compute_ff_tokens()
         self._check()
-        # They come from the tokenizer, which can drop or change bytes.
-        return tokens and tokens[: self._matcher.validate_tokens(tokens)]
+        return tokens and (tokens[: self._matcher.validate_tokens(tokens)] or self.detour())
 
-    def accept(self, token: int) -> None:
+    def detour(self) -> list[int]:
+        """The tokens of a forced character that the tokenizer would change, if one is next.
+
+        SentencePiece reads U+2581 as a space, and llguidance would allow nothing but that.
+        """
+        matcher = self._matcher
+        if (first := matcher.compute_ff_tokens()[:1]) and not matcher.validate_tokens(first):
+            character = matcher.compute_ff_bytes().decode(errors="ignore")[:1]
+            return self._tokenizer.greedy_tokenize(character)
+        return []
+
+    def accept(self, token: int) -> bool:
         self._matcher.consume_token(token)
         self._check()
+        return True
+
+    def takes(self, token: int) -> bool:
+        """Accept `token` if it can come next."""
+        return not self.is_complete and self._matcher.try_consume_tokens([token]) == 1
+
+    def skip(self, pieces: Iterable[str | int]) -> bool:
+        """Accept tokens and texts that are written already, if they can come next."""
+        spell = self._tokenizer.greedy_tokenize
+        return all(self.takes(t) for p in pieces for t in ([p] if isinstance(p, int) else spell(p)))
 
     def _check(self) -> None:
         if self._matcher.is_error():
@@ -82,7 +134,7 @@ class Constraint:
 
 class _Compiler:
     def __init__(self, vocab: Tokenizer) -> None:
-        self._tokenizer = _tokenizer(vocab)
+        self.tokenizer = _tokenizer(vocab)
         self._matchers: dict[str, LLMatcher] = {}
 
     def matcher(self, name: str, grammar: str) -> "LLMatcher":
@@ -90,7 +142,7 @@ class _Compiler:
 
         if matcher := self._matchers.get(grammar):
             return matcher
-        matcher = LLMatcher(self._tokenizer, grammar, log_level=0)
+        matcher = LLMatcher(self.tokenizer, grammar, log_level=0)
         # A warning means that some part of the constraint would be ignored.
         faults = [matcher.get_error()] if matcher.is_error() else matcher.get_grammar_warnings()
         if not faults:

@@ -59,9 +59,9 @@ def test_ordinary_text_is_tokenized_whole(case):
     assert tokens_of(case, content) == whole
 
 
-def test_the_assistant_is_trusted(case):
+def test_the_assistant_cannot_end_its_own_turn(case):
     own, plain = (markers_in(case, tokens_of(case, t, "assistant")) for t in (case[2], "plain"))
-    assert len(own) == len(plain) + 1
+    assert own == plain
 
 
 def test_tools_are_text_too(case):

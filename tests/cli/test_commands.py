@@ -6,8 +6,10 @@ import sys
 import numpy as np
 import pytest
 
-from llamacffi import Vocab
+from llamacffi import Model, Vocab
+from tests.chat.support import OSS, QWEN35, TEMPLATES, user
 from tests.support import GREEDY, ROOT, cli, run
+from tests.support import tiny as tiny_models
 from tools import models
 
 COMMANDS = "run chat embed tokenize info convert quantize rpc-serve doctor diff"
@@ -67,6 +69,22 @@ def test_run_with_a_schema_saved_by_notepad(tiny_path, tmp_path):
     schema.write_text(json.dumps({"enum": ["é"]}, indent=1), "utf-16", newline="\r\n")
     assert json.loads(succeeded(cli("run", tiny_path, "a", "--json-schema", schema))) == "é"
     assert "cut short" in cli("run", tiny_path, "a", "--json-schema", schema, "-n", 1).stderr
+
+
+@pytest.mark.parametrize("name", [QWEN35, OSS])
+def test_reasoning_is_shown_apart_and_goes_back_as_history(name, tmp_path):
+    path = tiny_models.write(tmp_path / "model.gguf", n_ctx=2048, template=TEMPLATES[name])
+    options = {"reasoning": 4, "regex": "[a-z]{6}", "sampler": GREEDY}
+    context = Model(path).context(n_threads=1)
+    one = context.chat([user("a")], **options).result()
+    two = context.chat([user("a"), one.message, user("b")], **options).result()
+    flags = ("--reasoning", 4, "--regex", options["regex"], "--temperature", 0, "--n-threads", 1)
+    shown = cli("chat", path, *flags, input="a\nb\n")
+    assert shown.stdout.splitlines() == [one.text, two.text]
+    assert shown.stderr.split() == [*one.reasoning.split(), *two.reasoning.split()] != []
+    shown = cli("run", path, "a", "--chat", *flags)
+    assert (shown.stdout, shown.stderr.strip()) == (one.text + "\n", one.reasoning)
+    assert "--reasoning needs --chat" in cli("run", path, "a", *flags).stderr
 
 
 def test_chat_keeps_and_clears_its_history(tiny_path, context):

@@ -112,6 +112,7 @@ def test_a_pydantic_class_with_references_bounds_and_patterns(real):
         ({"regex": r"[0-9]{3}-(é|😀){2}"}, r"[0-9]{3}-(é|😀){2}"),
         ({"grammar": 'root ::= ("yes" | "no") " " [0-9] [0-9]'}, r"(yes|no) \d\d"),
         ({"grammar": 'start: WORD "!" WORD\nWORD: /[x-z]{2}/'}, r"[x-z]{2}![x-z]{2}"),
+        ({"regex": "a\u2581b"}, "a\u2581b"),
         ({"regex": r"<\|im_end\|>x"}, r"<\|im_end\|>x"),
     ],
 )

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 
-from tests.support import BUNDLED
+from tests.support import BUNDLED, SOURCE
 
 sys.path.append(str(BUNDLED / "converter" / "gguf-py"))
 sys.dont_write_bytecode, _usual = True, sys.dont_write_bytecode  # keep the bundle clean
@@ -14,6 +14,8 @@ import gguf  # noqa: E402
 sys.dont_write_bytecode = _usual
 
 WIDTH, HEADS, HIDDEN, LAYERS = 64, 2, 128, 2
+# Gemma 3's sixth layer is its first global one, and older builds abort on a model with none.
+_DEPTHS = {"gemma3": 6}
 BOS, EOS, IM_START, IM_END = 1, 2, 3, 4
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
@@ -37,17 +39,24 @@ def write(
     n_ctx=1024,
     byte_tokens=True,
     template=CHATML,
+    markers=None,
     metadata=None,
     tensors=None,
     **writer_options,
 ):
-    """Left alone, the model says only letters: it never ends, and its text is valid UTF-8."""
+    """Left alone, the model says only letters: it never ends, and its text is valid UTF-8.
+
+    `markers` adds tokens by name, each with whether it is a control token.
+    """
     types = gguf.TokenType
     tokens = [(text, types.CONTROL if i else types.UNKNOWN) for i, text in enumerate(_CONTROL)]
     tokens += [(f"<0x{byte:02X}>", types.BYTE) for byte in range(256 * byte_tokens)]
     n_silent = len(tokens)
     tokens += [(text, types.NORMAL) for text in _LETTERS]
     tokens += [(f"w{number}", types.NORMAL) for number in range(len(tokens), n_vocab)]
+
+    for text, is_control in (markers or {}).items():
+        tokens.append((text, types.CONTROL if is_control else types.USER_DEFINED))
 
     writer = gguf.GGUFWriter(path, architecture, **writer_options)
     writer.add_tokenizer_model("llama")
@@ -56,17 +65,19 @@ def write(
     writer.add_token_scores([0.0] * len(tokens))
     if template:
         writer.add_chat_template(template)
-    writer.add_context_length(n_ctx)
-    writer.add_embedding_length(WIDTH)
-    writer.add_block_count(LAYERS)
-    writer.add_feed_forward_length(HIDDEN)
-    writer.add_head_count(0 if architecture == "mamba" else HEADS)
-    writer.add_layer_norm_rms_eps(1e-5)
+    _add_dimensions(
+        writer, n_ctx, 0 if architecture == "mamba" else HEADS, _DEPTHS.get(architecture, LAYERS)
+    )
     for key, value in (metadata or {}).items():
         writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
 
     shapes = {"token_embd.weight": (len(tokens), WIDTH)}
     shapes |= _BODIES.get(architecture, _llama)(writer, len(tokens), n_ctx) | (tensors or {})
+    _add_tensors(writer, shapes, seed, n_silent)
+    return _finish(writer, path)
+
+
+def _add_tensors(writer, shapes, seed, n_silent):
     random = np.random.default_rng(seed)
     for name, shape in shapes.items():
         values = random.normal(0, 2 / np.sqrt(shape[-1]), shape).astype(np.float32)
@@ -77,7 +88,30 @@ def write(
         elif name == "output.weight":
             values[:n_silent] = 0
         writer.add_tensor(name, values)
+
+
+def write_with_vocabulary(path, name, template):
+    """A model with one of the real vocabularies in llama.cpp's source."""
+    writer = gguf.GGUFWriter(path, "llama")
+    fields = gguf.GGUFReader(SOURCE / "models" / f"ggml-vocab-{name}.gguf").fields
+    for key, field in fields.items():
+        if key.startswith("tokenizer.ggml."):
+            writer.add_key_value(key, field.contents(), *field.types)
+    writer.add_chat_template(template)
+    _add_dimensions(writer, 16384, HEADS)
+    n_vocab = len(fields["tokenizer.ggml.tokens"].data)
+    shapes = {"token_embd.weight": (n_vocab, WIDTH), "output_norm.weight": (WIDTH,)}
+    _add_tensors(writer, shapes | _layers(_BLOCK | _ATTENTION), seed=0, n_silent=0)
     return _finish(writer, path)
+
+
+def _add_dimensions(writer, n_ctx, heads, layers=LAYERS):
+    writer.add_context_length(n_ctx)
+    writer.add_embedding_length(WIDTH)
+    writer.add_block_count(layers)
+    writer.add_feed_forward_length(HIDDEN)
+    writer.add_head_count(heads)
+    writer.add_layer_norm_rms_eps(1e-5)
 
 
 def write_lora(path, *, seed=1, width=WIDTH, architecture="llama"):
@@ -124,15 +158,15 @@ def _llama(writer, n_vocab, n_ctx):
     return _head(n_vocab) | _layers(_BLOCK | _ATTENTION)
 
 
-def _sliding_window(writer, n_vocab, n_ctx):
+def _sliding_window(writer, n_vocab, n_ctx, layers=range(LAYERS)):
     writer.add_sliding_window(16)
     norms = {"post_attention_norm.weight": (WIDTH,), "post_ffw_norm.weight": (WIDTH,)}
-    return {"output_norm.weight": (WIDTH,)} | _layers(_BLOCK | _ATTENTION | norms)
+    return {"output_norm.weight": (WIDTH,)} | _layers(_BLOCK | _ATTENTION | norms, layers)
 
 
 def _gemma3(writer, n_vocab, n_ctx):
-    writer.add_sliding_window_pattern(2)  # one layer of each kind
-    return _sliding_window(writer, n_vocab, n_ctx) | _layers(_HEAD_NORMS)
+    layers = range(_DEPTHS["gemma3"])
+    return _sliding_window(writer, n_vocab, n_ctx, layers) | _layers(_HEAD_NORMS, layers)
 
 
 def _qwen35(writer, n_vocab, n_ctx):

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
 from llamacffi._engine.request import Prompt, Request
@@ -14,7 +16,7 @@ from llamacffi._engine.token_log import TokenEvent, TokenLog
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.chain import Chain
-from llamacffi._sampling.constraint import Constraint
+from llamacffi._sampling.constraint import Guide
 from llamacffi._sampling.logits import LogSoftmax
 
 
@@ -52,9 +54,8 @@ class GenerateJob(Job):
         return Chain(self._request.sampler, self._vocab, self._request.seed, history, self._window)
 
     @cached_property
-    def _constraint(self) -> Constraint | None:
-        matcher = self._request.matcher
-        return Constraint(matcher, self._vocab.size) if matcher else None
+    def _guide(self) -> Guide | None:
+        return self._request.guide() if self._request.guide else None
 
     @cached_property
     def _log_softmax(self) -> LogSoftmax | None:
@@ -78,15 +79,12 @@ class GenerateJob(Job):
             self.is_streaming = True
             self._look_ahead()
         for index, guess in enumerate([*guesses, None]):
-            row = rows[index]
-            token = self.forced.popleft() if self.forced else self._choose(row)
-            self._emit(token, row, counters)
-            if token != guess or self._log.done:
+            if self._advance(rows[index], counters) != guess or self._log.done:
                 break
         # Forced tokens need no logits, and are evaluated together in the next step. When their
         # log-probabilities are wanted, they go as guesses instead.
         while self.forced and not (self._log_softmax or self._log.done):
-            self._emit(self.forced.popleft(), rows[0], counters)
+            self._advance(rows[0], counters)
         self.first_output = len(self.tokens) - 1
         return None
 
@@ -98,12 +96,28 @@ class GenerateJob(Job):
             self.first_output += len(targets)
         return rows[len(targets) :]
 
-    def _choose(self, row: Floats) -> int:
-        mask = self._constraint.mask() if self._constraint else None
+    def _advance(self, row: Floats, counters: Counters) -> int:
+        guide = self._guide
+        is_preamble = bool(guide and guide.is_preamble)
+        token = self._guided(guide, row) if guide else self._choose(row, None)
+        self._emit(token, row, is_preamble, counters)
+        return token
+
+    def _guided(self, guide: Guide, row: Floats) -> int:
+        mask = None if self.forced else guide.mask()
+        while not guide.accept(
+            token := self.forced.popleft() if self.forced else self._choose(row, mask)
+        ):
+            mask = np.zeros_like(row) if mask is None else mask
+            mask[token] = -np.inf
+            self._look_ahead()
+        return token
+
+    def _choose(self, row: Floats, mask: Floats | None) -> int:
         history = [max(token, -1) for token in self.tokens] if self.images else self.tokens
         return self._chain.choose(row, history, mask)
 
-    def _emit(self, token: int, row: Floats, counters: Counters) -> None:
+    def _emit(self, token: int, row: Floats, is_preamble: bool, counters: Counters) -> None:
         log = self._log
         if token in self._request.stop_tokens:
             return log.finish("stop")
@@ -117,18 +131,17 @@ class GenerateJob(Job):
         self._n_left -= 1
         counters.generated += 1
         logprob = self._log_softmax(row, token) if self._log_softmax else None
-        log.append(TokenEvent(token, data, is_marker, logprob))
-        if self._stops:
+        log.append(TokenEvent(token, data, is_marker, logprob, is_preamble))
+        if self._stops and not is_preamble:
             self._stops.feed(data)
             if self._stops.stopped:
                 return log.finish("stop")
-        if self._constraint:
-            self._constraint.accept(token)
-            if self._constraint.is_complete:
+        if self._guide:
+            if self._guide.is_complete:
                 return log.finish("end")
             self._look_ahead()
         return None if self._n_left else log.finish(self._limit)
 
     def _look_ahead(self) -> None:
-        if self._constraint and not self.forced:
-            self.forced.extend(self._constraint.forced())
+        if self._guide and not self.forced:
+            self.forced.extend(self._guide.forced())

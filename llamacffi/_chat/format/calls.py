@@ -1,0 +1,157 @@
+"""Reads the format of tool calls off what a template makes of a few of them."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from llamacffi._chat.format.model import (
+    ID,
+    INDEX,
+    KEY,
+    NAME,
+    Calls,
+    Habits,
+    Tagged,
+    common_end,
+    common_start,
+    is_tag,
+    words,
+)
+from llamacffi._chat.format.probe import CONTENT, IDS, KEYS, NAMES, REASON, VALUE, Probe, call
+
+_A, _B = KEYS
+_ONE = {_A: VALUE}
+_SYNTAXES = {
+    "json": rf'\{{\s*"{_A}"\s*:\s*"{VALUE}"\s*\}}()',
+    "python": rf"""\({_A}=(['"]){VALUE}\1\)""",
+    "quoted": rf"\{{{_A}:(\S+?){VALUE}\1\}}",
+}
+_SAMPLES = {"number": 7531, "boolean": True, "null": None, "array": [7531], "object": {"qz": 7531}}
+_SAMPLE = r"""[\[{'"qz: ]*?(?:\[|\{\W+qz\W+)?7531[\]}]?|true|True|null|None"""
+
+
+class CallProbe:
+    """Finds the shape in which the template takes calls, and then renders them in it."""
+
+    def __init__(self, probe: Probe) -> None:
+        self._probe = probe
+        for as_text, no_content in [(False, ""), (True, ""), (False, None), (True, None)]:
+            self.habits = Habits(arguments_as_text=as_text, no_content=no_content)
+            if _is_clean(self.render(_ONE)):
+                self.habits = replace(self.habits, renders_calls=True, knows_calls=True)
+                break
+        else:
+            self.habits = Habits()
+
+    def render(self, *arguments: Any, call_id: str | None = None, **fields: Any) -> str:
+        """With slots for the names, ids and numbers of the calls."""
+        if self.habits.arguments_as_text:
+            arguments = tuple(map(json.dumps, arguments))
+        calls = [call(index, each, call_id) for index, each in enumerate(arguments)]
+        text = self._probe.reply(**{"content": self.habits.no_content, **fields}, tool_calls=calls)
+        text = re.sub("|".join(IDS), ID, re.sub("|".join(NAMES), NAME, text))
+        return re.sub(r'(?<=[":])[012](?=["<])', INDEX, text)
+
+    def with_habits(self, reasoning: dict[str, Any]) -> Habits:
+        """`reasoning` has the fields that carry a thought."""
+        if not self.habits.renders_calls:
+            return self.habits
+        both = self.render(_ONE, **{"content": CONTENT} | reasoning)
+        return replace(
+            self.habits,
+            one_call_each=self.render(_ONE, _ONE).count(VALUE) < 2,
+            content_hides_calls=VALUE not in self.render(_ONE, content=CONTENT),
+            content_excludes_thought=not both and REASON in self.render(_ONE, **reasoning),
+            id_form=None if self.render(_ONE, call_id="call_" + 24 * "a") else "{digest}",
+        )
+
+    def calls(self, without_prefix: Callable[[str], str], ending: str) -> Calls | None:
+        """`without_prefix` takes off all that comes before the first call."""
+        one = self.render(_ONE)
+        for syntax, pattern in _SYNTAXES.items():
+            if found := re.search(pattern, one):
+                shape = Calls("", None, "", syntax=syntax, quote=found[1])  # type: ignore[arg-type]
+                shape = replace(shape, separators=self._separators(syntax))
+                break
+        else:
+            if not (tags := self._tags()):
+                return None
+            inner = (
+                tags.key_open + KEY + dict(tags.value_opens)["string"] + VALUE + tags.value_close
+            )
+            pattern = re.escape(inner.replace(KEY, _A))
+            shape = Calls("", None, "", syntax="tagged", tags=tags)
+
+        first, *_, last = _split(pattern, one)
+        again = None
+        if len(two := _split(pattern, self.render(_ONE, _ONE))) == 3:
+            _, again, last = two
+        if NAME not in (first := without_prefix(first)):
+            return None
+        own_last = last.removesuffix(common_end(last, ending))
+        if final := [word for word in words(ending) if is_tag(word)][-1:]:
+            own_last = own_last.partition(final[0])[0]
+        own_last = own_last.rstrip()
+        ending = markers_of(last[len(own_last) :])
+        return replace(shape, first=first, again=again, last=own_last, ending=ending)
+
+    def _separators(self, syntax: str) -> tuple[str, str]:
+        text = self.render({_A: VALUE, _B: VALUE})
+        is_compact = syntax == "quoted" or f'"{VALUE}","{_B}":"' in text
+        return (",", ":") if is_compact else (", ", ": ")
+
+    def _tags(self) -> Tagged | None:
+        def two(value: object) -> str:
+            return self.render({_A: VALUE, _B: value})
+
+        found = re.search(
+            f"{NAME}([^{NAME}]*?){_A}(.*?){VALUE}(.*){_B}\\2{VALUE}(.*)", two(VALUE), re.S
+        )
+        if not found:
+            return None
+        after_name, string_open, between, after = found.groups()
+        between, after = between.replace(_A, KEY), after.replace(_B, KEY)
+        close = common_start(between, after)
+        if KEY in close:  # a tag named for its key, and then perhaps the next tag's prefix
+            close = close[: close.index(">", close.index(KEY)) + 1]
+        key_open = between[len(close) :]
+        if not (words(close) and words(key_open) and after_name.endswith(key_open)):
+            return None
+        nests = f"{key_open}qz{string_open}" in two(_SAMPLES["object"])
+        opens = {"string": string_open}
+        for kind, sample in _SAMPLES.items():
+            found = re.search(f"{_B}(.*?)(?:{_SAMPLE}){re.escape(close[:2])}", two(sample), re.S)
+            opens[kind] = _opening(found[1], string_open) if found and not nests else string_open
+        head = NAME + after_name.removesuffix(key_open)
+        nothing = self.render({}).rpartition(head)[2].removesuffix(after[len(close) :])
+        return Tagged(
+            key_open,
+            tuple(opens.items()),
+            close,
+            nothing=nothing if nothing.isspace() else "",
+            nests=nests,
+            wraps_cdata="<![CDATA[" in two("<"),
+        )
+
+
+def markers_of(ending: str) -> str:
+    """Some templates follow a turn's end with instructions."""
+    return re.sub(r"(?s)\w+ .*", "", ending)
+
+
+def _opening(found: str, string_open: str) -> str:
+    """`found` may have run on into the value."""
+    end = string_open[-2:]
+    return found[: found.rindex(end) + 2] if end in found else string_open
+
+
+def _is_clean(text: str) -> bool:
+    """Arguments of the wrong type show as a Python dict, or as JSON inside a JSON string."""
+    return NAME in text and VALUE in text and f"'{_A}'" not in text and f'\\"{_A}' not in text
+
+
+def _split(pattern: str, text: str) -> list[str]:
+    """`re.split`, without the groups."""
+    return re.sub(pattern, "\0", text).split("\0")

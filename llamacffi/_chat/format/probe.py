@@ -1,0 +1,54 @@
+"""Renders small conversations whose names and values can be told apart in the output."""
+
+from typing import Any
+
+from llamacffi._base.errors import ModelError
+from llamacffi._chat.format.model import common_end
+from llamacffi._chat.template import Template
+
+USER, CONTENT, REASON = "qzuser", "qzcontent", "qzreason"
+NAMES, IDS = ("qzfirst", "qzsecond"), ("qzidfirst", "qzidother")  # Mistral's ids have nine letters
+KEYS, VALUE = ("qzkeya", "qzkeyb"), "qzvalue"
+
+QUESTION = {"role": "user", "content": USER}
+_PROPERTIES = {key: {"type": "string", "description": "a"} for key in KEYS}
+_PARAMETERS = {"type": "object", "properties": _PROPERTIES, "required": []}
+_TOOLS = [
+    {"type": "function", "function": {"name": name, "description": "a", "parameters": _PARAMETERS}}
+    for name in NAMES
+]
+
+
+class Probe:
+    def __init__(self, template: Template) -> None:
+        self.template = template
+        self.variables: dict[str, Any] = {"bos_token": "<s>", "eos_token": "</s>", "tools": _TOOLS}
+        self.variables |= {"documents": None, "functions": "[]", "datetime": ""}
+        self.defaults: dict[str, Any] = {}  # for each reply
+        if not self.whole([QUESTION]):
+            self.variables["tools"] = None
+
+    def whole(self, messages: list[Any], *, prompts: bool = True, **variables: Any) -> str:
+        """Empty if the template fails."""
+        variables |= {"add_generation_prompt": prompts}
+        try:
+            return self.template.render_chat(messages, self.variables | variables)
+        except (ValueError, ModelError):
+            return ""
+
+    def prompt(self, *, prompts: bool = True, **variables: Any) -> str:
+        """What follows a question."""
+        return self.whole([QUESTION], prompts=prompts, **variables).rpartition(USER)[2]
+
+    def reply(self, *later: Any, **fields: Any) -> str:
+        """What follows a question that an assistant's message with `fields` has answered."""
+        message = {"role": "assistant", **self.defaults, **fields}
+        text = self.whole([QUESTION, message, *later], prompts=False).rpartition(USER)[2]
+        if (prompt := self.prompt()) == self.prompt(prompts=False):  # it prompts regardless
+            return text.removesuffix(common_end(text, prompt))
+        return text
+
+
+def call(index: int, arguments: object, call_id: str | None = None) -> dict[str, Any]:
+    function = {"name": NAMES[index], "arguments": arguments}
+    return {"id": call_id or IDS[index], "type": "function", "function": function}

@@ -1,0 +1,1 @@
+"""The llguidance grammar of a reply's tool calls."""

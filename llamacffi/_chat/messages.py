@@ -1,0 +1,115 @@
+"""Checks the messages of a chat, and brings those of all clients to one shape."""
+
+import contextlib
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
+
+from llamacffi._base import checks
+from llamacffi._chat import replies
+
+Message: TypeAlias = dict[str, Any]
+
+_THOUGHT_FIELDS = ("reasoning_content", "reasoning", "thinking")
+
+
+def checked(
+    given: Iterable[object], attach: Callable[[str, Mapping[str, Any]], str]
+) -> list[Message]:
+    """Each has text for content, its thought as `reasoning_content`, and parsed arguments.
+
+    `attach(name, part)` gives the text that stands for an image.
+    """
+    items = checks.items("messages", given)
+    if not items:
+        raise ValueError("messages is empty")
+    return [_message(index, item, attach) for index, item in enumerate(items)]
+
+
+def _message(index: int, given: object, attach: Callable[[str, Mapping[str, Any]], str]) -> Message:
+    name = f"message {index}"
+    if not isinstance(given := _plain(given), Mapping):
+        raise TypeError(f"{name} must be a dict, not {type(given).__name__}")
+    if "role" not in given or not given.keys() & {"content", "tool_calls", *_THOUGHT_FIELDS}:
+        raise ValueError(f"{name} needs a role and content, but has {', '.join(map(str, given))}")
+    # Clients write out unused fields as null, where templates test whether a field exists.
+    message = {key: value for key, value in given.items() if value is not None}
+    role, content = checks.text(f"the role of {name}", given["role"]), message.get("content", "")
+    if role == "tool" and not isinstance(content, str) and not _is_parts(content):
+        content = _as_json(name, content)
+    message["content"] = _text(name, content, attach)
+    if role == "assistant":
+        thoughts = [message.pop(key) for key in _THOUGHT_FIELDS if key in message]
+        if thought := next(filter(None, thoughts), None):
+            message["reasoning_content"] = checks.text(f"the reasoning of {name}", thought)
+    if calls := checks.items(f"the tool_calls of {name}", message.pop("tool_calls", [])):
+        message["tool_calls"] = [_call(name, f"{index} {n}", call) for n, call in enumerate(calls)]
+    return message
+
+
+def _plain(value: object) -> Any:
+    """The SDKs' messages are pydantic models."""
+    if callable(dump := getattr(value, "model_dump", None)):
+        return dump(mode="json")
+    return value
+
+
+def _is_parts(content: object) -> bool:
+    return (
+        isinstance(content, list | tuple)
+        and len(content) > 0
+        and all(
+            isinstance(part, Mapping) and part.get("type") in ("text", "image", "image_url")
+            for part in content
+        )
+    )
+
+
+def _as_json(name: str, result: object) -> str:
+    try:
+        return json.dumps(result, ensure_ascii=False, allow_nan=False, default=_serializable)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"the content of {name} must be a str, or fit JSON: {error}") from None
+
+
+def _serializable(value: object) -> object:
+    if isinstance(plain := _plain(value), Mapping):
+        return dict(plain)
+    raise TypeError(f"a {type(value).__name__} does not")
+
+
+def _text(name: str, content: object, attach: Callable[[str, Mapping[str, Any]], str]) -> str:
+    if isinstance(content, str):
+        return content
+    if isinstance(content, bytes | Mapping) or not isinstance(content, Iterable):
+        kind = type(content).__name__
+        raise TypeError(f"the content of {name} must be a str or a list of parts, not {kind}")
+    texts = []
+    for part in content:
+        match part:
+            case {"type": "text", "text": str(text)}:
+                texts.append(text)
+            case {"type": "image" | "image_url"}:
+                texts.append(attach(name, part))
+            case _:
+                raise ValueError(f"{name} has a part that is not text, image or image_url")
+    return "".join(texts)
+
+
+def _call(name: str, place: str, given: object) -> dict[str, Any]:
+    if isinstance(given, replies.ToolCall):
+        given = vars(given)
+    match call := _plain(given):
+        case {"function": {"name": str()} as function}:
+            fields = dict(call)
+        case {"name": str()}:
+            function = {key: call[key] for key in ("name", "arguments") if key in call}
+            fields = {key: value for key, value in call.items() if key not in function}
+        case _:
+            raise ValueError(f"{name} has a tool call with no function name")
+    if isinstance(arguments := function.get("arguments") or {}, str):
+        with contextlib.suppress(ValueError):  # or else the template gets it as it is
+            arguments = json.loads(arguments.strip() or "{}")
+    own_id = fields.get("id") or replies.digest(place.encode())
+    function = {**function, "arguments": arguments}
+    return {**fields, "id": str(own_id), "type": "function", "function": function}

@@ -1,0 +1,167 @@
+"""Reads a value in JSON, in Python's syntax, or with a template's own quote token."""
+
+import contextlib
+import json
+import re
+from typing import Any
+
+from llamacffi._chat.format.model import MARKERS
+from llamacffi._chat.parsing.cursor import Cursor, Wait
+
+_DEEPEST = 100
+_BARE = re.compile(r"[\w.+\-]*")
+_BARE_KEY = re.compile(rf"[^:=,(){{}}\[\]\n{MARKERS}]*")
+_STRING_STOPS = {quote: re.compile(rf"[\\{quote}]") for quote in "\"'"}
+_CONSTANTS = {
+    "true": True,
+    "false": False,
+    "null": None,
+    "True": True,
+    "False": False,
+    "None": None,
+}
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|.)", re.S)
+_ESCAPED = dict(zip("bfnrt\\/'\"", "\b\f\n\r\t\\/'\"", strict=True))
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+
+
+class MalformedError(Exception):
+    """What looked like a call is not one."""
+
+
+def parse(text: str) -> Any:
+    """The value that is all of `text`."""
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(text, strict=False, parse_constant=_refuse)
+    cursor = Cursor(None, {})
+    cursor.text, cursor.is_final = text.strip(), True
+    try:
+        next(Literals(cursor).value())
+    except StopIteration as done:
+        if cursor.at == len(cursor.text):
+            return done.value
+    raise MalformedError
+
+
+class Literals:
+    def __init__(self, cursor: Cursor, quote: str = "") -> None:
+        self._cursor = cursor
+        self._quote = quote
+
+    def value(self, depth: int = 0) -> Wait[Any]:
+        cursor = self._cursor
+        yield from cursor.space()
+        if depth > _DEEPEST:
+            raise MalformedError
+        if (text := (yield from self._string())) is not None:
+            return text
+        if (yield from cursor.literal("{")):
+            return (yield from self._entries(":", "}", depth))
+        if (yield from cursor.literal("[")):
+            items: list[Any] = []
+            while not (yield from self._closes("]", is_first=not items)):
+                items.append((yield from self.value(depth + 1)))
+            return items
+        return _scalar((yield from cursor.run(_BARE)))
+
+    def keywords(self) -> Wait[dict[str, Any]]:
+        """`(a=1, b="c")`."""
+        if not (yield from self._cursor.matches(["("])):
+            raise MalformedError
+        return (yield from self._entries("=", ")", 0))
+
+    def _entries(self, joiner: str, closer: str, depth: int) -> Wait[dict[str, Any]]:
+        cursor, entries = self._cursor, dict[str, Any]()
+        while not (yield from self._closes(closer, is_first=not entries)):
+            if (key := (yield from self._string())) is None:
+                key = (yield from cursor.run(_BARE_KEY)).strip() or None
+            if key is None or not (yield from cursor.matches([joiner])):
+                raise MalformedError
+            yield from cursor.space()
+            text = (yield from self._string(is_keyword=True)) if closer == ")" else None
+            entries[key] = (yield from self.value(depth + 1)) if text is None else text
+        return entries
+
+    def _closes(self, closer: str, *, is_first: bool) -> Wait[bool]:
+        """Take the closer, or else the comma before the next item."""
+        cursor = self._cursor
+        has_comma = not is_first and (yield from cursor.matches([","]))
+        yield from cursor.space()
+        if (yield from cursor.literal(closer)):
+            return True
+        if not (is_first or has_comma):
+            raise MalformedError
+        return False
+
+    def _string(self, *, is_keyword: bool = False) -> Wait[str | None]:
+        cursor = self._cursor
+        if self._quote and (yield from cursor.literal(self._quote)):
+            return (yield from self._verbatim())
+        if (quote := (yield from cursor.peek())) not in _STRING_STOPS:
+            return None
+        start = cursor.at = cursor.at + 1
+        while stop := (yield from cursor.seek(_STRING_STOPS[quote])):
+            cursor.at += 1
+            if stop == "\\":
+                cursor.at += len((yield from cursor.peek()))
+            elif not is_keyword or (yield from self._ends_a_keyword()):
+                return _unescaped(cursor.spelt(start, cursor.at - 1))
+        raise MalformedError
+
+    def _ends_a_keyword(self) -> Wait[bool]:
+        """Templates and models leave quotes inside these strings unescaped."""
+        cursor, start = self._cursor, self._cursor.at
+        if (yield from cursor.matches([","])) and not (yield from cursor.sees([")"])):
+            yield from cursor.space()
+            is_end = bool((yield from cursor.run(_BARE_KEY))) and (yield from cursor.peek()) == "="
+        else:
+            is_end = (yield from cursor.matches([")"])) and (yield from self._sees_any(",]"))
+        cursor.at = start
+        return is_end
+
+    def _verbatim(self) -> Wait[str]:
+        """The closing quote is the first that a value's end can follow."""
+        cursor, start = self._cursor, self._cursor.at
+        first = re.compile(re.escape(self._quote[0]))
+        while (yield from cursor.seek(first)):
+            end = cursor.at
+            if (yield from cursor.literal(self._quote)) and (yield from self._sees_any(",:]}")):
+                return cursor.spelt(start, end)
+            cursor.at = end + 1
+        raise MalformedError
+
+    def _sees_any(self, characters: str) -> Wait[bool]:
+        """The end counts as any."""
+        cursor, start = self._cursor, self._cursor.at
+        yield from cursor.space()
+        found, cursor.at = (yield from cursor.peek()), start
+        return found in characters
+
+
+def _scalar(text: str) -> Any:
+    if text in _CONSTANTS:
+        return _CONSTANTS[text]
+    with contextlib.suppress(ValueError):  # too many digits
+        if _NUMBER.fullmatch(text):
+            return json.loads(text)
+    raise MalformedError
+
+
+def _unescaped(text: str) -> str:
+    if "\\" not in text:
+        return text
+    with contextlib.suppress(ValueError):
+        return str(json.loads(f'"{text}"', strict=False))
+    halves = _ESCAPE.sub(_character, text).encode("utf-16", "surrogatepass")
+    return halves.decode("utf-16", "replace")
+
+
+def _character(escape: re.Match[str]) -> str:
+    """An escape of JSON's or of Python's. An unknown one stays as it is."""
+    if len(code := escape[1]) > 1:
+        return chr(int(code[1:], 16))
+    return _ESCAPED.get(code, escape[0])
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(constant)

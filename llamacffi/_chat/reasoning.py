@@ -1,0 +1,39 @@
+"""What `reasoning=` asks of a template and of a reply."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from llamacffi._base import checks
+from llamacffi._chat.format.model import Switch
+
+# For templates that have no setting for effort.
+_BUDGETS = {"low": 1024, "medium": 4096, "high": None}
+
+
+class Reasoning(NamedTuple):
+    is_on: bool | None = None  # `None` leaves it to the template
+    budget: int | None = None
+    variables: dict[str, Any] = {}  # noqa: RUF012
+
+
+def resolve(
+    asked: object, switch: Switch, template_vars: Mapping[str, Any], *, is_constrained: bool
+) -> Reasoning:
+    if asked is None:
+        known = {*switch.on, *switch.off, *switch.efforts.get("low", ())}
+        if is_constrained and not known.intersection(template_vars):
+            return Reasoning(False, None, switch.off)
+        return Reasoning()
+    if isinstance(asked, str):
+        if asked not in _BUDGETS:
+            raise ValueError(
+                'reasoning must be True, False, "low", "medium", "high" or a number of tokens, '
+                f"not {asked!r}"
+            )
+        if switch.efforts:
+            return Reasoning(True, None, switch.on | switch.efforts[asked])
+        return Reasoning(True, _BUDGETS[asked], switch.on)
+    if asked is True:
+        return Reasoning(True, None, switch.on)
+    budget = 0 if asked is False else checks.integer("reasoning", asked)
+    return Reasoning(budget > 0, budget, switch.on if budget else switch.off)

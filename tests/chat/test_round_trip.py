@@ -1,0 +1,113 @@
+"""What a template writes for a message parses back to that message, however it is cut up."""
+
+import itertools
+import json
+
+import pytest
+from hypothesis import Phase, assume, given, settings
+from hypothesis import strategies as st
+
+from llamacffi import parse_reply
+from llamacffi._chat import template as templates
+from llamacffi._chat.format.derive import format_of
+from llamacffi._chat.parsing.reply import ReplyParser, start_after
+from llamacffi._chat.schemas import type_of
+from tests.chat.support import RENDER_CALLS, TEMPLATES, as_written, model_for, sweep, tool
+
+LOOK_ALIKES = [
+    *("</tool_call>", "<tool_call>", "</parameter>", "<parameter=zz>", "</function>", "</think>"),
+    *("</arg_value>", "<arg_key>", "<|tool_call_end|>", "[TOOL_CALLS]", '<|"|>', "<|end|>"),
+    *("</invoke>", "</param>", "<tool_call|>", "<|close|>", "</｜DSML｜parameter>"),
+]
+PIECES = [*"a \n\"'\\{}[](),:=<>é中🙂", "123", "true", "null", "\\n"]
+WORDS = st.text("abc é中🙂", min_size=1, max_size=8).map(str.strip).filter(bool)
+# At most one marker in each, since two in a row can be the very end of a value or a call.
+TEXTS = st.builds(
+    lambda before, marker, after: f"{''.join(before)}{marker}{''.join(after)}",
+    st.lists(st.sampled_from(PIECES), max_size=4),
+    st.sampled_from(["", *LOOK_ALIKES]),
+    st.lists(st.sampled_from(PIECES), max_size=4),
+)
+KEYS = st.sampled_from(["a", "ab", "city", "name", "max_n"])
+SCALARS = st.one_of(TEXTS, st.integers(), st.floats(-1e30, 1e30), st.booleans(), st.none())
+VALUES = st.recursive(
+    SCALARS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=2),
+    max_leaves=4,
+)
+CALLS = st.lists(st.dictionaries(KEYS, VALUES, max_size=3), max_size=3)
+NAMES = ["get", "get_time", "a.b-c"]
+# These templates do not write what they are given, where it has this in it.
+LOSSY = {"MiniMax-M3": "null", "muse-spark": "<|"}
+
+
+def schema_of(value):
+    match value:
+        case dict():
+            return {"type": "object", "properties": {k: schema_of(v) for k, v in value.items()}}
+        case list():
+            return (
+                {"type": "array", "prefixItems": [*map(schema_of, value)]}
+                if value
+                else {"type": "array"}
+            )
+    return {"type": type_of(value)}
+
+
+def calls_of(message):
+    functions = [call["function"] for call in message.get("tool_calls", [])]
+    return [(function["name"], json.loads(function["arguments"])) for function in functions]
+
+
+def in_pieces(name, reply, prompt, tools, cuts):
+    shape = format_of(templates.compiled(TEMPLATES[name]))
+    schemas = {t["function"]["name"]: t["function"]["parameters"] for t in tools}
+    parser = ReplyParser(shape, start_after(prompt, shape), schemas, {})
+    edges = itertools.pairwise([0, *sorted(cuts), len(reply)])
+    parts = [part for a, b in edges for part in parser.feed(reply[a:b])] + parser.finish()
+    texts = ["".join(p.text for p in parts if p.kind == kind) for kind in ("content", "reasoning")]
+    return texts, [part.call for part in parts if part.call]
+
+
+@pytest.mark.parametrize("examples", [15, pytest.param(300, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
+def test_round_trip(name, examples):
+    model = model_for(name)
+    shape = format_of(templates.compiled(TEMPLATES[name]))
+
+    @settings(
+        max_examples=examples, database=None, report_multiple_bugs=False, phases=[Phase.generate]
+    )
+    @given(CALLS, st.none() | WORDS, st.none() | WORDS, st.lists(st.integers(0, 400)))
+    def check(arguments, content, thought, cuts):
+        calls = list(
+            zip(NAMES, arguments[: 1 if shape.habits.one_call_each else None], strict=False)
+        )
+        assume(name not in LOSSY or LOSSY[name] not in json.dumps(calls))
+        content = None if calls and shape.habits.content_hides_calls else content
+        tools = [tool(n, **schema_of(a)["properties"]) for n, a in calls] or [tool("get")]
+        said, thought = (
+            f"Said {content}" if content or not calls else "",
+            thought and f"So {thought}",
+        )
+        message = {"role": "assistant", "content": said, "reasoning_content": thought}
+        message["tool_calls"] = [{"name": n, "arguments": json.dumps(a)} for n, a in calls]
+        prompt, reply = as_written(model, message, tools)
+
+        parsed = parse_reply(reply, template=TEMPLATES[name], tools=tools, prompt=prompt)
+        assert calls_of(parsed) == calls, reply
+        found = parsed["content"], parsed.get("reasoning_content")
+        if calls and said and shape.habits.content_excludes_thought:  # it is written as a thought
+            assert found == ("", "\n".join(filter(None, [thought, said]))), reply
+        else:  # a template may leave either out
+            assert found == (
+                said * (said in reply),
+                thought if thought and thought in reply else None,
+            ), reply
+        whole = in_pieces(name, reply, prompt, tools, [])
+        assert (
+            in_pieces(name, reply, prompt, tools, [cut % (len(reply) + 1) for cut in cuts]) == whole
+        )
+        assert in_pieces(name, reply, prompt, tools, range(len(reply))) == whole
+
+    check()
