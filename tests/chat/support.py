@@ -95,7 +95,8 @@ def as_written(model, message, tools):
     cut = len(common_start(prompt, whole))
     if cut < len(prompt):
         cut = len(re.sub(r"<[^<>]*\Z", "", whole[:cut]))
-    if "</think>" not in whole:  # one template takes a final message to be an unfinished thought
+    # One template takes a final message to be an unfinished thought.
+    if "</think>" not in whole.partition("<tool_call>")[0]:
         return whole[:cut].removesuffix("<think>\n"), whole[cut:]
     return whole[:cut], whole[cut:]
 

@@ -131,6 +131,13 @@ def test_a_message_of_an_unknown_role_is_shown_or_refused(name):
         assert "Two?" in text
 
 
+def test_a_template_that_shows_no_text_at_all_gets_a_warning(tiny, caplog):
+    assert tiny.chat_tokens([user("One?")], template="{{ 'a' }}") == tiny.vocab.tokenize("a")
+    assert "shows the text of no message" in caplog.text
+    with pytest.raises(ValueError, match="would drop message 1, whose role is 'user'"):
+        tiny.chat_tokens([user("One?"), user("Two?")], template="{{ messages[0].content }}")
+
+
 def test_the_messages_of_an_sdk_are_taken_as_they_are():
     class Message(pydantic.BaseModel):
         role: str = "assistant"

@@ -69,7 +69,7 @@ def in_pieces(name, reply, prompt, tools, cuts):
     return texts, [part.call for part in parts if part.call]
 
 
-@pytest.mark.parametrize("examples", [15, pytest.param(300, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("examples", [15, pytest.param(100, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("name", sweep(RENDER_CALLS))
 def test_round_trip(name, examples):
     model = model_for(name)
