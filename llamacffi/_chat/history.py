@@ -151,12 +151,23 @@ def _assistant(message: Message, habits: Habits) -> list[Message]:
             return _assistant(said, habits) + _assistant(message | {"content": ""}, habits)
         if habits.content_excludes_thought and thought:
             content, thought = "", "\n".join(filter(None, [thought, content]))
+        if habits.unescaped:
+            message["tool_calls"] = [_escaped(call, habits.unescaped) for call in calls]
         if habits.arguments_as_text:
             message["tool_calls"] = list(map(with_arguments_as_text, calls))
         message["content"] = content or habits.no_content
     if thought or habits.needs_reasoning:
         message |= carrying(habits.reasoning, thought, message["content"])
     return [message]
+
+
+def _escaped(call: dict[str, Any], characters: str) -> dict[str, Any]:
+    """As the model wrote it, so that a backslash or a quote means what it meant."""
+    if not isinstance(arguments := call["function"]["arguments"], dict):
+        return call
+    table = {ord(character): f"\\{character}" for character in characters}
+    own = {k: v.translate(table) if isinstance(v, str) else v for k, v in arguments.items()}
+    return call | {"function": call["function"] | {"arguments": own}}
 
 
 def with_arguments_as_text(call: dict[str, Any]) -> dict[str, Any]:

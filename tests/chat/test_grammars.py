@@ -135,6 +135,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [QWEN, CODER, GEMMA, "LFM2.5-VL"])
 @pytest.mark.parametrize("case", AWKWARD)
 def test_any_schema_gives_well_formed_calls_and_warns_of_what_it_lets_go(case, name, caplog):

@@ -111,3 +111,13 @@ def test_round_trip(name, examples):
         assert in_pieces(name, reply, prompt, tools, range(len(reply))) == whole
 
     check()
+
+
+@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
+def test_backslashes_and_quotes_come_back(name):
+    tools = [tool("get", a={"type": "string"})]
+    for value in ("a\\nb", "a\\", "\\'", 'a\\"b', 'a", b="c', '")]'):
+        message = {"role": "assistant", "tool_calls": [{"name": "get", "arguments": {"a": value}}]}
+        prompt, reply = as_written(model_for(name), message, tools)
+        parsed = parse_reply(reply, template=TEMPLATES[name], tools=tools, prompt=prompt)
+        assert calls_of(parsed) == [("get", {"a": value})], reply

@@ -67,6 +67,15 @@ class CallProbe:
             id_form=None if self.render(_ONE, call_id="call_" + 24 * "a") else "{digest}",
         )
 
+    def unescaped(self) -> str:
+        """The characters that need a backslash in a Python string, and are not given one."""
+
+        def is_raw(character: str, quote: str) -> bool:
+            value = VALUE + character + VALUE
+            return quote + value + quote in self.render({_A: value})
+
+        return "\\" * (is_raw("\\", '"') or is_raw("\\", "'")) + '"' * is_raw('"', '"')
+
     def calls(self, without_prefix: Callable[[str], str], ending: str) -> Calls | None:
         """`without_prefix` takes off all that comes before the first call."""
         one = self.render(_ONE)

@@ -82,6 +82,7 @@ def _derive(probe: Probe) -> Format:
         reasoning=carrier,
         needs_reasoning=needs_reasoning,
         has_developer=_has_developer(probe),
+        unescaped=calls.unescaped() if shape and shape.syntax == "python" else "",
     )
     if not shape:
         habits = replace(habits, renders_calls=False, knows_calls=False)

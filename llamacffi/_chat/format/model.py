@@ -82,6 +82,7 @@ class Habits:
     renders_calls: bool = False
     knows_calls: bool = False  # its model has a format, whether or not the template renders it
     arguments_as_text: bool = False
+    unescaped: str = ""  # characters that it puts into a quoted argument as they are
     one_call_each: bool = False
     no_content: str | None = ""  # of a message that has only calls
     content_hides_calls: bool = False
