@@ -5,9 +5,9 @@ import pytest
 from llamacffi import ModelError, Vocab
 from llamacffi._api.handle import unwrap
 from llamacffi._chat.prompt import ChatPrompt
+from tests.chat.support import TEMPLATES
 from tests.support import SOURCE
 
-TEMPLATES = {f.stem: f.read_text() for f in (SOURCE / "models" / "templates").glob("*.jinja")}
 MESSAGES = [
     {"role": "user", "content": "first question"},
     {"role": "assistant", "content": "an answer"},
