@@ -28,7 +28,7 @@ def pixels(image):
 
 @pytest.fixture(scope="module")
 def projector():
-    return models.converted(models.SMOLVLM, "f16", mmproj=True)
+    return models.converted(models.SMOLVLM, "f32", mmproj=True)  # f16 crawls without AVX
 
 
 @pytest.mark.real
