@@ -34,7 +34,7 @@ lint: .venv/.dev ## run ruff, import-linter and mypy
 regen: .venv/.dev ## rewrite llamacffi/_generated from the vendored headers
 	@$(TOOLS) regen
 
-check-drift: .venv/.dev ## fail if the generated files, the headers and the C compiler disagree
+check-drift: .venv/.dev ## fail if the generated files, the headers and the compilers disagree
 	@$(TOOLS) check-drift
 
 upgrade: .venv/.dev ## move the pin to REF, rebuild and regenerate

@@ -12,9 +12,8 @@ from unittest import mock
 from benchmarks import programs, races
 from benchmarks.contenders import Request, ours
 from benchmarks.timing import Spread
-from llamacffi import raw
 from llamacffi._base import system
-from llamacffi._native.decoder import Decoder
+from llamacffi._native import batches
 
 Run = Callable[[Request], int]
 
@@ -33,14 +32,15 @@ def profile() -> Iterator[tuple[str, str]]:
 
 def _share_outside(run: Run, request: Request) -> float:
     inside: list[float] = []
+    decode = batches.Arrays.decode
 
-    def timed(*arguments: Any) -> int:
+    def timed(batch: Any) -> int:
         began = time.perf_counter()
-        code = raw.lib.llama_decode(*arguments)
+        code = decode(batch)
         inside.append(time.perf_counter() - began)
         return code
 
-    with mock.patch.object(Decoder, "decode", lambda self, runs: self._process(timed, runs)):
+    with mock.patch.object(batches.Arrays, "decode", timed):
         seconds = _seconds(run, request)
     return 1 - sum(inside) / seconds
 

@@ -26,8 +26,15 @@ def main(path: str, prompt: str = "The capital of Nepal is") -> None:
 
     text, tokens, piece = prompt.encode(), ffi.new("llama_token[]", N_CTX), ffi.new("char[256]")
     count = lib.llama_tokenize(vocab, text, len(text), tokens, N_CTX, True, False)
+    batch, position = lib.llama_batch_ext_init(context), ffi.new("llama_pos *")
     for _ in range(MAX_TOKENS):
-        if count <= 0 or lib.llama_decode(context, lib.llama_batch_get_one(tokens, count)):
+        lib.llama_batch_ext_clear(batch)
+        for index in range(count):
+            lib.llama_batch_ext_add_token(batch, 0, tokens[index])
+            lib.llama_batch_ext_set_pos(batch, index, position)
+            lib.llama_batch_ext_set_output_logits(batch, index, index == count - 1)
+            position[0] += 1
+        if lib.llama_process(context, lib.LLAMA_PROCESS_TYPE_DECODE, batch):
             sys.exit("the prompt is empty or too long")
         token = lib.llama_sampler_sample(sampler, context, -1)
         if lib.llama_vocab_is_eog(vocab, token):
@@ -38,6 +45,7 @@ def main(path: str, prompt: str = "The capital of Nepal is") -> None:
         tokens[0], count = token, 1
     print()
 
+    lib.llama_batch_ext_free(batch)
     lib.llama_sampler_free(sampler)
     lib.llama_free(context)
     lib.llama_model_free(model)

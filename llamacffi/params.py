@@ -11,7 +11,7 @@ import numpy as np
 
 from llamacffi import _loader, raw
 from llamacffi._base import checks
-from llamacffi._loader import compat
+from llamacffi._loader import bridges, compat
 
 __all__ = ["from_c", "to_c"]
 
@@ -47,7 +47,8 @@ def from_c(struct: Any) -> dict[str, Any]:
         ctype = ctype.item
     if not (ctype and ctype.kind in ("struct", "union")) or _is_opaque(ctype):
         raise TypeError(f"from_c() needs a C struct, not {struct!r}")
-    return {name: _read(field.type, getattr(struct, name)) for name, field in ctype.fields}
+    values = {name: _read(field.type, getattr(struct, name)) for name, field in ctype.fields}
+    return values | bridges.former_fields(_bare(ctype.cname), values)
 
 
 def _tables() -> Any:
@@ -89,6 +90,7 @@ def _read(ctype: Any, value: Any) -> Any:
 def _fill(struct: Any, fields: Mapping[str, Any], alive: list[object]) -> None:
     ctype = raw.ffi.typeof(struct)
     types = {name: field.type for name, field in ctype.fields}
+    fields = bridges.options(_bare(ctype.cname), fields, types)
     checks.options(_bare(ctype.cname), fields, types, compat.RETIRED)
     for name, value in fields.items():
         if types[name].kind in ("struct", "union") and isinstance(value, Mapping):
@@ -143,8 +145,9 @@ def _scalar(name: str, ctype: Any, value: Any) -> bool | int | float:
 def _enumerator(name: str, ctype: Any, value: Any) -> int:
     short: dict[str, int] = _tables().SHORT_NAMES.get(_bare(ctype.cname), {})
     if isinstance(value, str):
-        if (found := ctype.relements.get(value, short.get(value.lower()))) is not None:
-            return int(found)
+        for word in (value, bridges.RENAMED.get(f"{_bare(ctype.cname)}.{value}", value)):
+            if (found := ctype.relements.get(word, short.get(word.lower()))) is not None:
+                return int(found)
         raise ValueError(f"{name} cannot be {value!r}: {checks.suggestion(value.lower(), short)}")
     if isinstance(value, enum.Enum) and value.name not in ctype.relements:
         raise TypeError(f"{name} must be an {ctype.cname}, not {value!r}")
@@ -167,8 +170,8 @@ def _array(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:
             raise ValueError(f"{name} holds at most {ctype.length - 1} bytes, not {len(data)}")
         return data
     items = [_convert(name, ctype.item, item, alive) for item in checks.items(name, value)]
-    if len(items) > ctype.length:
-        raise ValueError(f"{name} holds at most {ctype.length} items, not {len(items)}")
+    if len(items) > (ctype.length or 0):
+        raise ValueError(f"{name} holds at most {ctype.length or 0} items, not {len(items)}")
     return raw.ffi.new(ctype, items)
 
 

@@ -11,6 +11,7 @@ All four follow the loaded library, and the first use of any of them loads it.
 from typing import TYPE_CHECKING
 
 from llamacffi import _loader
+from llamacffi._base import checks as _checks
 
 __all__ = ["constants", "enums", "ffi", "lib"]
 
@@ -24,9 +25,18 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name.startswith("_"):
+            raise AttributeError(name)
         if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+            # Loading is not worth a hint, so the name's shape says where it would be.
+            home = "lib or raw.constants" if name.isupper() else "lib"
+            is_c = name.lower().startswith(("llama_", "ggml_", "gguf_", "mtmd_"))
+            advice = f"look in raw.{home}" if is_c else _checks.suggestion(name, __all__)
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}: {advice}")
         library = _loader.library()
         value = library.lib if name == "lib" else getattr(library.declarations, name)
         globals()[name] = value  # later look-ups skip this function
         return value
+
+    def __dir__() -> list[str]:
+        return [*__all__]

@@ -19,6 +19,24 @@ def test_a_missing_function_is_an_attribute_error_that_says_why():
         raw.lib.ggml_threadpool_get_n_threads(raw.ffi.NULL)
 
 
+def test_names_can_be_listed_and_misspelt_ones_get_a_suggestion():
+    assert dir(raw) == ["constants", "enums", "ffi", "lib"]
+    assert "ggml_threadpool_get_n_threads" not in dir(raw.lib)
+    assert all(name.isupper() for name in dir(raw.constants))
+    for owner, name in [
+        (raw, "enums"),
+        (raw.lib, "llama_tokenize"),
+        (raw.lib, "GGML_TYPE_Q8_0"),
+        (raw.constants, "LLAMA_TOKEN_NULL"),
+        (raw.enums, "llama_pooling_type"),
+    ]:
+        assert name in dir(owner)
+        with pytest.raises(AttributeError, match=f"did you mean '{name}'"):
+            getattr(owner, name + name[-1])
+    with pytest.raises(AttributeError, match=r"look in raw\.lib"):
+        raw.llama_tokenize()
+
+
 def test_handles_are_distinct_types(tiny):
     with pytest.raises(TypeError, match="llama_context"):
         raw.lib.llama_n_ctx(tiny.ptr)

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from llamacffi._base.git import GitError
 from llamacffi_gen.errors import GeneratorError
 from tools import bundle, drift, source, upgrade, wheel
 from tools.project import Project
@@ -33,7 +34,7 @@ def main() -> int:
                 upgrade.upgrade(project, arguments.ref)
             case "wheel":
                 wheel.build_portable(project)
-    except (ToolError, GeneratorError) as error:
+    except (ToolError, GeneratorError, GitError) as error:
         say(str(error))
         return 1
     except KeyboardInterrupt:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from llamacffi._base.files import cache_folder
 from llamacffi._base.system import usable_cpus
-from llamacffi._loader import cpu
+from llamacffi._loader import trial
 from tools import source
 from tools.shell import find, run, say
 from tools.staging import lock, staged
@@ -36,7 +36,7 @@ def flags() -> list[str]:
 
 def tuned_for() -> list[str]:
     """The CPU features that the build may take for granted."""
-    return [] if "-DGGML_CPU_ALL_VARIANTS=ON" in flags() else sorted(cpu.flags())
+    return [] if "-DGGML_CPU_ALL_VARIANTS=ON" in flags() else sorted(trial.cpu_flags())
 
 
 def install_prefix(checkout: Path) -> Path:

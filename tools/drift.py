@@ -1,30 +1,34 @@
 """`make regen` and `make check-drift`: the generated files against the vendored headers."""
 
-import re
-from collections.abc import Iterator
+import sys
 from pathlib import Path
 
-from llamacffi_gen import diff, diff_report, emit, probe
+from llamacffi_gen import diff, diff_report, emit, probe, targets
 from llamacffi_gen.errors import GeneratorError
 from llamacffi_gen.headers import Headers
 from llamacffi_gen.layout import make_ffi
 from llamacffi_gen.model import Api
 from llamacffi_gen.parse import parse
-from tools import source
+from tools import affected, offered, source
 from tools.project import Project
 from tools.shell import ToolError
-
-_OUR_CODE = ("llamacffi", "examples", "benchmarks")
 
 
 class Binding:
     """What a llama.cpp checkout's headers give, compared with what the project holds."""
 
     def __init__(self, project: Project, checkout: Path) -> None:
-        self._project = project
-        self._headers = Headers.find(checkout)
+        if sys.maxsize < 2**32:
+            raise ToolError(
+                "the committed declarations are for 64-bit processes. For a 32-bit one, install "
+                "with LLAMACFFI_BUNDLE=0 and set LLAMACFFI_PREFIX to a llama.cpp with its headers"
+            )
+        self._project, upstream = project, Headers.find(checkout)
+        kept = {project.kept.name: project.kept} if project.kept.exists() else {}
+        self._headers = Headers(upstream.files | kept, (*upstream.entry_points, *kept))
         self._api = parse(self._headers)
-        self._files = emit.package(self._api, self._headers.digest())
+        self._files = emit.package(self._api, upstream.digest())
+        self._files |= emit.pin(project.pin().repository, source.head(checkout), upstream.digests())
 
     def stale_files(self) -> list[str]:
         files = (file for file in self._project.generated.glob("*") if file.is_file())
@@ -35,14 +39,28 @@ class Binding:
     def disagreements(self) -> list[str]:
         return probe.disagreements(self._api, make_ffi(self._api), self._headers)
 
+    def disagreements_elsewhere(self, clang: str) -> list[str]:
+        return targets.disagreements(self._api, make_ffi(self._api), self._headers, clang)
+
+    def refusals(self) -> list[str]:
+        return list(dict.fromkeys(self._api.refused.values()))
+
     def report(self) -> str:
         """What changed since the last `make regen`, and the lines of ours that it touches."""
         try:
-            changes = diff.compare(committed_api(self._project), self._api)
+            before = committed_api(self._project)
         except GeneratorError:
-            return "There are no readable earlier declarations to compare with."
-        uses = "".join(f"\n  {line}" for line in _uses(self._project, changes))
-        return diff_report.as_text(changes) + (uses and f"\nOur code that may be affected:{uses}")
+            return "\n".join(["There are no readable earlier declarations.", *self.refusals()])
+        changes = diff.compare(before, self._api)
+        lists = {
+            "Our code that is affected": affected.lines(self._project.root, before, changes),
+            "Offered names that need a bridge": offered.dropped(self._project, before, self._api),
+        }
+        sections = ("\n  ".join([f"{title}:", *items]) for title, items in lists.items() if items)
+        return "\n".join([diff_report.as_text(changes), *sections])
+
+    def offer(self) -> None:
+        offered.extend(self._project, self._api)
 
     def write(self) -> None:
         folder = self._project.generated
@@ -63,9 +81,11 @@ def regen(project: Project) -> None:
     binding = Binding(project, project.source)
     print(binding.report())
     binding.write()
+    if not source.differences(project):  # an experiment promises nothing
+        binding.offer()
 
 
-def check(project: Project) -> None:
+def check(project: Project, *, other_targets: bool = True) -> None:
     source.ensure(project)
     binding = Binding(project, project.source)
     faults = [f"source/ is not the pin: {line}" for line in source.differences(project)]
@@ -73,19 +93,12 @@ def check(project: Project) -> None:
         print(binding.report())
         faults.append(f"not what the headers give, so run `make regen`: {', '.join(stale)}")
     faults += binding.disagreements()
+    if clang := other_targets and targets.find_clang():
+        faults += binding.disagreements_elsewhere(clang)
     if faults:
         raise ToolError("the binding has drifted:\n  " + "\n  ".join(faults))
-    print("No drift: the generated files match the headers, and the C compiler agrees with cffi.")
-
-
-def _uses(project: Project, changes: list[diff.Change]) -> Iterator[str]:
-    """A search by name. cffi looks fields and functions up by name, so a move breaks no line."""
-    harmless = ("field moved", "field added", "enumerator renumbered")
-    names = {c.name.rpartition(".")[2] for c in changes if c.breaking and c.kind not in harmless}
-    files = (file for folder in _OUR_CODE for file in (project.root / folder).rglob("*"))
-    for file in sorted(files):
-        made = any(part.startswith(("_generated", "_bundled")) for part in file.parts)
-        if file.suffix in (".py", ".c") and not made:
-            for number, line in enumerate(file.read_text("utf-8").splitlines(), 1):
-                if names.intersection(re.findall(r"\w+", line)):
-                    yield f"{file.relative_to(project.root)}:{number}: {line.strip()}"
+    print("No drift: the generated files match the headers, and C and C++ agree with cffi.")
+    if clang:
+        print(f"clang agrees for {', '.join(targets.TARGETS)}.")
+    elif other_targets:
+        print("No other target was checked, because clang was not found.")

@@ -25,6 +25,7 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         if not self._bundles:
             return
         sys.path[:0] = [self.root, str(Path(self.root, "gen"))]
+        from llamacffi._base.git import GitError
         from llamacffi_gen.errors import GeneratorError
         from tools import bundle, drift, source
         from tools.project import Project
@@ -38,9 +39,9 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
             build_data["force_include"][str(target)] = "llamacffi/_bundled"
         try:
             source.follow_pin(project)
-            drift.check(project)
+            drift.check(project, other_targets=False)
             bundle.assemble(project.source, target)
-        except (ToolError, GeneratorError) as error:
+        except (ToolError, GeneratorError, GitError) as error:
             sys.exit(f"llamacffi: {error}")
         # No code is tied to a Python version: cffi reaches the libraries in ABI mode.
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")

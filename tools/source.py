@@ -1,14 +1,15 @@
 """Fetches llama.cpp. git checks out the commit by its id, so any origin gives upstream's bytes."""
 
 import hashlib
-import os
 import tempfile
 from pathlib import Path
 
 from llamacffi._base.files import cache_folder
+from llamacffi._base.git import MIRROR, GitError, chosen_origin
+from llamacffi._base.git import run as git
 from tools import index
 from tools.project import Mirror, Pin, Project
-from tools.shell import ToolError, find, git, say
+from tools.shell import ToolError, say
 from tools.staging import lock, staged
 
 _PATIENCE = 6  # seconds for upstream to answer
@@ -63,8 +64,8 @@ def identity(folder: Path) -> str:
 
 def resolve(repository: str, ref: str) -> str:
     """Fetch a tag, branch or commit into the cache, and return its commit id."""
-    origin = _explicit_origin() or repository
-    if origin == "mirror":
+    origin = chosen_origin() or repository
+    if origin == MIRROR:
         raise ToolError(
             "the mirror holds the pinned commit only: unset LLAMACFFI_SOURCE, or set it to a "
             "git repository"
@@ -84,30 +85,22 @@ def _edits(folder: Path) -> list[str]:
     return [entry[3:] for entry in status.split("\0") if entry]
 
 
-def _explicit_origin() -> str | None:
-    origin = os.environ.get("LLAMACFFI_SOURCE")
-    if origin and origin != "mirror" and (path := Path(origin).expanduser()).exists():
-        return path.resolve().as_uri()
-    return origin or None
-
-
 def _store(pin: Pin, origin: str | None = None) -> Path:
     """A bare repository with the commit, shared by every clone on this machine."""
     store = cache_folder() / "sources" / pin.commit
     with lock(store):
         if store.exists():
             return store
-        find("git", "install it")
         with staged(store) as folder:
             git(folder, "init", "--quiet", "--bare")
-            origin = origin or _explicit_origin() or _default_origin(pin, folder)
+            origin = origin or chosen_origin() or _default_origin(pin, folder)
+            if origin == MIRROR and not pin.mirror:  # an upgrade has dropped it
+                origin = pin.repository
             say(f"fetching llama.cpp {pin.commit[:12]} from {origin}")
-            if origin != "mirror":
-                git(folder, "fetch", "--quiet", "--depth=1", origin, pin.commit)
-            elif pin.mirror:
+            if origin == MIRROR and pin.mirror:
                 _unpack(pin.mirror, folder)
             else:
-                raise ToolError("this pin has no mirror: unset LLAMACFFI_SOURCE")
+                git(folder, "fetch", "--quiet", "--depth=1", origin, pin.commit)
             git(folder, "update-ref", _FETCHED, pin.commit)
     return store
 
@@ -115,11 +108,11 @@ def _store(pin: Pin, origin: str | None = None) -> Path:
 def _default_origin(pin: Pin, folder: Path) -> str:
     try:
         git(folder, "ls-remote", "--heads", pin.repository, timeout=_PATIENCE)
-    except ToolError as error:
+    except GitError as error:
         if not pin.mirror:
             raise
         say(f"{pin.repository} is unreachable ({error}); falling back to the mirror")
-        return "mirror"
+        return MIRROR
     return pin.repository
 
 

@@ -19,6 +19,8 @@ def upgrade(project: Project, ref: str) -> None:
     try:
         source.check_out(pin, candidate)
         binding = Binding(project, candidate)
+        for reason in binding.refusals():
+            say(f"skipping {reason}")
         if faults := binding.disagreements():
             raise ToolError(f"cannot bind {ref}:\n  " + "\n  ".join(faults))
         build.install_prefix(candidate)
@@ -29,6 +31,7 @@ def upgrade(project: Project, ref: str) -> None:
     source.check_out(pin, project.source)
     bundle.assemble(project.source, project.bundled)
     binding.write()
+    binding.offer()
     if pin.commit != old.commit:
         # The mirror holds the old commit only, so its table goes.
         text = re.split(r"\n(?:#.*\n)*\[mirror]", project.pin_file.read_text())[0]

@@ -18,6 +18,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - run: clang --version # with it, the drift check covers the other platforms too
       - run: make check-drift lint
 
   test:
@@ -41,6 +42,6 @@ jobs:
         run: |
           make test
           make test-install ARGS="-k test_wheel"
-          make compat BUILDS=7880 ARGS="-k 'not beyond_quick'"
+          make compat BUILDS=7880 ARGS="-k 'not (beyond_quick or process_only or history or neighbours)'"
       - if: github.event_name == 'schedule'
         run: make test-full

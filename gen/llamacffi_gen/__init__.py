@@ -1,4 +1,4 @@
 """Turns llama.cpp's headers into cffi declarations, and checks them with a C compiler.
 
-headers -> preprocess -> parse -> model -> emit | probe | diff
+headers -> preprocess -> statements -> parse -> model -> emit | probe | diff
 """

@@ -27,7 +27,15 @@ def compare(old: m.Api, new: m.Api) -> list[Change]:
         *_typedefs(old, new),
         *_values("enumerator", "renumbered", old.enumerators, new.enumerators),
         *_values("constant", "changed", old.constants, new.constants),
+        *_deprecations(old, new),
     ]
+    # What cannot be bound is still in the header, so it is not reported as removed.
+    changes = [c for c in changes if not (c.name in new.refused and c.kind.endswith("removed"))]
+    changes = [c for c in changes if not (c.name in old.refused and c.kind.endswith("added"))]
+    was_bound = {m.bare(d.name) for d in old.declarations} | old.enumerators.keys()
+    for name, reason in new.refused.items():
+        if name not in old.refused:
+            changes.append(Change(name in was_bound, "cannot be bound", name, reason))
     return sorted(changes, key=lambda change: not change.breaking)
 
 
@@ -55,8 +63,13 @@ def _functions(old: m.Api, new: m.Api) -> Iterator[Change]:
             breaking = retyped or _reordered(before.type, after.type)
             kind = "signature changed" if breaking else "signature respelt"
             yield Change(breaking, kind, name, f"{spell(before.type)} -> {spell(after.type)}")
-        if before.deprecation is None and after.deprecation is not None:
-            yield Change(False, "function deprecated", name, after.deprecation)
+
+
+def _deprecations(old: m.Api, new: m.Api) -> Iterator[Change]:
+    for name, hint in new.deprecations.items():
+        if name not in old.deprecations:
+            what = "field" if "." in name else "function" if name in new.functions else "enumerator"
+            yield Change(False, f"{what} deprecated", name, hint)
 
 
 def _reordered(before: m.Signature, after: m.Signature) -> bool:

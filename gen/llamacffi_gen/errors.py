@@ -2,4 +2,4 @@
 
 
 class GeneratorError(Exception):
-    """Headers are missing, or hold something that cannot be bound faithfully."""
+    """Headers are missing or damaged, or a compiler is."""

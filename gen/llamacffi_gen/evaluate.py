@@ -9,6 +9,7 @@ from typing import Any
 import cffi
 from pycparser import c_ast
 
+from llamacffi_gen import system
 from llamacffi_gen.model import Constant
 
 
@@ -87,7 +88,10 @@ class Evaluator:
     def _value(self, node: Any) -> _Value:
         match node:
             case c_ast.Constant():
-                return _literal(node.type, node.value)
+                try:
+                    return _literal(node.type, node.value)
+                except (SyntaxError, ValueError):
+                    raise NotConstantError(f"cannot evaluate the literal {node.value}") from None
             case c_ast.ID() if node.name in self._enumerators:
                 return _smallest(self._enumerators[node.name], _INTEGER_TYPES)
             case c_ast.ID():
@@ -106,6 +110,8 @@ class Evaluator:
     def _unary(self, op: str, operand: Any) -> _Value:
         if op == "sizeof" and isinstance(operand, c_ast.Typename):
             ffi, spelling = self._types(operand)
+            if ffi.typeof(spelling).kind == "void":
+                raise NotConstantError("void has no size")
             return _Integer(ffi.sizeof(spelling), 8 * ffi.sizeof("size_t"), signed=False)
         match op, self._value(operand):
             case "+", (_Integer() | float()) as number:
@@ -135,17 +141,20 @@ def _literal(kind: str, text: str) -> _Value:
     if kind == "string":
         return str(ast.literal_eval(text))
     if kind == "char":
-        return _Integer(ord(ast.literal_eval(text)))
+        if (code := ord(ast.literal_eval(text))) > 127:  # char is signed on some systems only
+            raise ValueError(text)
+        return _Integer(code)
     if kind == "float":
         return float(cffi.FFI().cast("float", float(text.rstrip("fF"))))
     if kind == "double":
         return float(text)
     if not kind.endswith("int") or "'" in text:
-        raise NotConstantError(f"cannot evaluate the literal {text}")
+        raise ValueError(text)
 
     digits = text.rstrip("uUlL")
     suffix = text[len(digits) :].lower()
-    types = [t for t in _INTEGER_TYPES if t.bits == 64 or "l" not in suffix]
+    least = system.bits(" ".join(["long"] * suffix.count("l")) or "int")
+    types = [t for t in _INTEGER_TYPES if t.bits >= least]
     if "u" in suffix:
         types = [t for t in types if not t.signed]
     elif not digits.startswith("0"):  # a decimal literal never turns unsigned by itself

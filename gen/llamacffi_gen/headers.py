@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from llamacffi_gen.errors import GeneratorError
 
@@ -36,9 +36,27 @@ class Headers:
     def folders(self) -> list[Path]:
         return list(dict.fromkeys(path.parent for path in self.files.values()))
 
+    def digests(self) -> dict[str, str]:
+        """A hash of each file, whatever its line endings."""
+        contents = ((name, _read(path)) for name, path in sorted(self.files.items()))
+        return {name: hashlib.sha256(data).hexdigest() for name, data in contents}
+
     def digest(self) -> str:
         """A hash of the contents, whatever their location and line endings."""
         digest = hashlib.sha256()
         for name, path in sorted(self.files.items()):
-            digest.update(name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
+            digest.update(name.encode() + b"\0" + _read(path))
         return digest.hexdigest()
+
+
+def is_public(path: PurePosixPath) -> bool:
+    """Whether binding may need the file at this place in a source tree."""
+    patterns = (*_PATTERNS, "clip.h")  # which the first mtmd.h included
+    return str(path.parent) in _FOLDERS and any(map(path.match, patterns))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes().replace(b"\r\n", b"\n")
+    except OSError as error:
+        raise GeneratorError(f"cannot read {path}: {error.strerror}") from None

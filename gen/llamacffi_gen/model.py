@@ -32,6 +32,7 @@ class Field:
 
     name: str
     type: "Type"
+    deprecation: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Record:
         """Each field under the path that `offsetof` takes, looking into nameless records."""
         for member in self.fields:
             if member.name:
-                yield Field(prefix + member.name, member.type)
+                yield Field(prefix + member.name, member.type, member.deprecation)
             if isinstance(member.type, Record):
                 yield from member.type.members(f"{prefix}{member.name}." if member.name else prefix)
 
@@ -64,6 +65,7 @@ class Enum:
 
     name: str
     values: tuple[tuple[str, int], ...]
+    deprecations: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,10 @@ class Api:
     declarations: tuple[Declaration, ...]  # in the order in which C needs them
     constants: dict[str, Constant] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict, compare=False)  # name -> reason
+    # Of those skipped, the ones that a C program could use. Each reason begins with a place.
+    refused: dict[str, str] = field(default_factory=dict, compare=False)
+    optional: frozenset[str] = field(default=frozenset(), compare=False)  # not in every build
+    scopes: dict[str, str] = field(default_factory=dict, compare=False)  # of nested names, in C++
 
     @cached_property
     def functions(self) -> dict[str, Function]:
@@ -127,6 +133,16 @@ class Api:
     @cached_property
     def variables(self) -> dict[str, Type]:
         return {d.name: d.type for d in self.declarations if isinstance(d, Variable)}
+
+    @cached_property
+    def deprecations(self) -> dict[str, str]:
+        """The hint of each deprecated function, `struct.field` and enumerator."""
+        hints = {name: function.deprecation for name, function in self.functions.items()}
+        for name, record in self.records.items():
+            hints |= {f"{bare(name)}.{f.name}": f.deprecation for f in record.members()}
+        for declaration in self.declarations:
+            hints |= dict(declaration.deprecations) if isinstance(declaration, Enum) else {}
+        return {name: hint for name, hint in hints.items() if hint is not None}
 
     @cached_property
     def params(self) -> dict[str, Record]:

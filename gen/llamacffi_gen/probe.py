@@ -1,103 +1,89 @@
-"""Asks a C compiler whether cffi's view of the headers is right.
+"""Asks this machine's C and C++ compilers whether cffi's view of the headers is right.
 
 The probe includes the real headers and links nothing, so llama.cpp need not be built.
 """
 
-import json
 import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from llamacffi_gen import model as m
 from llamacffi_gen.errors import GeneratorError
+from llamacffi_gen.facts import PRELUDE, Fact, facts, in_cxx
 from llamacffi_gen.headers import Headers
-from llamacffi_gen.layout import extent
-from llamacffi_gen.spell import spell
+
+# The variable that names each language's compiler, its default, and its flags.
+_LANGUAGES = {
+    "C": ("CC", "cc", ("-xc", "-std=gnu11")),
+    "C++": ("CXX", "c++", ("-xc++", "-std=gnu++17")),
+}
 
 
-@dataclass(frozen=True)
-class Fact:
-    """An integer C expression, and the value that the binding takes it to have."""
-
-    label: str
-    expression: str
-    expected: int  # `True` where the expression is itself the comparison
-
-    def complaint(self, found: int) -> str:
-        if self.expected is True:
-            return f"{self.label}: C disagrees with the binding"
-        return f"{self.label}: C says {found}, the binding {self.expected}"
-
-
-def facts(api: m.Api, ffi: Any) -> Iterator[Fact]:
-    for name, record in api.records.items():
-        yield Fact(f"size of {name}", f"sizeof({name})", ffi.sizeof(name))
-        yield Fact(f"alignment of {name}", f"_Alignof({name})", ffi.alignof(name))
-        for field in record.members():
-            label, member = f"{m.bare(name)}.{field.name}", f"(({name} *) 0)->{field.name}"
-            offset, size = extent(ffi, name, field.name)
-            yield Fact(f"offset of {label}", f"offsetof({name}, {field.name})", offset)
-            yield Fact(f"size of {label}", f"sizeof({member})", size)
-            if not isinstance(field.type, m.Record):
-                yield _has_type(f"type of {label}", f"&{member}", field.type)
-    for name in api.enums:
-        yield Fact(f"size of {name}", f"sizeof({name})", ffi.sizeof(name))
-    for name, type_ in api.typedefs.items():
-        yield _has_type(f"typedef {name}", f"({name} *) 0", type_)
-    for name, type_ in api.variables.items():
-        yield _has_type(f"type of {name}", f"&{name}", type_)
-    for name, function in api.functions.items():
-        yield _has_type(f"signature of {name}", f"&{name}", function.type)
-    for name, value in (api.enumerators | api.constants).items():
-        if isinstance(value, int):
-            yield Fact(f"value of {name}", name, value)
-        elif isinstance(value, float):
-            yield Fact(f"value of {name}", f"{name} == {value.hex()}", True)
-        else:
-            literal = json.dumps(value, ensure_ascii=False)
-            yield Fact(f"value of {name}", f"!strcmp({name}, {literal})", True)
-
-
-def _has_type(label: str, address: str, type_: m.Type) -> Fact:
-    return Fact(label, f"_Generic({address}, {spell(m.Pointer(type_))}: 1, default: 0)", True)
+class CompileError(Exception):
+    """Its arguments are the compiler's error lines."""
 
 
 def disagreements(api: m.Api, ffi: Any, headers: Headers) -> list[str]:
-    """One line for each fact on which the compiler and the binding differ."""
-    checked = list(facts(api, ffi))
+    """One line for each fact on which a compiler and the binding differ.
+
+    The library is compiled as C++, which may lay out the same text in another way.
+    """
+    in_c = _ask("C", list(facts(api, ffi)), headers)
+    return in_c or _ask("C++", [in_cxx(api, f) for f in facts(api, ffi, everywhere=True)], headers)
+
+
+def compile_text(command: Iterable[str], text: str) -> str:
+    """Give `text` to a compiler, and return what that prints."""
+    result = subprocess.run(
+        [*command, "-w", "-"], input=text, capture_output=True, encoding="utf-8", check=False
+    )
+    if result.returncode:
+        errors = [line for line in result.stderr.splitlines() if "error" in line]
+        raise CompileError(*errors or [result.stderr])
+    return result.stdout
+
+
+def includes(headers: Headers) -> tuple[list[str], str]:
+    """The flags and the lines with which a program includes `headers`."""
+    lines = "".join(f'#include "{name}"\n' for name in headers.entry_points)
+    return [f"-I{folder}" for folder in headers.folders], lines
+
+
+def _ask(language: str, checked: list[Fact], headers: Headers) -> list[str]:
+    variable, default, flags = _LANGUAGES[language]
+    compiler, (folders, lines) = shlex.split(os.environ.get(variable) or default), includes(headers)
     with tempfile.TemporaryDirectory() as folder:
-        source, program = Path(folder, "probe.c"), Path(folder, "probe.exe")
-        source.write_text(_program(checked, headers), "utf-8")
-        compiler = shlex.split(os.environ.get("CC", "cc"))
-        includes = [f"-I{path}" for path in headers.folders]
-        command = [*compiler, "-std=c11", "-w", *includes, str(source), "-o", str(program)]
+        program = str(Path(folder, "probe.exe"))
         try:
-            result = subprocess.run(command, capture_output=True, text=True, check=False)
+            compile_text([*compiler, *flags, *folders, "-o", program], lines + _program(checked))
         except FileNotFoundError:
-            raise GeneratorError(f"no C compiler: install {compiler[0]} or set CC") from None
-        if result.returncode:
-            errors = [line for line in result.stderr.splitlines() if "error" in line]
-            return [f"the probe does not compile: {line}" for line in errors or [result.stderr]]
+            advice = f"install {compiler[0]} or set {variable}"
+            raise GeneratorError(f"no {language} compiler: {advice}") from None
+        except CompileError as error:
+            return [f"the probe does not compile as {language}: {line}" for line in error.args]
         values = map(int, subprocess.check_output([program]).split())
     pairs = zip(checked, values, strict=True)
-    return [fact.complaint(value) for fact, value in pairs if value != fact.expected]
+    return [fact.complaint(language, value) for fact, value in pairs if value != fact.expected]
 
 
-def _program(checked: list[Fact], headers: Headers) -> str:
+def _program(checked: list[Fact]) -> str:
     return "\n".join(
         [
-            *(f"#include <{name}.h>" for name in ("stddef", "stdio", "string")),
-            *(f'#include "{name}"' for name in headers.entry_points),
+            PRELUDE,
+            "#include <stdio.h>",
             "static void show(int negative, unsigned long long bits) {",
             '    printf(negative ? "-%llu\\n" : "%llu\\n", negative ? -bits : bits);',
             "}",
             "int main(void) {",
-            *(f"    show(({f.expression}) < 0, {f.expression});" for f in checked),
+            *(f"    show({_is_negative(fact)}, {fact.expression});" for fact in checked),
             "}\n",
         ]
     )
+
+
+def _is_negative(fact: Fact) -> str:
+    return "0" if fact.expected is True else f"({fact.expression}) < 0"

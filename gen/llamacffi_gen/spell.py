@@ -1,11 +1,12 @@
 """Writes the model's types and declarations back as C."""
 
+import json
 import textwrap
 
 from llamacffi_gen import model as m
 
 
-def spell(type_: m.Type, name: str = "") -> str:
+def spell(type_: m.Type, name: str = "", *, marked: bool = False) -> str:
     """The C declaration of `name` as a `type_`, or the bare type if there is no name."""
     match type_:
         case m.Named():
@@ -21,11 +22,11 @@ def spell(type_: m.Type, name: str = "") -> str:
             parameters += ["..."] * type_.variadic
             return spell(type_.result, f"{name}({', '.join(parameters) or 'void'})")
         case m.Record():
-            return f"{type_.keyword} {_body(type_)} {name}".rstrip()
+            return f"{type_.keyword} {_body(type_, marked)} {name}".rstrip()
 
 
-def declare(declaration: m.Declaration) -> str:
-    """One top-level declaration, without its semicolon."""
+def declare(declaration: m.Declaration, *, marked: bool = False) -> str:
+    """One top-level declaration, without its semicolon. `marked` adds `DEPRECATED(...)`."""
     match declaration:
         case m.Opaque():
             return declaration.name
@@ -34,11 +35,13 @@ def declare(declaration: m.Declaration) -> str:
         case m.Variable():
             return f"extern {spell(declaration.type, declaration.name)}"
         case m.Function():
-            return spell(declaration.type, declaration.name)
+            text = spell(declaration.type, declaration.name)
+            return _mark(text, declaration.deprecation, marked)
         case m.Record():
-            return _definition(declaration.keyword, declaration.name, _body(declaration))
+            return _definition(declaration.keyword, declaration.name, _body(declaration, marked))
         case m.Enum():
-            lines = [f"{name} = {value}," for name, value in declaration.values]
+            hints = dict(declaration.deprecations)
+            lines = [f"{_mark(k, hints.get(k), marked)} = {v}," for k, v in declaration.values]
             return _definition("enum", declaration.name, _braces(lines))
 
 
@@ -48,8 +51,15 @@ def _definition(keyword: str, name: str, body: str) -> str:
     return f"typedef {keyword} {body} {name}"
 
 
-def _body(record: m.Record) -> str:
-    return _braces([f"{spell(field.type, field.name)};" for field in record.fields])
+def _body(record: m.Record, marked: bool) -> str:
+    fields = ((spell(f.type, f.name, marked=marked), f.deprecation) for f in record.fields)
+    return _braces([f"{_mark(text, hint, marked)};" for text, hint in fields])
+
+
+def _mark(text: str, hint: str | None, marked: bool) -> str:
+    if hint is None or not marked:
+        return text
+    return f"DEPRECATED({text}, {json.dumps(hint, ensure_ascii=False)})"
 
 
 def _braces(lines: list[str]) -> str:

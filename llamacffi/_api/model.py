@@ -56,7 +56,7 @@ class Model(Handle[Weights]):
     ) -> None:
         compat.require_safe_layer()
         pointers = ("devices", "tensor_split", "kv_overrides")
-        options.check("Model()", "llama_model_params", model_params, pointers)
+        fields = options.check("Model()", "llama_model_params", model_params, pointers)
         rpc = checks.items("rpc", rpc)
         if mmproj is True:
             if not hub.is_name(source):
@@ -65,7 +65,7 @@ class Model(Handle[Weights]):
         path = hub.model_file(source)
         projector = None if mmproj is None or mmproj is False else hub.projector_file(mmproj)
 
-        self._inner = Weights(gguf.read(path, "model"), model_params, rpc, progress)
+        self._inner = Weights(gguf.read(path, "model"), fields, rpc, progress)
         try:
             tokenizer = Tokenizer(self._inner)
             self._projector = Projector(self._inner, projector) if projector else None

@@ -57,8 +57,11 @@ def options(
 
 
 def suggestion(name: str, known: Collection[str]) -> str:
+    found = nearest(name, known)
+    return f"did you mean {found!r}?" if found else f"choose from {', '.join(known)}"
+
+
+def nearest(name: str, known: Collection[str]) -> str | None:
     import difflib
 
-    if nearest := difflib.get_close_matches(name, known, n=1):
-        return f"did you mean {nearest[0]!r}?"
-    return f"choose from {', '.join(known)}"
+    return next(iter(difflib.get_close_matches(name, known, n=1)), None)

@@ -10,7 +10,7 @@ from llamacffi import Error, LibraryError, _loader, params, raw
 from llamacffi._base import child, system
 from llamacffi._cli import common
 from llamacffi._loader import compat, locate
-from llamacffi._native import interop
+from llamacffi._native import devices, interop
 
 
 def register(commands: common.Commands) -> None:
@@ -56,14 +56,15 @@ def _examine() -> Iterator[dict[str, Any]]:
     installation = locate.choose(None)
     yield {
         "library": str(installation.llama),
-        "headers": str(installation.headers),
+        "headers": installation.include and str(installation.include),
         "origin": installation.origin,
     }
     info, lib = _loader.load(), raw.lib
-    devices = map(lib.ggml_backend_dev_get, range(len(info.devices)))
-    descriptions = (interop.text(lib.ggml_backend_dev_description(device)) for device in devices)
+    handles = map(lib.ggml_backend_dev_get, range(len(info.devices)))
+    descriptions = (interop.text(lib.ggml_backend_dev_description(device)) for device in handles)
     checks = dict(info.checks)
     yield {
+        "headers": str(info.headers),
         "version": info.version,
         "devices": dict(zip(info.devices, descriptions, strict=True)),
         "features": interop.text(lib.llama_print_system_info()).strip(" |\n"),
@@ -77,9 +78,14 @@ def _examine() -> Iterator[dict[str, Any]]:
         checks["safe layer"] = "passed"
     except LibraryError as error:
         checks["safe layer"] = f"unavailable: {error}"
+    idle = devices.idle_backends()
+    checks |= {f"{name} backend": f"unused: {fault}" for name, fault in idle.items()}
     yield {"checks": checks}
     if overridden := [name for name, result in checks.items() if result.startswith("overridden")]:
         raise LibraryError(f"LLAMACFFI_ALLOW_MISMATCH hides a fault in: {', '.join(overridden)}")
+    # Builds for the CPU often carry Vulkan on the chance. Any other backend was asked for.
+    if faults := [fault for name, fault in idle.items() if name.lower() != "vulkan"]:
+        raise LibraryError("\n".join(faults))
 
 
 def _multiply() -> None:

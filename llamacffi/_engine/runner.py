@@ -5,7 +5,8 @@ import time
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.step import Decode, Output, Step
 from llamacffi._native import gil
-from llamacffi._native.decoder import Decoder, Run, Status
+from llamacffi._native.batches import Run
+from llamacffi._native.decoder import Decoder, Status
 
 
 class Runner:

@@ -11,7 +11,8 @@ from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.stats import Counters
 from llamacffi._engine.step import Decode, Encode, Output, Step
 from llamacffi._native.adapters import AdapterKey
-from llamacffi._native.decoder import Run, Status
+from llamacffi._native.batches import Run
+from llamacffi._native.decoder import Status
 
 # llama.cpp sets adapters for the whole context, and a change costs a few steps. So jobs with
 # different adapters take turns, each of this many steps.

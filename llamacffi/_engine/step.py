@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from llamacffi._engine.jobs.job import Job
-from llamacffi._native.decoder import Run, Status
+from llamacffi._native.batches import Run
+from llamacffi._native.decoder import Status
 from llamacffi._native.interop import Floats
 
 

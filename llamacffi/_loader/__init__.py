@@ -1,16 +1,18 @@
 """Loads one llama.cpp per process, after checking it against its declarations."""
 
 import atexit
+import dataclasses
 import os
+import shlex
 import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from llamacffi._base.errors import AbiMismatchError, LibraryError
+from llamacffi._base.errors import LibraryError
 from llamacffi._base.files import StrPath, to_path
-from llamacffi._loader import cpu, dynamic, locate, log, manifest, verify
-from llamacffi._loader.declarations import Declarations
+from llamacffi._loader import dynamic, locate, log, manifest, trial, verify
+from llamacffi._loader.declarations import GENERATED, Declarations
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,10 @@ class LibraryInfo:
     """The llama.cpp in use."""
 
     path: Path  # the libllama file
-    headers: Path  # the folder of its llama.h
+    headers: Path  # the folder of its llama.h, or of the committed declarations
     version: str | None  # None where the library does not report one
     devices: tuple[str, ...]
-    checks: dict[str, str]  # each check that was made, and its result
+    checks: dict[str, str]  # each check's result; "provenance" is "proven" or "probed only"
 
 
 @dataclass(frozen=True)
@@ -30,88 +32,127 @@ class Library:
     declarations: Declarations
     lib: Any
     info: LibraryInfo
+    backend_errors: list[str]  # what the backends logged as they started
 
 
 _lock = threading.RLock()
 _loaded: Library | None = None
 
 
-def load(prefix: StrPath | None = None) -> LibraryInfo:
+def load(prefix: StrPath | None = None, *, headers: StrPath | None = None) -> LibraryInfo:
     """Load llama.cpp now instead of at first use, and describe it.
 
     The library comes from `prefix`, else `LLAMACFFI_PREFIX`, else the bundled build, else
-    `sys.prefix`. Asking for a second one raises `LibraryError`.
+    `sys.prefix`. Its headers come from `headers`, else `LLAMACFFI_HEADERS`, else from beside it,
+    else from its commit. Asking for a second library raises `LibraryError`.
     """
-    return library(None if prefix is None else to_path(prefix)).info
+    return library(*(None if path is None else to_path(path) for path in (prefix, headers))).info
 
 
-def library(prefix: Path | None = None) -> Library:
+def library(prefix: Path | None = None, headers: Path | None = None) -> Library:
     global _loaded
-    if _loaded and prefix is None:
+    if _loaded and prefix is headers is None:
         return _loaded
     with _lock:
-        installation = locate.choose(prefix)
         if _loaded is None:
-            _loaded = _open(installation)
-        elif prefix and not installation.llama.samefile(_loaded.info.path):
-            raise LibraryError(
-                f"{_loaded.info.path} is already loaded, and a process can hold one llama.cpp. "
-                f"Call load({str(prefix)!r}) before any other use of llamacffi."
-            )
+            _loaded = _open(locate.choose(prefix, headers))
+        elif prefix or headers:
+            asked = locate.choose(prefix or _loaded.installation.prefix, headers)
+            if not asked.llama.samefile(_loaded.info.path):
+                raise LibraryError(
+                    f"{_loaded.info.path} is already loaded, and a process can hold one llama.cpp. "
+                    f"Call load({str(prefix)!r}) before any other use of llamacffi."
+                )
+            if headers and not _loaded.info.headers.resolve().is_relative_to(headers.resolve()):
+                raise LibraryError(
+                    f"{_loaded.info.path} is already loaded, through {_loaded.info.headers}. "
+                    "Call load() with its headers before any other use of llamacffi."
+                )
         return _loaded
 
 
 def _open(installation: locate.Installation) -> Library:
     dynamic.refuse_another_ggml(installation)
-    checks: dict[str, str] = {}
     if installation.is_bundled:
-        declarations = Declarations.bundled()
-        seal = manifest.read(installation.prefix)
-        _judge(installation, manifest.check(seal, installation, declarations), checks)
-        if not set(seal["cpu_flags"]) <= cpu.flags():
-            cpu.try_in_child(installation)
+        declarations, seal = Declarations.committed(), manifest.read(installation.prefix)
+        checks = verify.judge(installation, manifest.check(seal, installation, declarations))
+        if not set(seal["cpu_flags"]) <= trial.cpu_flags():
+            trial.run(installation)
+        lib = dynamic.Symbols(declarations, installation)
+        findings, proof = verify.of_bundle(declarations, lib), "the bundled build's checksums"
     else:
-        declarations = Declarations.of(installation.prefix)
-        cpu.try_in_child(installation)
+        commit = trial.run(installation)
+        if installation.headers is None:
+            installation = _with_headers_of(commit, installation)
+        folder, checks = installation.headers, {}
+        declarations = Declarations.of(folder) if folder else Declarations.committed()
+        lib = dynamic.Symbols(declarations, installation)
+        findings, proof = verify.of_other(installation, declarations, lib, commit or "")
+        if refused := declarations.tables.REFUSED:
+            checks["declarations"] = f"skipped: {'; '.join(dict.fromkeys(refused.values()))}"
+    checks |= verify.judge(installation, findings)
+    if checks["provenance"] == "passed":
+        is_proven = proof and not any(map(_is_overridden, checks.values()))
+        checks |= {"provenance": "proven", "proof": proof} if is_proven else _UNPROVEN
+    try:
+        return _start(installation, declarations, lib, checks)
+    except (AttributeError, declarations.ffi.error) as error:
+        raise LibraryError(
+            f"the headers in {installation.headers} lack what loading needs: {error}"
+        ) from None
 
+
+_UNPROVEN = {"provenance": "probed only"}
+
+
+def _is_overridden(result: str) -> bool:
+    return result.startswith("overridden")
+
+
+def _with_headers_of(
+    commit_id: str | None, installation: locate.Installation
+) -> locate.Installation:
+    """For a library that came without headers. They stay `None` if it is of the pinned commit."""
+    from llamacffi._loader.commits import Commit
+
+    if commit_id is None:  # it would not load, and loading it here says why
+        dynamic.Symbols(Declarations.committed(), installation)
+    commit = Commit.parse(commit_id or "")
+    if commit and commit.is_pin:
+        return installation
+    if commit and (folder := commit.fetched_headers()):
+        return dataclasses.replace(installation, headers=folder, headers_origin="its commit")
+    advice = "set LLAMACFFI_HEADERS to a folder with the headers that it was built from"
+    if commit:
+        command = shlex.join(["llamacffi", "headers", str(installation.prefix)])
+        advice = (
+            f"those of its commit, {commit.id}, have not been fetched: run `{command}`, or {advice}"
+        )
+    else:
+        advice = f"it does not record its commit: {advice}"
+    raise LibraryError(
+        f"{installation.llama} (from {installation.origin}) has no headers to bind it through. "
+        f"There is no llama.h in {installation.prefix} or its include folder, and {advice}."
+    )
+
+
+def _start(
+    installation: locate.Installation, declarations: Declarations, lib: Any, checks: dict[str, str]
+) -> Library:
     ffi = declarations.ffi
-    lib = dynamic.Symbols(ffi, installation)
-    _judge(installation, verify.check(installation, declarations, lib), checks)
-
     log.install(ffi, lib)
     atexit.register(log.uninstall, ffi, lib)
-    lib.load_backends()
-    lib.llama_backend_init()
+    with log.errors() as errors:
+        lib.load_backends()
+        lib.llama_backend_init()
 
-    version = ffi.string(lib.llama_version()).decode() if hasattr(lib, "llama_version") else None
+    version = ffi.string(lib.llama_version()).decode() if lib.has("llama_version") else None
     devices = map(lib.ggml_backend_dev_get, range(lib.ggml_backend_dev_count()))
     names = tuple(ffi.string(lib.ggml_backend_dev_name(device)).decode() for device in devices)
-    info = LibraryInfo(installation.llama, installation.headers, version, names, checks)
-    return Library(installation, declarations, lib, info)
-
-
-def _judge(
-    installation: locate.Installation, findings: dict[str, list[str]], checks: dict[str, str]
-) -> None:
-    """Record each check's result, and refuse the library if any found a fault."""
-    for name, faults in findings.items():
-        checks[name] = f"overridden: {'; '.join(faults)}" if faults else "passed"
-    evidence = "".join(f"\n  - {fault}" for faults in findings.values() for fault in faults)
-    if not evidence:
-        return
-    message = f"{installation.llama} does not match its declarations:{evidence}"
-    if os.environ.get("LLAMACFFI_ALLOW_MISMATCH") == "1":
-        log.logger.warning("%s", message)
-        return
-    cure = (
-        "Rebuild it: run `make build` in a checkout, or else reinstall llamacffi."
-        if installation.is_bundled
-        else f"Install the library and the headers in {installation.headers} from one build, "
-        "with `cmake --install` or your package manager."
+    info = LibraryInfo(
+        installation.llama, installation.include or GENERATED, version, names, checks
     )
-    raise AbiMismatchError(
-        f"{message}\n{cure} If this is a false alarm, set LLAMACFFI_ALLOW_MISMATCH=1."
-    )
+    return Library(installation, declarations, lib, info, errors)
 
 
 def _reset_lock() -> None:

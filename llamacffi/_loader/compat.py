@@ -1,4 +1,7 @@
-"""Every difference between llama.cpp versions, chosen by what the declarations contain."""
+"""Every difference between llama.cpp versions, chosen by what the declarations contain.
+
+This is for the safe layer. `bridges` does the same for the names that users call themselves.
+"""
 
 import functools
 from collections.abc import Sequence
@@ -33,12 +36,12 @@ RETIRED = {
 TERMINATORS = {"prune_layers": -1}
 
 _SAFE_LAYER = (
-    "llama_decode",
-    "llama_encode",
     "llama_get_memory",
+    "llama_init_from_model",
     "llama_max_parallel_sequences",
     "llama_model_is_diffusion",
     "llama_model_is_hybrid",
+    "llama_model_load_from_file",
     "llama_model_n_embd_out",
     "llama_n_ctx_seq",
     "llama_state_seq_get_data_ext",
@@ -46,7 +49,13 @@ _SAFE_LAYER = (
 
 
 def require(feature: str, *functions: str) -> None:
-    if missing := [name for name in functions if not hasattr(library().lib, name)]:
+    missing = [name for name in functions if not library().lib.has(name)]
+    if (refused := library().declarations.tables.REFUSED).keys() & missing:
+        raise LibraryError(
+            f"{', '.join(missing)} could not be bound from the headers in {library().info.headers}",
+            list(dict.fromkeys(refused.values()))[:5],
+        )
+    if missing:
         raise LibraryError(
             f"{library().info.path} cannot serve {feature}: it lacks {', '.join(missing)}"
         )
@@ -54,7 +63,13 @@ def require(feature: str, *functions: str) -> None:
 
 @functools.cache
 def require_safe_layer() -> None:
-    require("more than llamacffi.raw, being too old (build 7880 is new enough)", *_SAFE_LAYER)
+    feature = "more than llamacffi.raw, being too old (build 7880 is new enough)"
+    require(feature, *_SAFE_LAYER, *["llama_process"] * (not has_plain_batches()))
+
+
+def has_plain_batches() -> bool:
+    """Whether `llama_batch` can still be evaluated, or only its successor `llama_batch_ext`."""
+    return all(map(library().lib.has, ("llama_decode", "llama_encode")))
 
 
 def call(function: str, **arguments: Any) -> Any:
@@ -69,7 +84,7 @@ def call(function: str, **arguments: Any) -> Any:
 
 def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float]) -> bool:
     lib: Any = library().lib
-    if hasattr(lib, "llama_set_adapters_lora"):
+    if lib.has("llama_set_adapters_lora"):
         return not lib.llama_set_adapters_lora(context, adapters, len(adapters), scales)
     lib.llama_clear_adapter_lora(context)
     pairs = zip(adapters, scales, strict=True)
@@ -79,13 +94,13 @@ def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float])
 def n_rollback_states(context: Any) -> int:
     """The `n_rs_seq` in effect, which llama.cpp zeroes for models that have no use for it."""
     lib: Lib = library().lib
-    return lib.llama_n_rs_seq(context) if hasattr(lib, "llama_n_rs_seq") else 0
+    return lib.llama_n_rs_seq(context) if library().lib.has("llama_n_rs_seq") else 0
 
 
 def suppressed_tokens(vocab: Any) -> list[int]:
     """The tokens that the model's makers say must never be sampled."""
     lib: Lib = library().lib
-    if not hasattr(lib, "llama_vocab_get_suppress_tokens"):
+    if not library().lib.has("llama_vocab_get_suppress_tokens"):
         return []
     count = library().declarations.ffi.new("int32_t *")
     tokens = lib.llama_vocab_get_suppress_tokens(vocab, count)

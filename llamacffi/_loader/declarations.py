@@ -2,13 +2,17 @@
 
 import functools
 import importlib
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Collection
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
+from llamacffi._base import checks
 from llamacffi._base.errors import LibraryError
-from llamacffi._loader import cache
+from llamacffi._loader import bridges, cache
+
+GENERATED = Path(__file__).parent.parent / "_generated"
 
 
 class Declarations:
@@ -18,7 +22,12 @@ class Declarations:
         self._module = functools.cache(import_module)
 
     @classmethod
-    def bundled(cls) -> "Declarations":
+    def committed(cls) -> "Declarations":
+        if sys.maxsize < 2**32:
+            raise LibraryError(
+                "llamacffi's own declarations are for 64-bit processes, and this one is 32-bit. "
+                "Set LLAMACFFI_PREFIX to a llama.cpp that was installed with its headers."
+            )
         return cls(lambda name: importlib.import_module(f"llamacffi._generated.{name}"))
 
     @classmethod
@@ -37,17 +46,36 @@ class Declarations:
     def ffi(self) -> Any:
         return self._module("abi").ffi
 
-    @property
+    @functools.cached_property
     def constants(self) -> Any:
-        return self._module("constants")
+        return self._public("constants")
 
-    @property
+    @functools.cached_property
     def enums(self) -> Any:
-        return self._module("enums")
+        return self._public("enums")
 
     @property
     def tables(self) -> Any:
         return self._module("tables")
+
+    def absence(self, name: str, known: Collection[str]) -> AttributeError:
+        """The error for a name that is not among the `known` ones."""
+        if reason := self.tables.REFUSED.get(name):
+            return AttributeError(f"{name} could not be bound: {reason}")
+        nearest = None if name.startswith("_") else checks.nearest(name, known)
+        advice = f": did you mean {nearest!r}?" if nearest else ""
+        return AttributeError(f"this llama.cpp does not declare {name}{advice}")
+
+    def _public(self, name: str) -> ModuleType:
+        module: ModuleType = self._module(name)
+        bridges.add_to_module(module)
+        names = sorted(n for n in vars(module) if n[0] != "_" and n not in ("Final", "IntEnum"))
+
+        def missing(name: str) -> NoReturn:
+            raise self.absence(name, names)
+
+        vars(module).update(__getattr__=missing, __dir__=names.copy)
+        return module
 
 
 def _sources(prefix: Path) -> dict[str, str]:
@@ -60,13 +88,19 @@ def _sources(prefix: Path) -> dict[str, str]:
     def generate() -> dict[str, str]:
         from llamacffi_gen import emit, parse
 
-        return emit.runtime_modules(parse.parse(headers), digest)
+        api = parse.parse(headers)
+        if not any(function.header == "llama.h" for function in api.functions.values()):
+            raise GeneratorError("llama.h declares no function")
+        return emit.runtime_modules(api, digest)
 
     try:
         headers = Headers.find(prefix)
         digest = headers.digest()
         generator = cache.identity(sorted(Path(llamacffi_gen.__file__).parent.rglob("*.py")))
-        key = (digest, generator, _cffi_backend.__version__)
+        key = (digest, generator, _cffi_backend.__version__, sys.platform, sys.maxsize)
         return cache.remember("declarations", key, generate)
     except GeneratorError as error:
-        raise LibraryError(f"cannot bind the headers in {prefix}: {error}") from None
+        raise LibraryError(
+            f"cannot bind the headers in {prefix}: {error}. They seem damaged: put fresh copies "
+            "there, or set LLAMACFFI_HEADERS to a folder with some."
+        ) from None

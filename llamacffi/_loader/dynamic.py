@@ -1,5 +1,6 @@
 """Opens an installation's shared libraries, and explains why one will not open."""
 
+import contextlib
 import os
 import re
 import sys
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from llamacffi._base.errors import LibraryError
+from llamacffi._loader import bridges
+from llamacffi._loader.declarations import Declarations
 from llamacffi._loader.locate import Installation
 
 _CORE_LIBRARY = re.compile(r"lib(ggml|ggml-base|llama)\.so[.\d]*")
@@ -18,8 +21,9 @@ class Symbols:
     On Windows one handle does not reach the symbols of its dependencies, so all are kept.
     """
 
-    def __init__(self, ffi: Any, installation: Installation) -> None:
-        self._ffi = ffi
+    def __init__(self, declarations: Declarations, installation: Installation) -> None:
+        self._ffi = ffi = declarations.ffi
+        self._declarations = declarations
         self._installation = installation
         self._handles: list[Any] = []
         if sys.platform == "win32":
@@ -34,19 +38,31 @@ class Symbols:
                 raise LibraryError(_explain(files[: len(self._handles)], file, error)) from None
 
     def __getattr__(self, name: str) -> Any:
-        for handle in self._handles:
+        if (value := self._find(name)) is None:
             try:
-                value = getattr(handle, name)
-            except AttributeError:
-                raise AttributeError(f"this llama.cpp does not declare {name}") from None
-            except self._ffi.error:
-                continue
-            setattr(self, name, value)
-            return value
-        raise AttributeError(f"{name} is declared, but this build of llama.cpp does not export it")
+                value = bridges.symbol(name, self, self._ffi)
+            except (KeyError, AttributeError):
+                if name not in self._declarations.tables.PARAMETERS:
+                    raise self._declarations.absence(name, dir(self._handles[0])) from None
+                raise AttributeError(
+                    f"{name} is declared, but this build of llama.cpp does not export it"
+                ) from None
+        setattr(self, name, value)
+        return value
 
     def __dir__(self) -> list[str]:
-        return dir(self._handles[0])
+        names = (*dir(self._handles[0]), *bridges.SUCCESSORS)
+        return [name for name in dict.fromkeys(names) if hasattr(self, name)]
+
+    def has(self, name: str) -> bool:
+        """Whether the library itself has `name`. Unlike `hasattr`, this is quick to say no."""
+        return self._find(name) is not None
+
+    def _find(self, name: str) -> Any:
+        for handle in self._handles:
+            with contextlib.suppress(AttributeError, self._ffi.error):
+                return getattr(handle, name)
+        return None
 
     def load_backends(self) -> None:
         """Register the plug-in backends, if the build has no CPU backend linked in.
@@ -78,6 +94,20 @@ def _is_loaded(file: Path) -> bool:
         return False
 
 
+def unloadable_plug_ins(installation: Installation) -> dict[str, str]:
+    """Why each plug-in for a GPU would not open, by its backend. ggml does not say."""
+    import ctypes
+
+    reasons = {}
+    for file in installation.plug_ins():
+        if backend := re.search("ggml-(cuda|hip|musa|sycl|vulkan|opencl|metal|cann)", file.name):
+            try:
+                ctypes.CDLL(str(file))
+            except OSError as error:
+                reasons[backend[1].upper()] = str(error)
+    return reasons
+
+
 def refuse_another_ggml(installation: Installation) -> None:
     """The system would hand our libllama the ggml that is already there, by its soname."""
     try:
@@ -104,6 +134,8 @@ def _explain(loaded: list[Path], file: Path, error: OSError) -> str:
             f"It needs {version[0]}, which this process's {runtime} is too old to have. Update "
             "that, or build llama.cpp on this machine."
         )
+    elif driver := re.search(r"libcuda\.so[.\d]*|nvcuda\.dll", str(error)):
+        cure = f"{driver[0]} comes with NVIDIA's driver: install that, or use a build for the CPU."
     else:
         cure = "Check that it is for this platform and that the libraries it needs are installed."
     return "cannot load llama.cpp:\n  " + "\n  ".join(lines) + f"\n{cure}"

@@ -1,5 +1,6 @@
 """Chooses an installation of llama.cpp, and finds its files."""
 
+import dataclasses
 import fnmatch
 import functools
 import os
@@ -12,15 +13,16 @@ from llamacffi._base.files import to_path
 
 BUNDLED = Path(__file__).parent.parent / "_bundled"
 
+# Upstream's release archives are flat, or else have `build/bin`.
 if sys.platform == "win32":
-    _FOLDERS = ["bin", "lib"]
+    _FOLDERS = ["bin", "lib", "."]
     _FILES = ["{}.dll", "lib{}.dll"]
 elif sys.platform == "darwin":
-    _FOLDERS = ["lib"]
+    _FOLDERS = ["lib", ".", "build/bin"]
     _FILES = ["lib{}.dylib", "lib{}.*.dylib", "lib{}.so"]  # CMake names plug-ins .so here too
 else:
     _MULTIARCH = f"lib/{os.uname().machine}-linux-gnu"
-    _FOLDERS = ["lib", "lib64", _MULTIARCH, f"{_MULTIARCH}/llama"]
+    _FOLDERS = ["lib", "lib64", _MULTIARCH, f"{_MULTIARCH}/llama", ".", "build/bin"]
     _FILES = ["lib{}.so", "lib{}.so.*"]
 
 
@@ -28,12 +30,18 @@ else:
 class Installation:
     prefix: Path
     origin: str  # how it came to be chosen
-    headers: Path
     llama: Path
+    headers: Path | None = None  # a folder for `Headers.find`
+    headers_origin: str = ""  # how they came to be chosen, unless they were installed with it
 
     @property
     def is_bundled(self) -> bool:
-        return self.prefix == BUNDLED
+        return self.prefix == BUNDLED and not self.headers_origin
+
+    @property
+    def include(self) -> Path | None:
+        """The folder of llama.h."""
+        return self.headers and _include(self.headers)
 
     def find(self, stem: str) -> Path | None:
         """The library `stem`, such as `ggml-base`."""
@@ -62,17 +70,31 @@ class Installation:
         return next((_files(f, "ggml-*") for f in folders if _files(f, "ggml-cpu*")), [])
 
 
-def choose(prefix: Path | None) -> Installation:
+def choose(prefix: Path | None, headers: Path | None = None) -> Installation:
     """An explicit choice wins or fails."""
+    installation, origin = _choose(prefix), "load()"
+    if not headers and (value := os.environ.get("LLAMACFFI_HEADERS")):
+        headers, origin = to_path(value), "LLAMACFFI_HEADERS"
+    if not headers:
+        return installation
+    if not _include(headers):
+        raise LibraryError(
+            f"no llama.h in {headers} (from {origin}) or its include folder. Name llama.cpp's "
+            "source tree, an install prefix or a folder of its headers."
+        )
+    return dataclasses.replace(installation, headers=headers, headers_origin=origin)
+
+
+def _choose(prefix: Path | None) -> Installation:
     if prefix:
-        return _inspect(prefix, "load()")
+        return inspect(prefix, "load()")
     if value := os.environ.get("LLAMACFFI_PREFIX"):
-        return _inspect(to_path(value), "LLAMACFFI_PREFIX")
+        return inspect(to_path(value), "LLAMACFFI_PREFIX")
     if BUNDLED.is_dir():
-        return _inspect(BUNDLED, "the bundled build")
+        return inspect(BUNDLED, "the bundled build")
     try:
         root = Path(sys.prefix, "Library" if sys.platform == "win32" else "")  # conda's layout
-        return _inspect(root, "sys.prefix")
+        return inspect(root, "sys.prefix")
     except LibraryError as error:
         raise LibraryError(
             f"{error}\nThis llamacffi bundles no llama.cpp. Set LLAMACFFI_PREFIX to an "
@@ -80,7 +102,7 @@ def choose(prefix: Path | None) -> Installation:
         ) from None
 
 
-def _inspect(prefix: Path, origin: str) -> Installation:
+def inspect(prefix: Path, origin: str) -> Installation:
     if (prefix / "CMakeCache.txt").exists():
         raise LibraryError(
             f"{prefix} (from {origin}) is a CMake build folder, whose headers may have changed "
@@ -90,15 +112,16 @@ def _inspect(prefix: Path, origin: str) -> Installation:
     llama = next((file for folder in folders for file in _files(folder, "llama")), None)
     if llama is None:
         tried = "".join(f"\n  {folder / _FILES[0].format('llama')}: absent" for folder in folders)
-        raise LibraryError(f"no llama.cpp library in {prefix} (from {origin}). Tried:{tried}")
-    includes = [prefix / "include", prefix / "include" / "llama"]
-    headers = next((folder for folder in includes if (folder / "llama.h").is_file()), None)
-    if headers is None:
         raise LibraryError(
-            f"{llama} (from {origin}) has no headers to bind it through: {includes[0] / 'llama.h'} "
-            "is absent. Install the development package of the same build."
+            f"no llama.cpp library in {prefix} (from {origin}). Tried:{tried}\nName an install "
+            "prefix, or the folder that holds llama.cpp's shared libraries."
         )
-    return Installation(prefix, origin, headers, llama)
+    return Installation(prefix, origin, llama, prefix if _include(prefix) else None)
+
+
+def _include(root: Path) -> Path | None:
+    folders = (root / "include", root / "include" / "llama", root)
+    return next((folder for folder in folders if (folder / "llama.h").is_file()), None)
 
 
 def _files(folder: Path, stem: str) -> list[Path]:

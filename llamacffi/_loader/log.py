@@ -50,7 +50,7 @@ def uninstall(ffi: Any, lib: Any) -> None:
 
 def _set_callback(ffi: Any, lib: Any, callback: object) -> None:
     for setter in ("llama_log_set", "mtmd_helper_log_set"):
-        if hasattr(lib, setter):
+        if lib.has(setter):
             getattr(lib, setter)(callback, ffi.NULL)
 
 

@@ -1,27 +1,19 @@
 """One native context: its batch, its outputs and its abort switch."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
 from llamacffi import params, raw
 from llamacffi._base import system
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat, log
-from llamacffi._native import devices, interop
+from llamacffi._native import batches, devices, interop
 from llamacffi._native.adapters import AdapterKey, AdapterSet, let_go
+from llamacffi._native.batches import Run
 from llamacffi._native.resource import Resource
 from llamacffi._native.threads import in_thread
-
-
-class Run(NamedTuple):
-    """Consecutive tokens of one sequence, whose ids the caller has checked."""
-
-    sequence: int
-    position: int
-    tokens: Sequence[int]
-    n_outputs: int  # counted from the last token
 
 
 class Status(Enum):
@@ -73,6 +65,7 @@ class Decoder:
             self.n_seq_max = lib.llama_n_seq_max(context)
             # One micro-batch for each call, so that a failed call leaves nothing half done.
             self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
+            self._batch = batches.for_context(context, self.capacity)
             n_states, n_ubatch = compat.n_rollback_states(context), lib.llama_n_ubatch(context)
         if n_states and n_ubatch <= n_states + 1:  # the first decode would abort
             self.resource.close()
@@ -83,7 +76,6 @@ class Decoder:
         self._get_logits = functools.partial(
             interop.quick("llama_get_logits"), interop.address(context)
         )
-        self._batch = _Batch(self.capacity)
         self._view: tuple[object, Any] = (None, None)
 
     def arm(self) -> None:
@@ -122,10 +114,10 @@ class Decoder:
         raw.lib.llama_memory_clear(self.memory, False)
 
     def decode(self, runs: Iterable[Run]) -> Status:
-        return self._process(raw.lib.llama_decode, runs)
+        return self._process(self._batch.decode, runs)
 
     def encode(self, runs: Iterable[Run]) -> Status:
-        return self._process(raw.lib.llama_encode, runs)
+        return self._process(self._batch.encode, runs)
 
     def logits(self, rows: int, n_vocab: int) -> interop.Floats:
         """A view that is valid until the next call. It seldom moves, so it is seldom made anew."""
@@ -137,10 +129,10 @@ class Decoder:
         view: interop.Floats = self._view[1]
         return view
 
-    def _process(self, function: Any, runs: Iterable[Run]) -> Status:
-        batch = self._batch.fill(runs)
+    def _process(self, evaluate: Callable[[], int], runs: Iterable[Run]) -> Status:
+        self._batch.fill(runs)
         with log.errors() as errors:
-            code = function(self.context, batch)
+            code = evaluate()
         return status(code, errors)
 
 
@@ -161,39 +153,3 @@ class _Abort:
 
     def __call__(self) -> None:
         self._switch.ne[0] = 0
-
-
-class _Batch:
-    """A `llama_batch` over arrays of our own, so that filling it takes no native call."""
-
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self._struct = raw.ffi.new("llama_batch *")[0]
-        self._tokens = self._attach("token", capacity)
-        self._positions = self._attach("pos", capacity)
-        self._outputs = self._attach("logits", capacity)
-        self._sequences = raw.ffi.new("llama_seq_id[]", capacity)
-        self._fixed = (
-            self._attach("n_seq_id", [1] * capacity),
-            self._attach("seq_id", [self._sequences + index for index in range(capacity)]),
-        )
-
-    def _attach(self, field: str, length_or_items: int | list[Any]) -> Any:
-        item = raw.ffi.typeof(getattr(self._struct, field)).item
-        array = raw.ffi.new(raw.ffi.getctype(item, "[]"), length_or_items)
-        setattr(self._struct, field, array)
-        return array
-
-    def fill(self, runs: Iterable[Run]) -> Any:
-        end = 0
-        for sequence, position, tokens, n_outputs in runs:
-            count = len(tokens)
-            start, end = end, end + count
-            if end > self._capacity:  # llama_decode would abort the process
-                raise ValueError(f"a batch holds {self._capacity} tokens, not {end}")
-            self._tokens[start:end] = tokens
-            self._positions[start:end] = range(position, position + count)
-            self._sequences[start:end] = [sequence] * count
-            self._outputs[start:end] = [0] * (count - n_outputs) + [1] * n_outputs
-        self._struct.n_tokens = end
-        return self._struct

@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from llamacffi import raw
+from llamacffi import _loader, raw
 from llamacffi._base import checks
 from llamacffi._base.errors import LibraryError
-from llamacffi._loader import compat, log
+from llamacffi._loader import compat, dynamic, log
 from llamacffi._native import interop
 
 _CONNECT_SECONDS = 5
+_DRIVERS = {"CUDA": "NVIDIA's", "HIP": "AMD's", "ROCm": "AMD's"}
 _registered: set[str] = set()
 
 
@@ -23,12 +24,33 @@ def accelerators() -> list[Any]:
     return [device for device in devices if lib.ggml_backend_dev_type(device) in kinds]
 
 
+def idle_backends() -> dict[str, str]:
+    """Where no GPU works, what is wrong with each GPU backend that the library has."""
+    if accelerators():
+        return {}
+    lib, library = raw.lib, _loader.library()
+    reasons = dynamic.unloadable_plug_ins(library.installation)
+    for registry in map(lib.ggml_backend_reg_get, range(lib.ggml_backend_reg_count())):
+        name = interop.text(lib.ggml_backend_reg_name(registry))
+        if name != "RPC" and not lib.ggml_backend_reg_dev_count(registry):
+            said = (line for line in library.backend_errors if name.lower() in line.lower())
+            reasons[name] = next(said, "it finds no device")
+    return {
+        name: f"the library has a {name} backend, but no GPU works with it ({reason}). Check that "
+        f"{_DRIVERS.get(name, f'a {name}')} driver is installed and sees the GPU"
+        for name, reason in reasons.items()
+    }
+
+
 def choose(names: Sequence[str] | None, rpc: Sequence[str]) -> list[Any]:
     """RPC workers first, as llama.cpp orders them, then the named or else all local devices."""
     local = {interop.text(raw.lib.ggml_backend_dev_name(d)): d for d in accelerators()}
     names = list(local) if names is None else checks.items("devices", names)
     if unknown := [name for name in names if name not in local]:
-        raise ValueError(f"there is no GPU {unknown[0]!r}; there are: {', '.join(local) or 'none'}")
+        others = f"there are: {', '.join(local) or 'none'}"
+        raise ValueError(
+            "; ".join([f"there is no GPU {unknown[0]!r}", others, *idle_backends().values()])
+        )
     return [device for worker in rpc for device in _connect(worker)] + [local[n] for n in names]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from llamacffi import raw
 from llamacffi._base import checks, system
-from llamacffi._loader import compat, log
+from llamacffi._loader import bridges, compat, log
 
 _EMBED = "use Model.embed(), which sets up its own context"
 _RAW = "it can crash llama.cpp, so only llamacffi.raw offers it"
@@ -27,9 +27,10 @@ def check(
     given: Mapping[str, Any],
     pointers: Collection[str] = (),
     also: Collection[str] = (),
-) -> None:
-    """Allow the plain fields of `struct`, and the `pointers` that the caller converts itself.
+) -> dict[str, Any]:
+    """`given` under today's names.
 
+    It may hold the plain fields of `struct`, and the `pointers` that the caller converts itself.
     `also` names the caller's own keywords, to suggest for a misspelling.
     """
     hints = compat.RETIRED | {"cache_bytes": "pass it to Model.context()"}
@@ -42,7 +43,9 @@ def check(
         for name, kind in fields.items()
         if name in pointers or (kind in ("primitive", "enum") and name not in _WITHHELD)
     ]
+    given = bridges.options(struct, given, fields)
     checks.options(owner, given, [*known, *also], hints)
+    return given
 
 
 def threads(name: str, requested: int | None) -> int:

@@ -7,7 +7,8 @@ import numpy as np
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
 from llamacffi._native import interop
-from llamacffi._native.decoder import Decoder, Run, Status
+from llamacffi._native.batches import Run
+from llamacffi._native.decoder import Decoder, Status
 from llamacffi._native.interop import Floats
 from llamacffi._native.resource import Resource
 from llamacffi._native.weights import Weights

@@ -18,15 +18,17 @@ _STRUCT = "llama_model_quantize_params"
 
 def settings(ftype: str | int, given: Mapping[str, Any]) -> dict[str, Any]:
     """The checked fields, as plain values."""
-    options.check("quantize()", _STRUCT, given)
+    given = options.check("quantize()", _STRUCT, given)
     fields = {**given, "ftype": ftype, "nthread": options.threads("nthread", given.get("nthread"))}
     struct = params.to_c(_STRUCT, **fields)
     return {name: getattr(struct, name) for name in fields}
 
 
 def run(source: Path, target: Path, fields: dict[str, Any]) -> None:
+    installation = _loader.library().installation
     job = {
-        "prefix": str(_loader.library().installation.prefix),
+        "prefix": str(installation.prefix),
+        "headers": str(installation.headers) if installation.headers_origin else None,
         "files": [str(source), str(target)],
         "fields": fields,
     }
@@ -37,7 +39,7 @@ def run(source: Path, target: Path, fields: dict[str, Any]) -> None:
 
 def _in_child(request: str) -> None:
     job = json.loads(request)
-    _loader.load(job["prefix"])
+    _loader.load(job["prefix"], headers=job["headers"])
     struct = params.to_c(_STRUCT, **job["fields"])
     source, target = map(os.fsencode, job["files"])
     with log.errors() as errors:

@@ -26,7 +26,7 @@ _CACHE_TYPES = (
 
 def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     """The fields to create the native context with."""
-    options.check("Model.context()", _STRUCT, given, also=["cache_bytes"])
+    given = options.check("Model.context()", _STRUCT, given, also=["cache_bytes"])
     if weights.is_diffusion or not weights.is_causal:
         raise ModelError(
             f"a {weights.header.architecture} model cannot generate text token by token; "

@@ -141,6 +141,8 @@ def _struct(options: Mapping[str, Any], chosen: list[Any], loading: _Loading) ->
     struct = params.to_c("llama_model_params", **fields)
     asked = [name for name in ("n_gpu_layers", "main_gpu", "tensor_split") if fields.get(name)]
     if asked and not chosen:
+        if faults := "; ".join(devices.idle_backends().values()):
+            raise LibraryError(f"{asked[0]} asks for a GPU: {faults}, or leave the option out.")
         raise LibraryError(
             f"{asked[0]} asks for a GPU, but the library has only "
             f"{', '.join(_loader.load().devices)}. Rebuild with, for example, "

@@ -1,12 +1,9 @@
-import shutil
 import sys
 
 import pytest
 
-from llamacffi_gen.headers import Headers
 from tests.compat.conftest import BUILDS, OLDEST_SAFE, installed
-from tests.loader.conftest import load
-from tests.support import BUNDLED, ROOT, cli, output_of, run
+from tests.support import BUNDLED, ROOT, cli, future, output_of, run
 from tools import models
 
 pytestmark = pytest.mark.compat
@@ -24,7 +21,7 @@ SAFE_LAYER = (
     "tests/model/test_embedding_jobs.py",
     "tests/model/test_lora.py",
     "tests/model/test_quantize.py",
-    "tests/released",
+    "tests/released/test_released.py",
     "tests/sampling",
 )
 TIERS = {"tiny": "quick", "beyond_quick": "(slow or real) and not soak"}
@@ -39,7 +36,7 @@ LEFT_OUT = (
 @pytest.mark.parametrize("build", BUILDS)
 def test_the_raw_layer_generates_text(build):
     env, model = {"LLAMACFFI_PREFIX": installed(build)}, models.converted(models.SMOLLM, "q8_0")
-    script = ROOT / "examples" / "simple_raw.py"
+    script = ROOT / "tests" / "released" / "raw_program.py"
     result = run(sys.executable, script, model, "The capital of Nepal is", env=env)
     assert "Kathmandu" in result.stdout, result.stderr
     assert cli("doctor", env=env).returncode == 0
@@ -54,9 +51,11 @@ def test_the_safe_layer_says_when_a_build_is_too_old(build, tiny_path):
 
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize("tier", TIERS)
-@pytest.mark.parametrize("build", [build for build in BUILDS if build >= OLDEST_SAFE])
-def test_the_safe_layer_passes_its_tests(build, tier):
-    env = {"LLAMACFFI_PREFIX": installed(build)}
+@pytest.mark.parametrize("build", [*(b for b in BUILDS if b >= OLDEST_SAFE), "process_only"])
+def test_the_safe_layer_passes_its_tests(build, tier, tmp_path):
+    is_future = build == "process_only"
+    prefix = future.without(tmp_path, *future.PLAIN_BATCHES) if is_future else installed(build)
+    env = {"LLAMACFFI_PREFIX": prefix}
     command = (sys.executable, "-m", "pytest", "-q", "--tb=short", "--maxfail=5", "--durations=5")
     wanted = ("-m", TIERS[tier], "-k", f"not ({' or '.join(LEFT_OUT)})", *SAFE_LAYER)
     result = run(*command, *wanted, env=env, cwd=ROOT, timeout=3600)
@@ -67,18 +66,6 @@ def test_the_safe_layer_passes_its_tests(build, tier):
 def test_a_missing_feature_is_named(build):
     result = cli("rpc-serve", env={"LLAMACFFI_PREFIX": installed(build)}, timeout=60)
     assert (result.returncode, "cannot serve rpc" in result.stderr) == (1, True)
-
-
-@pytest.mark.parametrize("headers", [*BUILDS, "pin"])
-@pytest.mark.parametrize("library", [*BUILDS, "pin"])
-def test_only_the_right_pair_is_accepted(library, headers, tmp_path):
-    (tmp_path / "include").mkdir()
-    for name, file in Headers.find(installed(headers)).files.items():
-        shutil.copy(file, tmp_path / "include" / name)
-    for folder in ("lib", "bin"):
-        (tmp_path / folder).symlink_to(installed(library) / folder)
-    said = load(tmp_path)
-    assert said.startswith("LibraryInfo" if library == headers else "AbiMismatchError"), said
 
 
 def test_a_state_moves_between_builds(tiny_path, tmp_path):

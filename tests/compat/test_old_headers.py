@@ -1,24 +1,39 @@
-"""The change that broke hand-kept bindings in December 2023, on the real headers."""
+"""The generator against upstream's real history."""
 
 import pytest
 
+from llamacffi_gen import emit, probe
+from llamacffi_gen.headers import Headers
+from llamacffi_gen.parse import parse
+from tests.compat.history import RELEASES, headers_in
 from tests.support import cli
-from tools import index
 
 pytestmark = pytest.mark.compat
 
-ARCHIVES = {
-    "0.2.20": "a0ada1cb800ba4da60ea6ac4f7264b687a35412374e5af2c92e5b22852cdbafb",
-    "0.2.24": "85f8fd110b4b90599d5ff427bd4a1a4db6e70817c60ba8aa609fa5c645761ec1",
-}
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_history_binds_loads_and_agrees_with_the_compilers(release):
+    api = parse(headers := Headers.find(headers_in(release)))
+    modules = {}
+    for name, text in emit.package(api, headers.digest()).items():
+        if name.endswith((".py", ".pyi")):
+            code = compile(text, name, "exec")
+            if name.endswith(".py"):
+                exec(code, modules.setdefault(name, {}))
+    assert probe.disagreements(api, modules["abi.py"]["ffi"], headers) == []
+    assert modules["tables.py"]["DEFAULTS"]["llama_context_params"] in api.functions
+    # Until March 2024 this type was another on Arm.
+    assert [reason for reason in api.refused.values() if "ggml_fp16_t" not in reason] == []
 
 
-def test_diff_names_f16_kv(tmp_path):
-    for version, sha256 in ARCHIVES.items():
-        index.download(f"llama-cpp-python=={version}", sha256, tmp_path / "archive")
-        headers = tmp_path / version
-        index.extract(tmp_path / "archive", "vendor/llama.cpp", lambda n: n.endswith(".h"), headers)
-    result = cli("diff", *(tmp_path / version for version in ARCHIVES))
+def test_history_has_a_deprecated_field():
+    api = parse(Headers.find(headers_in("0.2.90")))
+    assert "ggml_tensor.backend" in api.deprecations
+
+
+def test_history_diff_names_f16_kv():
+    """The change that broke hand-kept bindings in December 2023."""
+    result = cli("diff", headers_in("0.2.20"), headers_in("0.2.24"))
     assert result.returncode == 1
     lines = result.stdout.splitlines()
     assert any("llama_context_params.f16_kv" in line and "removed" in line for line in lines)

@@ -1,15 +1,28 @@
+import re
 import sys
 
 import pytest
 
 from llamacffi_gen import emit
 from tests.support import ROOT, SOURCE, output_of, run
+from tools import offered
+from tools.project import Project
 
 
 def test_the_committed_files_are_what_the_headers_give(pinned):
     headers, api = pinned
     for name, text in emit.package(api, headers.digest()).items():
         assert (ROOT / "llamacffi" / "_generated" / name).read_text() == text, name
+
+
+def test_none_of_upstreams_comments_is_committed(pinned):
+    headers, _ = pinned
+    files = (file for file in (ROOT / "llamacffi" / "_generated").iterdir() if file.is_file())
+    committed = "".join(file.read_text() for file in files)
+    text = "".join(file.read_text() for file in headers.files.values())
+    sentences = set(re.findall(r"// +((?:[A-Za-z]+ ){5}[a-z]+)", text))
+    assert len(sentences) > 100
+    assert [sentence for sentence in sentences if sentence in committed] == []
 
 
 @pytest.mark.slow
@@ -45,3 +58,7 @@ def test_the_stubs_catch_mistakes(tmp_path):
     errors = [line for line in report.splitlines() if "user.py" in line and ": error:" in line]
     assert [int(line.split(":")[1]) for line in errors] == [3, 4, 5, 6, 7], report
     assert "deprecated" in errors[2]
+
+
+def test_every_name_of_the_pin_is_on_the_list_of_offered_ones(pinned):
+    assert set(offered.names(pinned[1])) - set(offered.read(Project(ROOT))) == set()

@@ -1,7 +1,7 @@
 import pytest
 
 from llamacffi_gen import emit
-from llamacffi_gen.errors import GeneratorError
+from llamacffi_gen.diff import compare
 from llamacffi_gen.headers import Headers
 from llamacffi_gen.parse import parse
 from llamacffi_gen.spell import declare
@@ -76,22 +76,25 @@ def test_functions():
     assert {"hidden", "twice"} <= api.skipped.keys()
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("struct s {\n int flag : 1; };", r"llama.h:4: s.flag: bit-fields"),
-        ("struct s {\n _Alignas(16) int x; };", r"llama.h:4: s.x: .*_Alignas"),
-        ("struct s { int n;\n int rest[]; };", r"llama.h:4: s.rest: .*flexible"),
-        ("struct s {\n _Atomic int x; };", r"llama.h:4: s.x: .*_Atomic"),
-        ("enum e { A,\n B = MISSING };", r"llama.h:4: B: MISSING is not a known constant"),
-        ("enum e {\n A = 1 / 0 };", r"llama.h:4: A: division by zero"),
-        ("\n#pragma pack(1)", r"llama.h:4: cannot handle #pragma pack"),
-        ('\n#include "absent.h"', r"llama.h:4: cannot find absent.h"),
-        ("\n#error not for C", r"llama.h:4: .*not for C"),
-        ("\nint f(unknown_t x);", r"llama.h:4:"),
-        ("\nstruct s { char c; } __attribute__((packed));", r"llama.h:4:"),
-    ],
-)
-def test_what_cannot_be_bound_stops_with_its_place(text, message, tmp_path):
-    with pytest.raises(GeneratorError, match=message):
-        api_of(text, tmp_path)
+def test_what_is_deprecated_is_bound_and_marked(tmp_path):
+    api = parse(single(FOLDER / "extensions.h"))
+    assert api.refused == {}
+    assert api.deprecations == {
+        "options.count": "use size",
+        "options.flag": "unused",
+        "FORMER": "use HIGHEST",
+    }
+    assert list(api.functions) == ["handle", "measure"]
+    assert (api.enumerators["HIGHEST"], api.constants["LARGEST"]) == (2**31 - 1, 2**64 - 2)
+    stubs = emit.package(api, "")["stubs.pyi"]
+    assert "@deprecated('use size')\n    def count(self) -> int" in stubs
+    assert "@deprecated('use HIGHEST')\n    def FORMER(self) -> int" in stubs
+    assert '"""extensions.h: int measure(const wchar_t * text);"""' in stubs
+
+    plain = api_of("struct s { int a; }; enum e { A };", tmp_path / "old")
+    marked = "struct s { [[deprecated]] int a; }; enum e { A __attribute__((deprecated)) };"
+    changes = compare(plain, api_of(marked, tmp_path / "new"))
+    assert {(c.kind, c.name, c.breaking) for c in changes} == {
+        ("field deprecated", "s.a", False),
+        ("enumerator deprecated", "A", False),
+    }

@@ -1,9 +1,11 @@
 import pytest
 
 from llamacffi import raw
-from llamacffi_gen import probe
+from llamacffi_gen import probe, targets
 from llamacffi_gen.errors import GeneratorError
+from llamacffi_gen.layout import make_ffi
 from llamacffi_gen.model import Pointer
+from llamacffi_gen.parse import parse
 from llamacffi_gen.spell import spell
 from tests.gen.support import api_of, disagreements, headers_of
 
@@ -46,16 +48,37 @@ def test_the_probe_names_each_kind_of_disagreement(bound, real, complaint, tmp_p
 
 
 def test_an_attribute_that_only_the_compiler_sees_is_caught(tmp_path):
-    text = """
-        #ifdef __GNUC__
-        #define PACKED __attribute__((packed))
-        #else
-        #define PACKED
-        #endif
-        struct s { char c; int i; } PACKED;
-    """
-    found = disagreements(api_of(text, tmp_path), headers_of(text, tmp_path))
-    assert "offset of s.i: C says 1, the binding 4" in found
+    bound = api_of("struct s { char c; int i; };", tmp_path / "old")
+    real = headers_of("struct s { char c; int i; } __attribute__((packed));", tmp_path / "new")
+    assert "offset of s.i: C says 1, the binding 4" in disagreements(bound, real)
+
+
+def test_a_layout_that_only_cxx_has_is_caught(tmp_path):
+    api = parse(headers := headers_of("struct s { char c[sizeof('a')]; };", tmp_path / "new"))
+    assert "s" in api.refused  # so the declarations come from a header that says it outright
+    api = api_of("struct s { char c[4]; };", tmp_path / "old")
+    assert "size of struct s: C++ says 1, the binding 4" in disagreements(api, headers)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("0", set()),
+        ("defined(_MSC_VER)", {"Windows x86-64", "Windows arm64"}),
+        ("defined(__APPLE__) && defined(__aarch64__)", {"macOS arm64"}),
+        ("defined(__linux__) && !defined(__x86_64__)", {"Linux arm64"}),
+    ],
+)
+def test_each_target_is_really_compiled_for(condition, expected, tmp_path):
+    if not (clang := targets.find_clang()):
+        pytest.skip("clang is not installed")
+    api = api_of("struct s { long varies; int a; };", tmp_path / "old")
+    text = f"struct s {{ long varies;\n#if {condition}\nchar extra;\n#endif\nint a; }};"
+    found = targets.disagreements(api, make_ffi(api), headers_of(text, tmp_path / "new"), clang)
+    lines = [line for line in found if line.startswith("offset of s.a: ")]
+    assert {line.split(": ")[1].partition(" says")[0] for line in lines} == expected
+    assert bool(found) == bool(expected)
 
 
 def test_a_missing_compiler_is_named(tmp_path, monkeypatch):

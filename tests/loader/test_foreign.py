@@ -1,4 +1,5 @@
 import platform
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -35,6 +36,7 @@ def test_enums_and_options_follow_the_loaded_headers(prefix):
 
 
 def test_declarations_are_cached_and_a_damaged_entry_is_remade(prefix, cache):
+    shutil.rmtree(cache)
     env = {"LLAMACFFI_PREFIX": prefix}
     assert [output_of(GENERATOR_USED, env=env) for _ in range(2)] == ["True", "False"]
     for entry in cache.glob("*/*"):
@@ -43,12 +45,14 @@ def test_declarations_are_cached_and_a_damaged_entry_is_remade(prefix, cache):
 
 
 def test_many_processes_can_start_at_once(prefix, cache):
+    shutil.rmtree(cache)
     with ThreadPoolExecutor(6) as pool:
         assert all(said.startswith("LibraryInfo") for said in pool.map(load, [prefix] * 6))
     assert len(list(cache.glob("declarations/*"))) == 1
 
 
 def test_an_unwritable_cache_costs_only_time(prefix, cache):
+    shutil.rmtree(cache)
     cache.write_text("a file, which stops root too")
     assert load(prefix).startswith("LibraryInfo")
 

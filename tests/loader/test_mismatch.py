@@ -1,11 +1,12 @@
 import shutil
 
+import cffi
 import pytest
 
 from llamacffi import params, raw
-from llamacffi._loader import verify
-from tests.loader.conftest import LOAD, edit, load
-from tests.support import ROOT, output_of
+from llamacffi._loader import layouts
+from tests.loader.conftest import LOAD, edit, load, set_commit
+from tests.support import ROOT, compile_library, output_of
 
 
 def shift_bools(prefix):
@@ -30,14 +31,67 @@ def test_bools_shifted_by_one_are_refused_with_evidence_and_cure(prefix):
         ("llama.h", "uint32_t n_ctx;", "uint32_t n_ctx; int64_t extra;", "does not write"),
         ("llama.h", "llama_time_us(", "llama_time_ms(", "not exported: llama_time_ms"),
         ("llama.h", "LLAMA_API int64_t llama_time_us(void);", "", "not declared: llama_time_us"),
+        ("ggml.h", "ggml_time_ms(", "ggml_time_ns(", "in ggml.h but not exported: ggml_time_ns"),
+        ("gguf.h", "gguf_get_version ", "gguf_version ", "not exported: gguf_version"),
+        ("ggml-rpc.h", "ggml_backend_is_rpc(", "ggml_is_rpc(", "not exported: ggml_is_rpc"),
+        ("mtmd.h", "mtmd_default_marker(", "mtmd_marker(", "not declared: mtmd_default_marker"),
+        (
+            "mtmd.h",
+            "bool use_gpu;",
+            "bool use_gpu; int64_t extra;",
+            "not write mtmd_context_params",
+        ),
         ("ggml.h", "GGML_MAX_NAME        64", "GGML_MAX_NAME 128", "ggml_tensor.name"),
     ],
 )
 def test_other_mismatches(header, old, new, evidence, prefix):
+    set_commit(prefix, "unknown")  # so that probing alone has to find it
     edit(prefix / "include" / header, old, new)
     said = load(prefix)
     assert said.startswith("AbiMismatchError")
     assert evidence in said
+
+
+def test_a_library_may_be_built_without_mtmd(prefix):
+    next((prefix / "lib").glob("libmtmd.*")).unlink()
+    assert load(prefix).startswith("LibraryInfo")
+
+
+FUTURE = """
+    typedef enum { FLAG_A = 1, FLAG_B = 2 } flags;
+    struct llama_context_params { int n_seq_max; flags on; char * name; _Bool no_perf; };
+    struct small { _Bool on; };
+    struct large { char bytes[8000]; int last; };
+"""
+
+
+@pytest.mark.parametrize(
+    ("struct", "real", "fault"),
+    [
+        ("llama_context_params", '{16, FLAG_A | FLAG_B, "text", 0}', None),
+        ("small", "{1}", None),
+        ("large", "{{0}, 1}", None),
+        ("llama_context_params", "{1, 77}", "far outside its enum"),
+        ("llama_context_params", "{1, FLAG_A, (char *) 12}", "is no address"),
+    ],
+)
+def test_any_sane_defaults_pass_and_insane_ones_do_not(struct, real, fault, tmp_path):
+    found = faults_of(struct, f"struct {struct}", real, tmp_path)
+    assert [fault in line for line in found] == [True] * bool(fault)
+
+
+def test_a_small_struct_that_has_grown_is_not_called_as_if_it_had_not(tmp_path):
+    (found,) = faults_of("small", "struct large", "{{0}, 1}", tmp_path)
+    assert found.startswith("small is declared as 1 bytes, but the library writes")
+
+
+def faults_of(struct, real_type, real_value, folder):
+    source = f"{FUTURE.replace('8000', '800' if struct == 'small' else '8000')}"
+    source += f"{real_type} defaults(void) {{ return ({real_type}) {real_value}; }}"
+    ffi = cffi.FFI()
+    ffi.cdef(f"{FUTURE} struct {struct} defaults(void);")
+    lib = ffi.dlopen(str(compile_library(source, folder / "future.so")))
+    return list(layouts._struct_faults(ffi, struct, lib.defaults))
 
 
 def test_the_override_loads_and_records_the_fault(prefix):
@@ -48,7 +102,7 @@ def test_the_override_loads_and_records_the_fault(prefix):
 def test_the_probe_for_other_processors_reads_the_same_values():
     function = raw.lib.llama_context_default_params
     struct = function()
-    data = verify._returned_bytes_portably(raw.ffi, function, raw.ffi.sizeof(struct))
+    data = layouts._returned_bytes_portably(raw.ffi, function, raw.ffi.sizeof(struct))
     found = raw.ffi.from_buffer("struct llama_context_params *", data)
     assert params.from_c(found) == params.from_c(struct)
 

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.tools.conftest import NEW
@@ -46,6 +48,29 @@ def test_a_failed_upgrade_changes_nothing(files, ref, message, built, upstream):
     assert message in built.make("upgrade", ref, status=1)
     assert snapshot(built) == before
     built.make("check-drift")
+
+
+def test_an_upgrade_names_what_was_offered_and_is_gone(built, upstream):
+    before = built.offered.read_text()
+    upstream.commit({"include/llama.h": NEW}, "v2")
+    report = built.make("upgrade", "v2").partition("need a bridge:")[2]
+    assert report.split()[:2] == ["field", "llama_context_params.f16_kv"]
+    assert built.offered.read_text() == before + "field llama_context_params.offload_kqv\n"
+
+
+def test_a_dropped_type_can_be_kept(built):
+    built.kept.write_text("struct llama_old { int n; };\n#define LLAMA_OLD 3\n")
+    built.make("regen")
+    built.make("check-drift")
+    assert "LLAMA_OLD" in (built.generated / "constants.py").read_text()
+    assert "type struct llama_old" in built.offered.read_text()
+
+
+def test_a_cold_cache_that_asks_for_the_dropped_mirror_gets_the_pin(built, upstream, tmp_path):
+    upstream.commit({"include/llama.h": NEW}, "v2")
+    built.make("upgrade", "v2")
+    shutil.rmtree(built.source)
+    built.make("check-drift", LLAMACFFI_SOURCE="mirror", LLAMACFFI_CACHE=tmp_path / "cold")
 
 
 def test_an_upgrade_does_not_discard_edits(built):

@@ -21,7 +21,7 @@ def runtime_modules(api: Api, headers_digest: str) -> dict[str, str]:
 
 
 def package(api: Api, headers_digest: str) -> dict[str, str]:
-    """Every file of `llamacffi/_generated`."""
+    """The files of `llamacffi/_generated` that the headers decide."""
     files = {f"{name}.py": text for name, text in runtime_modules(api, headers_digest).items()}
     files |= {
         "__init__.py": "",
@@ -30,7 +30,13 @@ def package(api: Api, headers_digest: str) -> dict[str, str]:
         "stubs.pyi": stubs.library(api),
         "report.md": report.report(api),
     }
-    return {
-        name: _COMMENTS[name.rpartition(".")[2]].format(_NOTICE) + text
-        for name, text in files.items()
-    }
+    return {name: _with_notice(name, text) for name, text in files.items()}
+
+
+def pin(repository: str, commit: str, digests: dict[str, str]) -> dict[str, str]:
+    """The file by which the loader recognises a library of the pinned commit."""
+    return {"pin.py": _with_notice("pin.py", python.pin(repository, commit, digests))}
+
+
+def _with_notice(name: str, text: str) -> str:
+    return _COMMENTS[name.rpartition(".")[2]].format(_NOTICE) + text

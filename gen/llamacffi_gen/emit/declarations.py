@@ -23,11 +23,7 @@ def header(api: m.Api) -> str:
     """The cdef with constants and deprecations. It parses back into `api`, to explain drift."""
     lines = ["#define DEPRECATED(declaration, hint) declaration"]
     lines += [f"#define {name} {_literal(value)}" for name, value in api.constants.items()]
-    for declaration in api.declarations:
-        text = declare(declaration)
-        if isinstance(declaration, m.Function) and declaration.deprecation is not None:
-            text = f"DEPRECATED({text}, {_literal(declaration.deprecation)})"
-        lines.append(f"{text};")
+    lines += [f"{declare(declaration, marked=True)};" for declaration in api.declarations]
     return "\n".join(lines) + "\n"
 
 

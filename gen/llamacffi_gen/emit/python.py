@@ -1,6 +1,7 @@
 """Emits the Python modules that hold what cffi does not keep."""
 
 import itertools
+import keyword
 from collections.abc import Mapping
 
 from llamacffi_gen import model as m
@@ -8,20 +9,25 @@ from llamacffi_gen import model as m
 
 def constants(api: m.Api) -> str:
     lines = ['"""The values of the headers\' macros."""', "", "from typing import Final", ""]
-    lines += [f"{name}: Final = {value!r}" for name, value in api.constants.items()]
+    lines += [
+        f"{name}: Final = {value!r}" for name, value in api.constants.items() if is_name(name)
+    ]
     return "\n".join(lines) + "\n"
 
 
 def enums(api: m.Api) -> str:
     lines = ['"""The headers\' enumerations."""', "", "from enum import IntEnum"]
     for name, enum in api.enums.items():
-        lines += ["", "", f"class {m.bare(name)}(IntEnum):"]
-        lines += [f"    {member} = {value}" for member, value in enum.values]
+        if is_name(m.bare(name)):
+            # `enum` keeps these for itself. `raw.lib` has every enumerator.
+            usable = [(k, v) for k, v in enum.values if is_name(k) and k[0] != "_" and k != "mro"]
+            lines += ["", "", f"class {m.bare(name)}(IntEnum):"]
+            lines += [f"    {member} = {value}" for member, value in usable] or ["    pass"]
     return "\n".join(lines) + "\n"
 
 
 def tables(api: m.Api, headers_digest: str) -> str:
-    in_llama_h = [name for name, f in api.functions.items() if f.header == "llama.h"]
+    headers = {name: f.header for name, f in api.functions.items() if name not in api.optional}
     return "\n".join(
         [
             '"""Facts about the declarations that cffi does not keep."""\n',
@@ -33,7 +39,8 @@ def tables(api: m.Api, headers_digest: str) -> str:
                     for name, function in api.functions.items()
                 },
             ),
-            _table("LLAMA_FUNCTIONS: list[str]", in_llama_h),
+            _table("HEADERS: dict[str, str]", headers),
+            _table("REFUSED: dict[str, str]", api.refused),
             _table("STRUCTS: dict[str, str]", {m.bare(name): name for name in api.records}),
             _table("DEFAULTS: dict[str, str]", _defaults_functions(api)),
             _table(
@@ -42,6 +49,20 @@ def tables(api: m.Api, headers_digest: str) -> str:
             ),
         ]
     )
+
+
+def pin(repository: str, commit: str, digests: dict[str, str]) -> str:
+    return "\n".join(
+        [
+            '"""The llama.cpp that these declarations were made from."""\n',
+            f"REPOSITORY = {repository!r}\nCOMMIT = {commit!r}\n",
+            _table("HEADERS: dict[str, str]", digests),
+        ]
+    )
+
+
+def is_name(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
 
 
 def short_names(enum: m.Enum) -> dict[str, int]:
@@ -66,9 +87,7 @@ def _defaults_functions(api: m.Api) -> dict[str, str]:
     return found
 
 
-def _table(declaration: str, items: Mapping[str, object] | list[str]) -> str:
+def _table(declaration: str, items: Mapping[str, object]) -> str:
     """One entry a line, so that an upgrade reads well as a diff."""
-    if isinstance(items, list):
-        return f"{declaration} = [\n" + "".join(f"    {item!r},\n" for item in items) + "]\n"
     rows = "".join(f"    {key!r}: {value!r},\n" for key, value in items.items())
     return f"{declaration} = {{\n{rows}}}\n"

@@ -19,6 +19,8 @@ def report(api: Api) -> str:
     }
     lines = ["# Binding report", "", "| Bound | Count |", "|---|---|"]
     lines += [f"| {what} | {count} |" for what, count in counts.items()]
+    lines += ["", "| Deprecated | Hint |", "|---|---|"]
+    lines += [f"| `{name}` | {hint} |" for name, hint in sorted(api.deprecations.items())]
     lines += ["", "| Skipped | Reason |", "|---|---|"]
     lines += [f"| `{name}` | {reason} |" for name, reason in sorted(api.skipped.items())]
     return "\n".join(lines) + "\n"

@@ -1,9 +1,10 @@
 """Emits types for `raw.lib`, its structs, and the keywords that fill the params structs."""
 
-import keyword
+import textwrap
 
 from llamacffi_gen import model as m
-from llamacffi_gen.emit.python import short_names
+from llamacffi_gen.emit.python import is_name, short_names
+from llamacffi_gen.spell import declare
 
 _SCALARS = {
     "void": "None",
@@ -12,6 +13,8 @@ _SCALARS = {
     "char": "bytes",
     "float": "float",
     "double": "float",
+    "long double": "Any",
+    "wchar_t": "str",
     "FILE": "Any",
 }
 
@@ -29,28 +32,33 @@ def library(api: m.Api) -> str:
     ]
     for name in types.structs:
         members = api.records[name].members() if name in api.records else ()
-        fields = [f for f in members if _is_name(f.name)]
+        fields = [f for f in members if is_name(f.name)]
         lines += ["", f"class _{_class(name)}(CData):"]
-        lines += [f"    {f.name}: {types.value(f.type)}" for f in fields] or ["    ..."]
+        for f in fields:
+            lines += _attribute(f.name, types.value(f.type), f.deprecation, is_settable=True)
+        lines += [] if fields else ["    ..."]
         lines += [
             f"class {_class(name)}(_{_class(name)}): ...",
             f"class {_class(name)}_p(_{_class(name)}, Pointer[{_class(name)}]): ...",
         ]
 
     lines += ["", "class Lib:"]
-    lines += [f"    {name}: int" for name in api.enumerators]
-    lines += [f"    {name}: {types.value(type_)}" for name, type_ in api.variables.items()]
-    for name, function in api.functions.items():
+    values = dict.fromkeys(api.enumerators, "int")
+    values |= {name: types.value(type_) for name, type_ in api.variables.items()}
+    for name in filter(is_name, values):
+        lines += _attribute(name, values[name], api.deprecations.get(name), is_settable=False)
+    for name in filter(is_name, api.functions):
+        function = api.functions[name]
         parameters = ["self"]
         for index, p in enumerate(function.type.parameters):
-            usable = _is_name(p.name) and p.name != "self"
+            usable = is_name(p.name) and p.name != "self"
             parameters.append(f"{p.name if usable else f'arg{index}'}: {types.argument(p.type)}")
         parameters += ["/"] + ["*args: CData"] * function.type.variadic
         if function.deprecation is not None:
             lines.append(f"    @deprecated({function.deprecation!r})")
         result = types.value(function.type.result)
-        lines.append(f"    def {name}({', '.join(parameters)}) -> {result}: ...")
-    if not (api.enumerators or api.variables or api.functions):
+        lines += [f"    def {name}({', '.join(parameters)}) -> {result}:", _docstring(function)]
+    if lines[-1] == "class Lib:":
         lines.append("    ...")
     return "\n".join(lines) + "\n"
 
@@ -63,14 +71,30 @@ def options(api: m.Api) -> str:
         "from typing import Any, Literal, TypedDict",
     ]
     for name, record in api.params.items():
-        fields = [f for f in record.members() if _is_name(f.name)]
+        fields = [f for f in record.members() if is_name(f.name)]
         lines += ["", "", f"class {name}(TypedDict, total=False):"]
         lines += [f"    {f.name}: {types.option(f.type)}" for f in fields] or ["    pass"]
     return "\n".join(lines) + "\n"
 
 
-def _is_name(name: str) -> bool:
-    return name.isidentifier() and not keyword.iskeyword(name)
+def _attribute(name: str, annotation: str, hint: str | None, *, is_settable: bool) -> list[str]:
+    """Only a property can be marked as deprecated."""
+    if hint is None:
+        return [f"    {name}: {annotation}"]
+    mark = f"    @deprecated({hint!r})"
+    getter = ["    @property", mark, f"    def {name}(self) -> {annotation}: ..."]
+    setter = [
+        f"    @{name}.setter",
+        mark,
+        f"    def {name}(self, value: {annotation}) -> None: ...",
+    ]
+    return getter + setter * is_settable
+
+
+def _docstring(function: m.Function) -> str:
+    """Made from the model, so that none of the header's comments can be in it."""
+    text = f"{function.header}: {declare(function)};"
+    return textwrap.indent(f'"""{text}"""', " " * 8)
 
 
 def _class(name: str) -> str:

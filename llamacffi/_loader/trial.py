@@ -1,4 +1,4 @@
-"""Finds out, without dying, whether this CPU can run a build."""
+"""Loads a build in a child process, to learn without dying whether this CPU can run it."""
 
 import functools
 import re
@@ -28,6 +28,10 @@ _FEATURES = {
 _TRIAL = """
 import ctypes, sys
 libraries = {file: ctypes.CDLL(file) for file in sys.argv[2:]}
+for library in libraries.values():
+    if hasattr(library, "ggml_commit"):
+        library.ggml_commit.restype = ctypes.c_char_p
+        print("commit:", library.ggml_commit().decode())
 describe = libraries[sys.argv[1]].llama_print_system_info
 describe.restype = ctypes.c_char_p
 print(describe().decode())
@@ -35,7 +39,7 @@ print(describe().decode())
 
 
 @functools.cache
-def flags() -> frozenset[str]:
+def cpu_flags() -> frozenset[str]:
     """This CPU's features, where the system lists them."""
     try:
         with Path("/proc/cpuinfo").open() as lines:
@@ -45,31 +49,42 @@ def flags() -> frozenset[str]:
     return frozenset(line.partition(":")[2].split())
 
 
-def try_in_child(installation: Installation) -> None:
-    """Raise if the libraries crash on loading, or use instructions that this CPU lacks."""
+def run(installation: Installation) -> str | None:
+    """The commit that the libraries record, or "" for none, or `None` if they did not load.
+
+    Raises if they crash on loading, or use instructions that this CPU lacks.
+    """
     files = installation.load_order
-    key = (cache.identity(files), sorted(flags()))
-    fault = cache.remember("trials", key, lambda: _trial(installation.llama, files))
+    key = (cache.identity([*files, Path(__file__)]), sorted(cpu_flags()))
+    try:
+        fault, commit = cache.remember("trials", key, lambda: _trial(installation.llama, files))
+    except ChildProcessError:  # not remembered, since installing what it lacks will cure it
+        return None
     if fault:
         raise LibraryError(
             f"{installation.llama} is present but cannot run here: {fault}. Build llama.cpp on "
             "this machine, or use a build that picks its CPU code at run time."
         )
+    return commit
 
 
-def _trial(llama: Path, files: list[Path]) -> str:
+def _trial(llama: Path, files: list[Path]) -> tuple[str, str]:
+    """The fault, and the commit."""
     import signal
     import subprocess
 
     if getattr(sys, "frozen", False) or not sys.executable:
-        return ""  # there is no interpreter to start
+        return "", ""  # there is no interpreter to start
     command = [sys.executable, "-I", "-S", "-c", _TRIAL, str(llama), *map(str, files)]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if result.returncode == -signal.SIGILL:
-        return "it uses an instruction that this CPU lacks"
+        return "it uses an instruction that this CPU lacks", ""
     if result.returncode in (-signal.SIGSEGV, -signal.SIGABRT):
-        return f"it crashes on loading ({signal.Signals(-result.returncode).name})"
-    # Any other failure to load is diagnosed better when this process repeats it.
+        return f"it crashes on loading ({signal.Signals(-result.returncode).name})", ""
+    if result.returncode:  # diagnosed better when this process repeats it
+        raise ChildProcessError
     used = [name for name in re.findall(r"(\w+) = 1", result.stdout) if name in _FEATURES]
-    missing = [name for name in used if flags() and _FEATURES[name] not in flags()]
-    return f"it uses instructions that this CPU lacks: {', '.join(missing)}" if missing else ""
+    missing = [name for name in used if cpu_flags() and _FEATURES[name] not in cpu_flags()]
+    fault = f"it uses instructions that this CPU lacks: {', '.join(missing)}" if missing else ""
+    commit = re.search(r"^commit: (.*)", result.stdout, re.MULTILINE)
+    return fault, commit[1] if commit else ""

@@ -1,0 +1,111 @@
+"""Hands runs of tokens to llama.cpp, by whichever interface it has."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from llamacffi import raw
+from llamacffi._loader import compat
+from llamacffi._native import interop
+
+
+class Run(NamedTuple):
+    """Consecutive tokens of one sequence, whose ids the caller has checked."""
+
+    sequence: int
+    position: int
+    tokens: Sequence[int]
+    n_outputs: int  # counted from the last token
+
+
+class Batch(Protocol):
+    def fill(self, runs: Iterable[Run]) -> None: ...
+
+    def decode(self) -> int: ...
+
+    def encode(self) -> int: ...
+
+
+def for_context(context: Any, capacity: int) -> Batch:
+    """`llama_decode` is used while it lasts, because its batch is the cheaper to fill."""
+    return (Arrays if compat.has_plain_batches() else Entries)(context, capacity)
+
+
+def _overflow(capacity: int, count: int) -> ValueError:
+    return ValueError(f"a batch holds {capacity} tokens, not {count}")
+
+
+class Arrays:
+    """A `llama_batch` over arrays of our own, so that filling it takes no native call."""
+
+    def __init__(self, context: Any, capacity: int) -> None:
+        self._context, self._capacity = context, capacity
+        self._lib: Any = raw.lib  # the stubs will lose these functions
+        self._struct = raw.ffi.new("llama_batch *")[0]
+        self._tokens = self._attach("token", capacity)
+        self._positions = self._attach("pos", capacity)
+        self._outputs = self._attach("logits", capacity)
+        self._sequences = raw.ffi.new("llama_seq_id[]", capacity)
+        self._fixed = (
+            self._attach("n_seq_id", [1] * capacity),
+            self._attach("seq_id", [self._sequences + index for index in range(capacity)]),
+        )
+
+    def _attach(self, field: str, length_or_items: int | list[Any]) -> Any:
+        item = raw.ffi.typeof(getattr(self._struct, field)).item
+        array = raw.ffi.new(raw.ffi.getctype(item, "[]"), length_or_items)
+        setattr(self._struct, field, array)
+        return array
+
+    def fill(self, runs: Iterable[Run]) -> None:
+        end = 0
+        for sequence, position, tokens, n_outputs in runs:
+            count = len(tokens)
+            start, end = end, end + count
+            if end > self._capacity:  # llama.cpp would abort the process
+                raise _overflow(self._capacity, end)
+            self._tokens[start:end] = tokens
+            self._positions[start:end] = range(position, position + count)
+            self._sequences[start:end] = [sequence] * count
+            self._outputs[start:end] = [0] * (count - n_outputs) + [1] * n_outputs
+        self._struct.n_tokens = end
+
+    def decode(self) -> int:
+        return int(self._lib.llama_decode(self._context, self._struct))
+
+    def encode(self) -> int:
+        return int(self._lib.llama_encode(self._context, self._struct))
+
+
+class Entries:
+    """A `llama_batch_ext`. It takes calls for each token, so they are ones that keep the GIL."""
+
+    def __init__(self, context: Any, capacity: int) -> None:
+        lib = raw.lib
+        self._context, self._capacity = context, capacity
+        # Freeing it does not touch the context, so it may outlive that.
+        self._batch = raw.ffi.gc(lib.llama_batch_ext_init(context), lib.llama_batch_ext_free)
+        self._position = raw.ffi.new("llama_pos *")
+        self._addresses = interop.address(self._batch), interop.address(self._position)
+
+    def fill(self, runs: Iterable[Run]) -> None:
+        add = interop.quick("llama_batch_ext_add_token")
+        set_position = interop.quick("llama_batch_ext_set_pos")
+        set_output = interop.quick("llama_batch_ext_set_output_logits")
+        (batch, position_address), end = self._addresses, 0
+        interop.quick("llama_batch_ext_clear")(batch)
+        for sequence, position, tokens, n_outputs in runs:
+            if (end := end + len(tokens)) > self._capacity:
+                raise _overflow(self._capacity, end)
+            for offset, token in enumerate(tokens):
+                if (index := add(batch, sequence, token)) < 0:
+                    raise ValueError(f"llama.cpp refuses token {token} in sequence {sequence}")
+                self._position[0] = position + offset
+                set_position(batch, index, position_address)
+            for index in range(end - n_outputs, end):
+                set_output(batch, index, True)
+
+    def decode(self) -> int:
+        return raw.lib.llama_process(self._context, raw.lib.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+
+    def encode(self) -> int:
+        return raw.lib.llama_process(self._context, raw.lib.LLAMA_PROCESS_TYPE_ENCODE, self._batch)
