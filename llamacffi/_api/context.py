@@ -174,7 +174,7 @@ class Context(Handle[Engine]):
     def _prompt(self, given: str | Iterable[Any]) -> Prompt:
         if not isinstance(given, str):
             given = checks.items("the prompt", given)
-            if any(isinstance(item, Mapping) for item in given):
+            if any(isinstance(item, Mapping) or hasattr(item, "model_dump") for item in given):
                 from llamacffi._chat.prompt import ChatPrompt
 
                 return ChatPrompt(self._vocab, self._projector, given).whole()

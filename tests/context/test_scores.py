@@ -1,6 +1,7 @@
 """`score_choices` and `prompt_logprobs`, against `score` and against transformers."""
 
 import numpy as np
+import pydantic
 import pytest
 
 from llamacffi import ContextFullError, ModelError
@@ -26,7 +27,9 @@ def test_a_text_choice_continues_the_prompt_in_each_of_its_forms(context):
     vocab, messages = context.model.vocab, [{"role": "user", "content": "Hi"}]
     chat = context.chat(messages, max_tokens=0).result().prompt_tokens
     xy = vocab.tokenize("xy", add_special=False)[1:]  # without the space put before a text
-    for prompt, tokens in [("Hi", vocab.tokenize("Hi")), (chat, chat), (iter(messages), chat)]:
+    of_an_sdk = [pydantic.create_model("Message", role=(str, "user"), content=(str, "Hi"))()]
+    forms = [(form, chat) for form in (chat, iter(messages), of_an_sdk)]
+    for prompt, tokens in [("Hi", vocab.tokenize("Hi")), *forms]:
         expected = context.score(tokens + xy)[-2:].sum()
         assert context.score_choices(prompt, ["xy", xy]) == pytest.approx([expected] * 2, abs=0.02)
     assert context.score_choices("Hi", []).shape == (0,)
