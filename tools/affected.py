@@ -18,7 +18,7 @@ _OF_FIELDS = ("field removed", "field retyped")
 _NOT_CODE = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"', re.DOTALL)
 
 
-def lines(root: Path, before: m.Api, changes: list[Change]) -> list[str]:
+def lines(root: Path, before: m.Api, after: m.Api, changes: list[Change]) -> list[str]:
     files = sorted(file for folder in _OUR_CODE for file in (root / folder).rglob("*"))
     texts = {
         file: file.read_text("utf-8")
@@ -30,7 +30,7 @@ def lines(root: Path, before: m.Api, changes: list[Change]) -> list[str]:
     sought = _sought(before, changes, {name for tree in trees.values() for name in _defined(tree)})
     found = []
     for file, text in texts.items():
-        uses = _uses(trees[file]) if file in trees else _uses_in_c(text)
+        uses = _uses(trees[file], after) if file in trees else _uses_in_c(text)
         numbers = {
             number
             for name, number, nearby in uses
@@ -44,9 +44,10 @@ def lines(root: Path, before: m.Api, changes: list[Change]) -> list[str]:
 def _sought(api: m.Api, changes: list[Change], ours: set[str]) -> dict[str, list[set[str]]]:
     """Each broken name, with sets of words of which one must be nearby. An empty set asks none.
 
-    A field's name is evidence by itself only if no other struct, and no code of ours, has it.
+    A field's name is evidence by itself only if nothing else, in C or in our code, has it.
     """
     counts = Counter(f.name for record in api.records.values() for f in record.members())
+    counts.update(p.name for function in api.functions.values() for p in function.type.parameters)
     sought: dict[str, list[set[str]]] = {}
     for change in changes:
         struct, _, name = change.name.rpartition(".")
@@ -76,7 +77,7 @@ def _defined(tree: ast.Module) -> Iterator[str]:
                 yield name
 
 
-def _uses(tree: ast.Module) -> Iterator[tuple[str, int, set[str]]]:
+def _uses(tree: ast.Module, api: m.Api) -> Iterator[tuple[str, int, set[str]]]:
     """Each name that could be C's, its line, and the other such names in the same function."""
     aliases = {}  # such as `_STRUCT = "llama_context_params"`
     scopes: list[ast.AST] = []
@@ -86,10 +87,25 @@ def _uses(tree: ast.Module) -> Iterator[tuple[str, int, set[str]]]:
                 aliases[name] = text
         scopes += node.body if isinstance(node, ast.ClassDef) else [node]
     for scope in scopes:
-        uses = [use for node in ast.walk(scope) for use in _names(node)]
+        guarded = {name for node in ast.walk(scope) for name in _provided_for(node, api)}
+        uses = [use for node in ast.walk(scope) for use in _names(node) if use[0] not in guarded]
         variables = (node.id for node in ast.walk(scope) if isinstance(node, ast.Name))
         nearby = {name for name, _ in uses} | {aliases[v] for v in variables if v in aliases}
         yield from ((name, number, nearby) for name, number in uses)
+
+
+def _provided_for(node: ast.AST, api: m.Api) -> Iterator[str]:
+    """A name that the code first asks about, or calls through `compat.call` with all it takes."""
+    match node:
+        case ast.Call(func=ast.Attribute(attr="call"), args=[ast.Constant(value=str(name))]):
+            given, function = {k.arg for k in node.keywords}, api.functions.get(name)
+            if function and given >= {parameter.name for parameter in function.type.parameters}:
+                yield name
+        case ast.Call(
+            func=ast.Name(id="hasattr") | ast.Attribute(attr="has"),
+            args=[*_, ast.Constant(value=str(name))],
+        ):
+            yield name
 
 
 def _names(node: ast.AST) -> Iterator[tuple[str, int]]:

@@ -53,7 +53,9 @@ class Binding:
             return "\n".join(["There are no readable earlier declarations.", *self.refusals()])
         changes = diff.compare(before, self._api)
         lists = {
-            "Our code that is affected": affected.lines(self._project.root, before, changes),
+            "Our code that is affected": affected.lines(
+                self._project.root, before, self._api, changes
+            ),
             "Offered names that need a bridge": offered.dropped(self._project, before, self._api),
         }
         sections = ("\n  ".join([f"{title}:", *items]) for title, items in lists.items() if items)

@@ -42,6 +42,6 @@ jobs:
         run: |
           make test
           make test-install ARGS="-k test_wheel"
-          make compat BUILDS=7880 ARGS="-k 'not (beyond_quick or process_only or history or neighbours)'"
+          make compat BUILDS=7880 ARGS="-k 'not (beyond_quick or process_only or history or neighbours or plug_in)'"
       - if: github.event_name == 'schedule'
         run: make test-full

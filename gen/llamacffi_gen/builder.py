@@ -126,12 +126,14 @@ class Builder:
             self._keep(m.Opaque(name))
         if node.decls is not None:
             self._note_scope(node.name)
+            subject = self._subject
             self._owners.append(m.bare(name))
             fields = tuple(self._field(n) for n in node.decls if n is not None)
             if not fields:
                 self._subject = node, self._owners[-1]
                 raise UnsupportedError("an empty struct has one size in C and another in C++")
             self._owners.pop()
+            self._subject = subject
             if not name:
                 return m.Record(keyword, name, fields)
             self._keep(m.Record(keyword, name, fields))
@@ -141,7 +143,11 @@ class Builder:
         self._subject = node, ".".join(filter(None, (*self._owners, node.name)))
         if node.bitsize is not None:
             raise UnsupportedError("bit-fields have no portable layout")
-        field = m.Field(node.name or "", self._type(node.type), self._deprecation(node))
+        base = node.type
+        while isinstance(base, c_ast.TypeDecl | c_ast.ArrayDecl | c_ast.PtrDecl):
+            base = base.type
+        is_exact = not isinstance(base, c_ast.Enum) or bool(base.name)
+        field = m.Field(node.name or "", self._type(node.type), self._deprecation(node), is_exact)
         if not (field.name or isinstance(field.type, m.Record)):
             raise UnsupportedError("compilers differ on a member that has a tag and no name")
         return field

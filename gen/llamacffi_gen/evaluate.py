@@ -1,6 +1,7 @@
 """Evaluates C constant expressions, with C's integer widths and conversions."""
 
 import ast
+import math
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -74,6 +75,8 @@ class Evaluator:
 
     def constant(self, node: Any) -> Constant:
         value = self._value(node)
+        if isinstance(value, float) and not math.isfinite(value):
+            raise NotConstantError(f"{value} has no literal")
         return value.value if isinstance(value, _Integer) else value
 
     def integer(self, node: Any) -> int:
@@ -110,9 +113,10 @@ class Evaluator:
     def _unary(self, op: str, operand: Any) -> _Value:
         if op == "sizeof" and isinstance(operand, c_ast.Typename):
             ffi, spelling = self._types(operand)
-            if ffi.typeof(spelling).kind == "void":
-                raise NotConstantError("void has no size")
-            return _Integer(ffi.sizeof(spelling), 8 * ffi.sizeof("size_t"), signed=False)
+            try:
+                return _Integer(ffi.sizeof(spelling), system.bits("size_t"), signed=False)
+            except (ValueError, cffi.CDefError):
+                raise NotConstantError(f"{spelling} has no size") from None
         match op, self._value(operand):
             case "+", (_Integer() | float()) as number:
                 return number

@@ -93,7 +93,7 @@ def _layout(record: m.Record, ffi: Any) -> Iterator[Fact]:
             yield _has_type(f"type of {label}", f"&{member}[0]", field.type.item)
             continue
         yield Fact(f"size of {label}", f"sizeof({member})", size)
-        if not isinstance(field.type, m.Record):
+        if field.is_exact and not isinstance(field.type, m.Record):
             yield _has_type(f"type of {label}", f"&{member}", field.type)
 
 

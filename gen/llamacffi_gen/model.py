@@ -1,7 +1,7 @@
 """The API model: what the headers declare, with every expression evaluated."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -33,6 +33,7 @@ class Field:
     name: str
     type: "Type"
     deprecation: str | None = None
+    is_exact: bool = field(default=True, compare=False)  # not so for a nameless enum, bound as int
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Record:
         """Each field under the path that `offsetof` takes, looking into nameless records."""
         for member in self.fields:
             if member.name:
-                yield Field(prefix + member.name, member.type, member.deprecation)
+                yield replace(member, name=prefix + member.name)
             if isinstance(member.type, Record):
                 yield from member.type.members(f"{prefix}{member.name}." if member.name else prefix)
 

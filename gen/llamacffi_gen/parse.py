@@ -125,7 +125,8 @@ class _Reader:
             return None
         with contextlib.suppress(_SyntaxError, UnsupportedError):
             nodes = _parse_c(["int", "value", "=", "(", *words, ")", ";"], self._type_names)
-            return self._builder.constant(nodes[0].init)
+            if len(nodes) == 1:
+                return self._builder.constant(nodes[0].init)
         doubts = (d.fault for d in decorations(words) if d.fault and "depends on" in d.fault)
         self._skipped[name] = next(doubts, "macro that is not a constant")
         return None
@@ -176,8 +177,8 @@ def _likely_name(words: list[str], type_names: Collection[str]) -> str:
     for word, following in candidates:
         if following[:1] in ([";"], ["["], [")"], ["="], ["("]) and following != ["(", "*"]:
             return word
-    tags = (words[index + 1] for index, word in enumerate(words[:-1]) if word in _TAGS)
-    return next((tag for tag in tags if tag.isidentifier()), "")
+    # A definition alone goes by its tag, and a nameless enum by its first member.
+    return next((word for word in words if word.isidentifier() and word not in _KEYWORDS), "")
 
 
 def _unknown_type(words: list[str], type_names: Collection[str]) -> int | None:

@@ -23,7 +23,8 @@ Line = list[Any]  # of pcpp's tokens
 
 FORK = "llamacffi_fork"  # `FORK("macros")` marks where compilers may part ways, or meet again
 _CONDITIONALS = ("if", "ifdef", "ifndef", "elif", "else", "endif")
-_PARTS_OF_ONE = re.compile(r"\.?\d[\w.]* [\w.]+|\.\.? \.")
+_CONTINUED = re.compile(r"^(?:.*\\[ \t]*\n)+.*", re.MULTILINE)
+_PARTS_OF_ONE = re.compile(r"\.?\d\S* [\w.]+|\.?\d\S*[eEpP] [+-]|\. \d\S*|\.\.? \.")
 _NEED_AN_OPERAND = ("if", "ifdef", "ifndef", "elif", "include", "undef")
 
 
@@ -178,8 +179,8 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
         return line
 
     def _significant(self, line: Line) -> Line:
-        """Without blanks, and with `1ULL` and `...` whole: pcpp's lexer splits them."""
-        blanks = (*self.t_WS, *self.t_COMMENT, self.t_LINECONT)
+        """Without blanks, and with `1ULL`, `1e-5` and `...` whole: pcpp's lexer splits them."""
+        blanks = (*self.t_WS, *self.t_COMMENT)
         tokens: Line = []
         last = ""
         for token in line:
@@ -202,7 +203,7 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
     def on_file_open(self, is_system_include: bool, includepath: str) -> io.StringIO:
         # Comments are dropped, so their encoding must not matter.
         text = Path(includepath).read_text("utf-8-sig", errors="replace")
-        return io.StringIO(text + "\n")
+        return io.StringIO(_CONTINUED.sub(_spliced, text) + "\n")
 
     def on_error(self, file: str, line: int, msg: str) -> None:
         raise GeneratorError(f"{Path(file or 'llama.h').name}:{line}: {msg}")
@@ -216,6 +217,12 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
 
     def on_unknown_macro_function_in_expr(self, name: str) -> Any:
         return lambda *_: 0  # such as `__has_attribute`
+
+
+def _spliced(lines: re.Match[str]) -> str:
+    """pcpp would end a `//` comment at a backslash, where compilers go on. Line numbers stay."""
+    joined, count = re.subn(r"\\[ \t]*\n", "", lines[0])
+    return joined + "\n" * count
 
 
 def _place(token: Any) -> str:

@@ -19,7 +19,7 @@ from llamacffi_gen.headers import Headers
 # The variable that names each language's compiler, its default, and its flags.
 _LANGUAGES = {
     "C": ("CC", "cc", ("-xc", "-std=gnu11")),
-    "C++": ("CXX", "c++", ("-xc++", "-std=gnu++17")),
+    "C++": ("CXX", "c++", ("-xc++", "-std=gnu++17", "-includestring")),  # mtmd.h has relied on it
 }
 
 

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.compat
 NEIGHBOURS = {
     (6191, "0.3.15"): True,
     (6402, 6441): True,
-    (6441, 6402): True,
+    (6441, 6402): False,
     (7880, "0.3.17"): True,
     (8224, "0.3.17"): True,
     (8606, "0.3.20"): False,

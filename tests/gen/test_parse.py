@@ -86,6 +86,7 @@ def test_what_is_deprecated_is_bound_and_marked(tmp_path):
     }
     assert list(api.functions) == ["handle", "measure"]
     assert (api.enumerators["HIGHEST"], api.constants["LARGEST"]) == (2**31 - 1, 2**64 - 2)
+    assert (api.constants["EPSILON"], api.constants["HALF"]) == (0.0015, 0.5)
     stubs = emit.package(api, "")["stubs.pyi"]
     assert "@deprecated('use size')\n    def count(self) -> int" in stubs
     assert "@deprecated('use HIGHEST')\n    def FORMER(self) -> int" in stubs

@@ -17,7 +17,9 @@
 
 struct options {
     DEPRECATED(int count, "use size");
-    int size;
+    int size; // a comment goes on after a backslash \
+    int commented_out;
+    enum { NEAR, FAR } nameless;
     OLD("unused") char flag;
     wchar_t letter;
     static_assert(sizeof(int) == 4, "int");
@@ -29,6 +31,9 @@ enum limits { LOWEST = INT32_MIN, FORMER OLD("use HIGHEST") = 7, HIGHEST = INT32
 enum words { None, lambda };
 static_assert(sizeof(struct packet) == 8, "packet");
 #define LARGEST (UINT64_MAX - UINT64_C(1))
+#define INFINITE 1e999
+#define EPSILON 1.5e-3
+#define HALF .5
 #define BYTE UINT8_MAX
 
 typedef int handler(struct options);

@@ -41,6 +41,8 @@ def calls():
     lib.llama_gone()  # affected
     lib.llama_kept(new("struct llama_options *"))
     return lib.LLAMA_RENUMBERED
+def ready():
+    return lib.llama_gone() if hasattr(lib, "llama_gone") else None
 def defaults():
     options = lib.llama_defaults()
     options.n_kept = 1
@@ -62,7 +64,7 @@ def test_only_affected_lines_are_listed(tmp_path):
     (tmp_path / "examples" / "b.c").write_text(
         "// llama_gone\nint seed;\nllama_defaults().seed;  // affected\n"
     )
-    lines = affected.lines(tmp_path, old, compare(old, new))
+    lines = affected.lines(tmp_path, old, new, compare(old, new))
     assert [line.endswith("affected") for line in lines] == [True] * 4
 
 
