@@ -91,6 +91,12 @@ def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float])
     return not any(lib.llama_set_adapter_lora(context, *pair) for pair in pairs)
 
 
+def gpu_kinds() -> list[int]:
+    """The types of device that can hold layers. Older builds count integrated GPUs as any other."""
+    names = ("GGML_BACKEND_DEVICE_TYPE_GPU", "GGML_BACKEND_DEVICE_TYPE_IGPU")
+    return [getattr(library().lib, name) for name in names if library().lib.has(name)]
+
+
 def n_rollback_states(context: Any) -> int:
     """The `n_rs_seq` in effect, which llama.cpp zeroes for models that have no use for it."""
     lib: Lib = library().lib

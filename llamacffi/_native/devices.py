@@ -19,7 +19,7 @@ _registered: set[str] = set()
 def accelerators() -> list[Any]:
     """The local devices that can hold layers."""
     lib = raw.lib
-    kinds = (lib.GGML_BACKEND_DEVICE_TYPE_GPU, lib.GGML_BACKEND_DEVICE_TYPE_IGPU)
+    kinds = compat.gpu_kinds()
     devices = map(lib.ggml_backend_dev_get, range(lib.ggml_backend_dev_count()))
     return [device for device in devices if lib.ggml_backend_dev_type(device) in kinds]
 
