@@ -28,7 +28,7 @@ class _Sampling(TypedDict, total=False):
 
 
 class Constraints(TypedDict, total=False):
-    json_schema: Mapping[str, Any] | type | None
+    json_schema: Any  # a dict, or any type that pydantic can describe
     regex: str | None
     grammar: str | None
 
@@ -72,9 +72,8 @@ def request(
     if (loras := options.get("loras")) is not None:
         adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
 
-    grammar = compile_constraint(
-        vocab, options.get("json_schema"), options.get("regex"), options.get("grammar")
-    )
+    schema = options.get("json_schema")
+    grammar = compile_constraint(vocab, schema, options.get("regex"), options.get("grammar"))
     return Request(
         max_tokens=_count("max_tokens", options, 2**63),
         logprobs=_count("logprobs", options, vocab.size),
@@ -84,6 +83,7 @@ def request(
         sampler=sampler,
         seed=settings.draw_seed(sampler),
         grammar=grammar,
+        output_type=Any if isinstance(schema, Mapping) else schema,
         guide=functools.partial(Constraint, grammar) if grammar else None,
         draft=draft,
         adapters=adapters,

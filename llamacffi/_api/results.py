@@ -1,5 +1,8 @@
 """`Result` and `Event`: what a generation gives its readers."""
 
+import functools
+import json
+import pickle
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,6 +37,33 @@ class Result:
     def __post_init__(self) -> None:
         if not vars(self).get("message"):
             vars(self)["message"] = replies.message(self.text, self.reasoning, self.tool_calls)
+
+    @functools.cached_property
+    def parsed(self) -> Any:
+        """With `json_schema`, the finished output as its type, or as plain data for a dict.
+
+        It is `None` otherwise. Raises pydantic's `ValidationError` where the type asks for more
+        than a grammar can ensure, as a validator does.
+        """
+        if not (output := vars(self).get("_output")):
+            return None
+        text, type_ = output  # the type is `Any` for plain data
+        if type_ is None:
+            raise TypeError("the json_schema type could not be pickled with this result: use text")
+        if type_ is Any:
+            return json.loads(text)
+        from llamacffi._sampling import typed  # imports pydantic
+
+        return typed.adapter(type_).validate_json(text)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {name: value for name, value in vars(self).items() if name != "parsed"}
+        if output := state.get("_output"):
+            try:
+                pickle.dumps(output[1])
+            except (pickle.PicklingError, AttributeError, TypeError):  # a local class, perhaps
+                state["_output"] = output[0], None
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

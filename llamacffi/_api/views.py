@@ -113,7 +113,7 @@ def result(
         content = "".join(event.text for event in events if event.kind == "content")
         reasoning = "".join(event.text for event in events if event.kind == "reasoning") or None
         calls = tuple(event.tool_call for event in events if event.tool_call)
-    return Result(
+    made = Result(
         text=text,
         tokens=[item.token for item in items],
         prompt_tokens=[max(token, -1) for token in prompt],
@@ -128,6 +128,9 @@ def result(
         tool_calls=calls,
         message=message(content, reasoning, calls),
     )
+    if request.output_type is not None and end.reason == "end" and not calls:
+        vars(made)["_output"] = text, request.output_type
+    return made
 
 
 def _logprobs(request: Request, items: list[TokenEvent]) -> list[TokenLogprob] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.projector import Chunk
@@ -32,6 +33,7 @@ class Request:
     logprobs: int | None
     prompt_logprobs: int | None
     grammar: Grammar | None  # the user's constraint
+    output_type: Any = None  # of the JSON that it makes, if it makes JSON
     guide: Callable[[], Guide] | None  # makes what steers the generation
     draft: str | None
     adapters: AdapterSet | None  # in place of the context's own

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from llguidance import LLMatcher, LLTokenizer
 
 _KEPT = 16  # compiled grammars for each vocabulary
+_MOST_ITEMS = 20_000_000  # for one mask; GBNF that must be read letter by letter needs many
 _SPECIAL = b"\xff"  # llguidance's prefix for a token that is not text
 
 
@@ -63,7 +64,13 @@ def compile_constraint(
     with vocab.resource:  # llguidance calls llama_tokenize
         if (compiler := _compilers.get(vocab)) is None:
             compiler = _compilers[vocab] = _Compiler(vocab)
-        return Grammar(compiler.matcher(name, _grammar(name, value)), compiler.tokenizer)
+        text = _grammar(name, value, vocab)
+        try:
+            return Grammar(compiler.matcher(text), compiler.tokenizer)
+        except ValueError as error:
+            place = schema.culprit(value, str(error)) if name == "json_schema" else None
+            where = f" at {place}" if place else ""
+            raise ValueError(f"{name} is invalid or unsupported{where}: {error}") from None
 
 
 class Constraint:
@@ -137,12 +144,13 @@ class _Compiler:
         self.tokenizer = _tokenizer(vocab)
         self._matchers: dict[str, LLMatcher] = {}
 
-    def matcher(self, name: str, grammar: str) -> "LLMatcher":
-        from llguidance import LLMatcher
+    def matcher(self, grammar: str) -> "LLMatcher":
+        from llguidance import LLMatcher, LLParserLimits
 
         if matcher := self._matchers.get(grammar):
             return matcher
-        matcher = LLMatcher(self.tokenizer, grammar, log_level=0)
+        limits = LLParserLimits(step_max_items=_MOST_ITEMS)
+        matcher = LLMatcher(self.tokenizer, grammar, log_level=0, limits=limits)
         # A warning means that some part of the constraint would be ignored.
         faults = [matcher.get_error()] if matcher.is_error() else matcher.get_grammar_warnings()
         if not faults:
@@ -150,7 +158,7 @@ class _Compiler:
             trial.compute_bitmask()  # fails if nothing can match
             faults = [trial.get_error()] if trial.is_error() else []
         if faults:
-            raise ValueError(f"{name} is invalid or unsupported: {'; '.join(faults).strip()}")
+            raise ValueError("; ".join(faults).strip())
         self._matchers = dict([*self._matchers.items(), (grammar, matcher)][-_KEPT:])
         return matcher
 
@@ -179,7 +187,20 @@ def _tokenizer(vocab: Tokenizer) -> "LLTokenizer":
     return tokenizer
 
 
-def _grammar(name: str, value: Any) -> str:
+def _as_lark(text: str, vocab: Tokenizer) -> str:
+    from llamacffi._sampling.gbnf import lark
+
+    def token_named(name: str) -> int | None:
+        tokens = vocab.tokenize(name, add_special=False, parse_special=True)
+        return tokens[0] if len(tokens) == 1 else None
+
+    try:
+        return text if lark.is_lark(text) else lark.from_gbnf(text, token_named)
+    except ValueError as error:
+        raise ValueError(f"grammar is invalid: {error}") from None
+
+
+def _grammar(name: str, value: Any, vocab: Tokenizer) -> str:
     from llguidance import LLMatcher, grammar_from
 
     if name == "regex":
@@ -187,7 +208,7 @@ def _grammar(name: str, value: Any) -> str:
     if name == "grammar":
         if not checks.text(name, value).strip():
             raise ValueError("grammar is empty")
-        return grammar_from("grammar", value)
+        return grammar_from("lark", _as_lark(value, vocab))
     # Fixed spacing cannot run on for ever, and lets more tokens be forced.
     return LLMatcher.grammar_from_json_schema(
         schema.as_json(value),

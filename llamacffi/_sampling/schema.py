@@ -1,27 +1,93 @@
 """Prepares a JSON schema for generation."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
-_ONE_OR_MANY = ("items", "prefixItems", "anyOf", "additionalProperties")
+_ONE_OR_MANY = ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties")
 _COMBINING = {"allOf", "oneOf", "not", "if"}
 _DELEGATING = {"$ref", "anyOf"}
 _NEEDING_MORE = {"additionalProperties", "patternProperties", "minProperties"}
+_OF_A_WRAPPER = {"schema", "name", "description", "strict", "type"}
+_REMARKS = ("type", "title", "description")
 
 
 def as_json(source: Any) -> str:
-    """The schema of a dict or a pydantic model class."""
-    if isinstance(source, type) and hasattr(source, "model_json_schema"):
-        source = source.model_json_schema()
+    """The schema of a dict, of OpenAI's wrapper around one, or of a type."""
     if not isinstance(source, Mapping):
-        raise TypeError(
-            f"json_schema must be a dict or a pydantic model class, not {type(source).__name__}"
-        )
-    schema = json.loads(json.dumps(dict(source)))
-    _close_objects(list(_parts(schema)))
+        if isinstance(source, str | bytes | int | float | list):
+            raise TypeError(f"json_schema must be a dict or a type, not {type(source).__name__}")
+        from llamacffi._sampling import typed  # imports pydantic
+
+        source = typed.schema_of(source)
+    schema = _unwrapped(json.loads(json.dumps(dict(source))))
+    for _, part in list(_parts(schema)):
+        _require_tags(part, schema)
+        _spell_out_names(part, schema)
+    _close_objects([part for _, part in _parts(schema)])
     return json.dumps(schema)
+
+
+def culprit(source: Any, error: str) -> str | None:
+    """The place in a schema of a keyword or format that llguidance's `error` names."""
+    words = set(re.findall(r"[\w-]+", error.partition("\n")[0])) - {"type", "format"}
+    for path, part in _parts(json.loads(as_json(source))):
+        if words & {*part, str(part.get("format"))}:
+            return f"#{path}"
+    return None
+
+
+def _unwrapped(schema: dict[str, Any]) -> dict[str, Any]:
+    """Read as a schema, the wrapper would allow anything."""
+    match schema:
+        case {"type": "json_schema", "json_schema": dict(inner)}:
+            return _unwrapped(inner)
+        case {"schema": dict(inner)} if schema.keys() <= _OF_A_WRAPPER:
+            return inner
+    return schema
+
+
+def _resolved(part: object, root: dict[str, Any]) -> Any:
+    """What `part` refers to, if it refers to a definition."""
+    match part:
+        case {"$ref": str(reference)} if reference.count("/") == 2:
+            _, section, name = reference.split("/")
+            return root[section].get(name, part) if isinstance(root.get(section), dict) else part
+    return part
+
+
+def _require_tags(part: dict[str, Any], root: dict[str, Any]) -> None:
+    """A tag that has a default may be left out, and then nothing tells a union's members apart."""
+    match part:
+        case {"discriminator": {"propertyName": str(tag)}, "oneOf": list(members)}:
+            for member in (_resolved(member, root) for member in members):
+                if isinstance(member, dict) and tag in member.get("properties", ()):
+                    member["required"] = list(dict.fromkeys([*member.get("required", ()), tag]))
+            part["anyOf"] = part.pop("oneOf")
+            del part["discriminator"]
+
+
+def _spell_out_names(part: dict[str, Any], root: dict[str, Any]) -> None:
+    """Rewrite `propertyNames`, which llguidance lacks, where the names are all that is listed."""
+    names = _resolved(part.get("propertyNames"), root)
+    if not isinstance(names, dict) or part.keys() & {"properties", "patternProperties"}:
+        return
+    rule = {key: value for key, value in names.items() if key not in _REMARKS}
+    values = part.get("additionalProperties", True)
+    if rule.keys() in ({"enum"}, {"const"}):
+        listed = rule.get("enum", [rule.get("const")])
+        part["properties"] = {n if isinstance(n, str) else json.dumps(n): values for n in listed}
+    elif rule.keys() == {"pattern"}:
+        part["patternProperties"] = {rule["pattern"]: values}
+    elif rule.keys() <= {"minLength", "maxLength"}:
+        length = f"{rule.get('minLength', 0)},{rule.get('maxLength', '')}"
+        part["patternProperties"] = {f"^(?s:.){{{length}}}$": values}
+    else:
+        return
+    part["additionalProperties"] = False
+    del part["propertyNames"]
 
 
 def _close_objects(parts: list[dict[str, Any]]) -> None:
@@ -41,12 +107,15 @@ def _is_combined(part: dict[str, Any]) -> bool:
     return bool(part.keys() & _COMBINING or (adds_own and part.keys() & _DELEGATING))
 
 
-def _parts(schema: object) -> Iterator[dict[str, Any]]:
+def _parts(schema: object, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
     """`schema` and each schema inside it. What is malformed is left for llguidance to name."""
     if isinstance(schema, list):
-        for item in schema:
-            yield from _parts(item)
+        for index, item in enumerate(schema):
+            yield from _parts(item, f"{path}/{index}")
     elif isinstance(schema, dict):
-        yield schema
-        named = [schema[key] for key in _BY_NAME if isinstance(schema.get(key), dict)]
-        yield from _parts([*map(schema.get, _ONE_OR_MANY), *(list(n.values()) for n in named)])
+        yield path, schema
+        for key in _ONE_OR_MANY:
+            yield from _parts(schema.get(key), f"{path}/{key}")
+        for key in _BY_NAME:
+            for name, inner in schema[key].items() if isinstance(schema.get(key), dict) else ():
+                yield from _parts(inner, f"{path}/{key}/{name}")

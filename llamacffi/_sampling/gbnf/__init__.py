@@ -1,0 +1,1 @@
+"""GBNF, with the meaning that llama.cpp gives it, as Lark for llguidance."""
