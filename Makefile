@@ -76,5 +76,5 @@ else
 	$(BIN)/pip install --quiet "$(TORCH)+cpu" 2>/dev/null || \
 		$(BIN)/pip install --quiet "$(TORCH)+cpu" --index-url https://download.pytorch.org/whl/cpu
 endif
-	LLAMACFFI_BUNDLE=0 $(BIN)/pip install --quiet --editable ".[convert]"
+	LLAMACFFI_BUNDLE=0 $(BIN)/pip install --quiet --editable ".[convert]" --group oracles
 	@touch $@

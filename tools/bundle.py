@@ -10,6 +10,7 @@ from tools.staging import staged
 
 _CONVERTER = (
     "convert_hf_to_gguf.py",
+    "convert_lora_to_gguf.py",
     "conversion/**/*.py",
     "gguf-py/gguf/**/*.py",
     # The converter borrows these for models that ship no tokenizer.

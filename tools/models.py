@@ -11,6 +11,8 @@ from tools.staging import lock
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMOLLM_360M = "HuggingFaceTB/SmolLM2-360M-Instruct"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+E5 = "intfloat/e5-small-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ROBERTA = "cross-encoder/stsb-distilroberta-base"
 MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
 T5 = "google/flan-t5-small"

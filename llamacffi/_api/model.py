@@ -13,6 +13,7 @@ from llamacffi._api.context import Context
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
 from llamacffi._api.options import PromptOptions
+from llamacffi._api.sampler import Sampler
 from llamacffi._api.vocab import Vocab
 from llamacffi._artifacts import hub
 from llamacffi._base import checks
@@ -26,6 +27,7 @@ from llamacffi._native.interop import Floats
 from llamacffi._native.projector import Projector
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._native.weights import Progress, Weights
+from llamacffi._sampling import settings
 
 if TYPE_CHECKING:
     from llamacffi._generated.options import llama_context_params, llama_model_params
@@ -61,7 +63,7 @@ class Model(Handle[Weights]):
         if mmproj is True:
             if not hub.is_name(source):
                 raise ValueError("mmproj=True needs an hf: source; give the projector's path")
-            mmproj = ":".join(str(source).split(":")[:2])
+            mmproj = str(hub.Name.parse(str(source))._replace(quant=None))
         path = hub.model_file(source)
         projector = None if mmproj is None or mmproj is False else hub.projector_file(mmproj)
 
@@ -114,6 +116,10 @@ class Model(Handle[Weights]):
         off. Other keywords are fields of `llama_context_params`.
         """
         return Context(self, self._projector, context_params)
+
+    def sampler(self, **changes: Any) -> Sampler:
+        """A `Sampler` with the values that the file recommends, and then `changes`."""
+        return Sampler(**settings.recommended(self.metadata) | changes)
 
     def chat_tokens(
         self,

@@ -4,14 +4,13 @@ The converter passes `trust_remote_code=True` in places. So it runs offline, in 
 on a staging folder that holds nothing but data.
 """
 
-import contextlib
 import importlib.util
-import json
 import os
+import re
 import sys
 from pathlib import Path, PurePosixPath
 
-from llamacffi._artifacts import hub
+from llamacffi._artifacts import fidelity, folders, hub
 from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._base.files import StrPath, replacing, to_path
 from llamacffi._loader import log
@@ -19,18 +18,31 @@ from llamacffi._loader.locate import BUNDLED
 
 TYPES = ("auto", "f32", "f16", "bf16", "q8_0")
 
-# No Python, and no pickles such as pytorch_model.bin.
-_DATA = (".safetensors", ".json", ".txt", ".model", ".jinja", ".tiktoken")
-_EXPORTS = ("onnx", "openvino", "coreml", "original")  # other formats of the same weights
 _EXTRA = ("torch", "transformers", "sentencepiece", "yaml")
 _SCRIPT = BUNDLED / "converter" / "convert_hf_to_gguf.py"
+_ADAPTER_SCRIPT = _SCRIPT.with_name("convert_lora_to_gguf.py")
+# The converter's last words are written for its own developers.
+_EXPLANATIONS = {
+    r"Model (\S+) is not supported": r"\1 is not supported by this llama.cpp",
+    r"pre-tokenizer was not recognized": "llama.cpp does not know its tokenizer",
+    r"Can not map tensor ('.*')": r"llama.cpp has no place for its tensor \1",
+}
 
 
-def convert(source: StrPath, target: StrPath, *, type: str = "auto", mmproj: bool = False) -> None:
-    """Write a safetensors model, from a folder or `"hf:owner/repo"`, to `target` as GGUF.
+def convert(
+    source: StrPath,
+    target: StrPath,
+    *,
+    type: str = "auto",
+    mmproj: bool = False,
+    base: StrPath | None = None,
+) -> None:
+    """Write a safetensors model or PEFT adapter, from a folder or `"hf:owner/repo"`, as GGUF.
 
     `type` is `"f32"`, `"f16"`, `"bf16"`, `"q8_0"`, or `"auto"` for the model's own 16-bit type.
-    `mmproj` writes the multimodal projector instead. `target` is replaced only on success.
+    `mmproj` writes the multimodal projector instead. `base` names an adapter's base model, where
+    its own configuration does not. `target` is replaced only on success. A model that would not
+    stay the same raises `ModelError`.
     """
     import tempfile
 
@@ -44,85 +56,49 @@ def convert(source: StrPath, target: StrPath, *, type: str = "auto", mmproj: boo
             "`pip install '.[convert]'`"
         )
     with replacing(to_path(target)) as partial, tempfile.TemporaryDirectory() as scratch:
-        files = _data_files(source)
-        # The converter names the model after its folder.
-        name = (
-            PurePosixPath(str(source)).name
-            if hub.is_name(source)
-            else to_path(source).resolve().name
-        )
-        staging = Path(scratch, "source", name)
-        _stage(files, staging)
+        folder = _stage(source, Path(scratch, "source"))
+        if (folder / "adapter_config.json").exists() and not _has_own_weights(folder):
+            if mmproj:
+                raise ValueError(f"{source} is an adapter, which has no projector")
+            fidelity.prepare_adapter(folder)
+            original = _stage(base or _base_of(folder), Path(scratch, "base"), weights=False)
+            script, flags = _ADAPTER_SCRIPT, ["--base", str(original)]
+            type = "f32" if type == "auto" else type  # an adapter is small
+        elif base:
+            raise ValueError(f"base is for a PEFT adapter, and {source} is a whole model")
+        else:
+            script, flags = _SCRIPT, ["--mmproj"] if mmproj else fidelity.prepare_model(folder)
         # The converter fills in braces in the file's name.
         outfile = partial.with_name(partial.name.replace("{", "{{").replace("}", "}}"))
-        arguments = [str(staging), "--outfile", str(outfile), "--outtype", type]
-        if any("Dense" in name for name in files):
-            arguments.append("--sentence-transformers-dense-modules")
-        _run([*arguments, *["--mmproj"] * mmproj], Path(scratch), source)
+        arguments = [str(folder), "--outfile", str(outfile), "--outtype", type, *flags]
+        _run(arguments, script, Path(scratch), source)
 
 
-def _data_files(source: StrPath) -> dict[str, Path]:
-    if hub.is_name(source):
-        repository = hub.Repository(str(source))
-        if repository.quant:
-            raise ValueError(f"convert hf:{repository.id}, and choose the type separately")
-        names = _choose(repository.files, source)
-        small = [name for name in names if name.endswith(".json")]
-        _refuse_custom_code(dict(zip(small, repository.download(small), strict=True)))
-        return dict(zip(names, repository.download(names), strict=True))
-    folder = to_path(source)
-    if not folder.is_dir():
-        kind = NotADirectoryError if folder.exists() else FileNotFoundError
-        raise kind(f"{folder} is not a model's folder")
-    found = [file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()]
-    files = {name: folder / name for name in _choose(found, source)}
-    _refuse_custom_code(files)
-    return files
+def _has_own_weights(folder: Path) -> bool:
+    return any(not file.name.startswith("adapter_") for file in folder.glob("*.safetensors"))
 
 
-def _choose(names: list[str], source: StrPath) -> list[str]:
-    if not any(name.endswith(".safetensors") for name in names):
-        raise ModelError(f"{source} has no safetensors weights; pickled weights are never loaded")
-    if "config.json" not in names:
-        raise ModelError(f"{source} has no config.json")
-
-    def is_data(name: str) -> bool:
-        top = name.partition("/")[0]
-        is_export = top.startswith((".", "checkpoint-")) or top in _EXPORTS
-        return name == "README.md" or (name.endswith(_DATA) and not is_export)
-
-    return [name for name in names if is_data(name)]
+def _stage(source: StrPath, parent: Path, *, weights: bool = True) -> Path:
+    # The converter names the model after its folder.
+    name = hub.Name.parse(str(source)).id if hub.is_name(source) else to_path(source).resolve().name
+    folder = parent / PurePosixPath(name).name
+    folders.stage(folders.gather(source, weights=weights), folder)
+    return folder
 
 
-def _refuse_custom_code(files: dict[str, Path]) -> None:
-    for name, file in files.items():
-
-        def inspect(entries: dict[str, object], name: str = name) -> dict[str, object]:
-            # A vocabulary may hold the same word, with a number for its value.
-            if isinstance(entries.get("auto_map"), dict | list):
-                raise ModelError(
-                    f"{name} has an auto_map: the model needs its own Python code, which "
-                    "llamacffi never runs"
-                )
-            return entries
-
-        if name.endswith(".json"):
-            with contextlib.suppress(ValueError):  # nor can the converter read it
-                json.loads(file.read_bytes(), object_hook=inspect)
+def _base_of(adapter: Path) -> StrPath:
+    name = folders.read_json(adapter / "adapter_config.json").get("base_model_name_or_path")
+    if name and Path(name).is_dir():
+        return str(name)
+    if not (name and re.fullmatch(r"\w[\w.-]*/[\w.-]+", name)):
+        raise ModelError(
+            f"the adapter's base model, {name or 'which it does not name'}, is not here: give a "
+            "folder or hf:owner/repo as base"
+        )
+    return f"hf:{name}"
 
 
-def _stage(files: dict[str, Path], staging: Path) -> None:
-    import shutil
-
-    for name, file in files.items():
-        (staging / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            (staging / name).symlink_to(file)
-        except OSError:  # Windows, without the privilege
-            shutil.copyfile(file, staging / name)
-
-
-def _run(arguments: list[str], scratch: Path, source: StrPath) -> None:
+def _run(arguments: list[str], script: Path, scratch: Path, source: StrPath) -> None:
     import subprocess
 
     environment = os.environ | {
@@ -132,7 +108,7 @@ def _run(arguments: list[str], scratch: Path, source: StrPath) -> None:
         "PYTHONDONTWRITEBYTECODE": "1",
     }
     result = subprocess.run(
-        [sys.executable, str(_SCRIPT), *arguments],
+        [sys.executable, str(script), *arguments],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -143,4 +119,11 @@ def _run(arguments: list[str], scratch: Path, source: StrPath) -> None:
     )
     log.logger.debug("%s", result.stderr)
     if result.returncode:
-        raise ModelError(f"cannot convert {source}", result.stderr.strip().splitlines()[-1:])
+        last_words = result.stderr.strip().splitlines()[-1:]
+        for pattern, explanation in _EXPLANATIONS.items():
+            if match := re.search(pattern, "".join(last_words)):
+                raise ModelError(
+                    f"cannot convert {source}: {match.expand(explanation)}. A later llamacffi may "
+                    "take it."
+                )
+        raise ModelError(f"cannot convert {source}", last_words)

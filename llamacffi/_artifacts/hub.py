@@ -1,22 +1,63 @@
-"""Turns `hf:owner/repo[:quant]` into local files, through huggingface_hub and its cache."""
+"""Turns a name on the Hugging Face hub into local files, through huggingface_hub and its cache."""
 
 import contextlib
+import os
 import re
+import urllib.parse
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from llamacffi._base.errors import ModelError
 from llamacffi._base.files import StrPath, to_path
 from llamacffi._native.gguf import shard_names
 
-_NAME = re.compile(r"hf:([\w.-]+/[\w.-]+)(?::(.+))?")
-# Best first: near-full quality at a third of the size, then upwards.
-_PREFERRED = ("q4_k_m", "q4_k_s", "q5_k_m", "q4_0", "q6_k", "q8_0", "f16", "bf16", "f32")
+_START = re.compile(r"hf:(?://)?|(?:https?://)?(?:www\.)?(?:hf\.co|huggingface\.co)/")
+_NAME = re.compile(
+    r"""(?P<id>[\w.-]+/[\w.-]+)
+    (?: /(?:tree|blob|resolve)/(?P<branch>[^/]+) (?:/(?P<file>.+\.gguf))? /?
+      | (?:@(?P<at>[^:@/]+))? /(?P<path>[^:]+\.gguf)
+      | (?:@(?P<revision>[^:@]+))? (?::(?P<quant>[^@]+))? (?:@(?P<late>[^:@]+))? /?
+    )""",
+    re.VERBOSE,
+)
+# Upstream's two choices, and then by nearness to them.
+_PREFERRED = (
+    *("q4_k_m", "q8_0", "q4_k_xl", "q4_k_l", "q4_k_s", "mxfp4", "mxfp4_moe", "iq4_xs", "iq4_nl"),
+    *("q5_k_m", "q5_k_xl", "q5_k_s", "q4_0", "q4_1", "q6_k", "q6_k_xl", "q8_k_xl"),
+    *("f16", "bf16", "f32"),
+)
 _PREFERRED_PROJECTORS = ("f16", "bf16", "q8_0", "f32")
+# Projectors, draft heads and importance matrices, which repositories keep beside their models.
+_SIDECAR = re.compile("mmproj|imatrix|mtp-|dflash-|dspark-|eagle3-")
+
+
+class Name(NamedTuple):
+    id: str
+    revision: str | None
+    quant: str | None  # or a file
+
+    @classmethod
+    def parse(cls, source: str) -> "Name":
+        rest = urllib.parse.unquote(_START.sub("", source, count=1).partition("?")[0])
+        if not (name := _NAME.fullmatch(rest)):
+            raise ValueError(
+                f"{source!r} must look like hf:owner/repo[@revision][:quant], or be the address "
+                "of a repository or a GGUF file on the hub"
+            )
+        revision = name["revision"] or name["late"] or name["branch"] or name["at"]
+        quant = name["quant"] or name["file"] or name["path"]
+        return cls(name["id"], revision, None if quant == "latest" else quant)  # Ollama's default
+
+    def __str__(self) -> str:
+        revision, quant = (self.revision and f"@{self.revision}"), (self.quant and f":{self.quant}")
+        return f"hf:{self.id}{revision or ''}{quant or ''}"
 
 
 def is_name(source: object) -> bool:
-    return isinstance(source, str) and source.startswith("hf:")
+    if not (isinstance(source, str) and _START.match(source)):
+        return False
+    return source.startswith("hf:") or not os.path.exists(source)  # noqa: PTH110
 
 
 def model_file(source: StrPath) -> Path:
@@ -24,7 +65,11 @@ def model_file(source: StrPath) -> Path:
     if not is_name(source):
         return to_path(source)
     repository = Repository(str(source))
-    models = [name for name in repository.ggufs() if not _is_projector(name)]
+    names = repository.ggufs()
+    # A model may have such a word in its own name, and is then all that there is.
+    models = [name for name in names if not _SIDECAR.search(PurePosixPath(name).name)]
+    if not models or (repository.quant or "").endswith(".gguf"):
+        models = [name for name in names if not _is_projector(name)]
     return repository.download(shard_names(repository.pick(models, _PREFERRED, "model")))[0]
 
 
@@ -39,11 +84,8 @@ def projector_file(source: StrPath) -> Path:
 
 class Repository:
     def __init__(self, source: str) -> None:
-        if not (name := _NAME.fullmatch(source)):
-            raise ValueError(f"{source!r} must look like hf:owner/repo or hf:owner/repo:quant")
-        self.id: str = name[1]
-        self.quant: str | None = name[2]
-        self._cached: dict[str, Path] = {}
+        self.id, self._at, self.quant = Name.parse(source)
+        self._snapshot: Path | None = None  # in use where the hub is out of reach
         self.files = self._list()
 
     def ggufs(self) -> list[str]:
@@ -72,26 +114,44 @@ class Repository:
         import huggingface_hub
 
         with self._explained():
-            return [
-                self._cached.get(name) or Path(huggingface_hub.hf_hub_download(self.id, name))
-                for name in names
-            ]
+            if self._snapshot and (missing := [name for name in names if name not in self.files]):
+                raise FileNotFoundError(f"the hub is out of reach, and {missing[0]} is not cached")
+            if self._snapshot:
+                return [self._snapshot / name for name in names]
+            paths: list[Path] = []
+            for name in names:
+                paths += [Path(huggingface_hub.hf_hub_download(self.id, name, revision=self._at))]
+                # The rest come from the same commit, which names the snapshot's folder.
+                self._at = paths[-1].parents[name.count("/")].name
+            return paths
 
     def _list(self) -> list[str]:
         import huggingface_hub
         from huggingface_hub import errors
 
+        answers = (errors.RepositoryNotFoundError, errors.RevisionNotFoundError)
         with self._explained():
-            self._cached = {} if _hub_answers() else _cached_files(self.id)
-            try:
-                return sorted(self._cached or huggingface_hub.list_repo_files(self.id))
-            except (errors.RepositoryNotFoundError, errors.HFValidationError):
-                raise
-            except Exception:  # however the hub is out of reach, the cache may do
-                self._cached = _cached_files(self.id)
-                if not self._cached:
+            if _hub_answers() or not (cached := self._list_cached()):
+                try:
+                    return sorted(huggingface_hub.list_repo_files(self.id, revision=self._at))
+                except (*answers, errors.HFValidationError):
                     raise
-                return sorted(self._cached)
+                except Exception:  # however the hub is out of reach, the cache may do
+                    if not (cached := self._list_cached()):
+                        raise
+            return cached
+
+    def _list_cached(self) -> list[str]:
+        import huggingface_hub
+
+        try:
+            found = huggingface_hub.snapshot_download(
+                self.id, revision=self._at, local_files_only=True, allow_patterns=[]
+            )
+        except FileNotFoundError:
+            return []
+        self._snapshot = folder = Path(found)
+        return sorted(f.relative_to(folder).as_posix() for f in folder.rglob("*") if f.is_file())
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -111,21 +171,6 @@ def _hub_answers() -> bool:
     except Exception:
         return False
     return True
-
-
-def _cached_files(repository: str) -> dict[str, Path]:
-    """The files in the hub's cache, from the newest snapshot that has each."""
-    import huggingface_hub
-
-    with contextlib.suppress(huggingface_hub.errors.CacheNotFound):
-        for cached in huggingface_hub.scan_cache_dir().repos:
-            if (cached.repo_id, cached.repo_type) == (repository, "model"):
-                return {
-                    file.file_path.relative_to(revision.snapshot_path).as_posix(): file.file_path
-                    for revision in sorted(cached.revisions, key=lambda r: r.last_modified)
-                    for file in revision.files
-                }
-    return {}
 
 
 def _is_projector(name: str) -> bool:

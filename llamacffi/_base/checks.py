@@ -38,6 +38,8 @@ def items(name: str, values: Any) -> list[Any]:
     """A list of `values`, refusing what iterates but is not meant as a collection."""
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list, not {type(values).__name__}")
+    if hasattr(values, "columns") or hasattr(values, "column_names"):  # it would give its header
+        raise TypeError(f"{name} must be a list, not a table: pass one of its columns")
     return list(values)
 
 

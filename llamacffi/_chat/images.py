@@ -56,8 +56,8 @@ def _decoded(source: object) -> NDArray[np.uint8]:
     try:
         opened = given if isinstance(given, Image.Image) else Image.open(given)
         image = ImageOps.exif_transpose(opened)
-        if image.mode.startswith("I;16"):  # Pillow would clip these to 255
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255
+            image = Image.fromarray(_in_8_bits(np.asarray(image), image.mode))
         # Over white, as a viewer shows it: transparent pixels often hide black.
         page = Image.new("RGBA", image.size, "white")
         return _checked(
@@ -66,6 +66,15 @@ def _decoded(source: object) -> NDArray[np.uint8]:
     except (OSError, Image.DecompressionBombError) as error:
         reason = "unknown format" if isinstance(error, UnidentifiedImageError) else error
         raise ValueError(f"cannot read the image: {reason}") from None
+
+
+def _in_8_bits(levels: NDArray[Any], mode: str) -> NDArray[np.uint8]:
+    """`I` and `F` have no fixed range, so white is the usual one that fits, or else the maximum."""
+    values = np.nan_to_num(levels.astype(np.float64), posinf=0, neginf=0)
+    low, high = values.min(initial=0), values.max(initial=0)
+    usual = {"F": (1, 255, 65535), "I": (255, 65535)}.get(mode, (65535,))
+    white = next((white for white in usual if high <= white), high)
+    return np.asarray(np.rint((values - low) * 255 / (white - low)), np.uint8)
 
 
 def _bytes(source: object) -> bytes:

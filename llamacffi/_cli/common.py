@@ -77,7 +77,11 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
     only_one.add_argument("--grammar", metavar="FILE", help="make the output fit GBNF or Lark")
     group = parser.add_argument_group("sampling")
     for name, (kind, text) in _SAMPLER_FLAGS.items():
-        default = "" if (value := getattr(Sampler(), name)) is None else f" (default: {value})"
+        default = (
+            ""
+            if (value := getattr(Sampler(), name)) is None
+            else f" (default: the model's, or {value})"
+        )
         group.add_argument(
             f"--{name.replace('_', '-')}", type=kind, metavar="X", help=text + default
         )
@@ -90,7 +94,7 @@ def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
     options = given(arguments, "max_tokens", "stop", "draft", "regex")
-    options["sampler"] = Sampler(**given(arguments, *_SAMPLER_FLAGS))
+    Sampler(**given(arguments, *_SAMPLER_FLAGS))  # a bad value fails before the model is loaded
     if (how := arguments.reasoning) is not None:
         options["reasoning"] = int(how) if how.isdecimal() else _SWITCH.get(how, how)
     if arguments.json_schema:
@@ -98,6 +102,10 @@ def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
     if arguments.grammar:
         options["grammar"] = inputs.read_text(arguments.grammar)
     return options
+
+
+def sampler(model: Model, arguments: argparse.Namespace) -> Sampler:
+    return model.sampler(**given(arguments, *_SAMPLER_FLAGS))
 
 
 def opening_messages(arguments: argparse.Namespace) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ def register(commands: common.Commands) -> None:
         "--type", choices=TYPES, default="auto", help="default: the model's 16 bits"
     )
     parser.add_argument("--mmproj", action="store_true", help="write the projector for images")
+    parser.add_argument("--base", help="an adapter's base model, if it does not name one")
 
     parser = common.add_command(commands, "quantize", quantize)
     common.add_model(parser)
@@ -24,9 +25,13 @@ def register(commands: common.Commands) -> None:
 
 
 def convert(arguments: argparse.Namespace) -> None:
-    """Convert a Hugging Face model to GGUF, without running any of its code."""
+    """Convert a Hugging Face model or adapter to GGUF, without running any of its code."""
     llamacffi.convert(
-        arguments.model, arguments.target, type=arguments.type, mmproj=arguments.mmproj
+        arguments.model,
+        arguments.target,
+        type=arguments.type,
+        mmproj=arguments.mmproj,
+        base=arguments.base,
     )
     common.note(f"wrote {arguments.target}")
 

@@ -52,8 +52,9 @@ class Record:
             raise ValueError(f"{self.place}: {error}") from error
 
 
-def read_text(name: str) -> str:
-    return "".join(_lines(name))
+def read_text(name: str, *, verbatim: bool = False) -> str:
+    """`verbatim` keeps the line endings as they are."""
+    return "".join(_lines(name, "" if verbatim else None))
 
 
 def read_json(name: str) -> Any:
@@ -104,11 +105,11 @@ def _place(name: str, number: int) -> str:
     return f"{'stdin' if name == '-' else name}, line {number}"
 
 
-def _lines(name: str) -> Iterator[str]:
+def _lines(name: str, newline: str | None = None) -> Iterator[str]:
     # Not sys.stdin's own buffer: a thread blocked on that is fatal when Python exits.
     source = sys.stdin.fileno() if name == "-" else to_path(name)
     with open(source, "rb", closefd=name != "-") as stream:
-        lines = io.TextIOWrapper(stream, _encoding(stream.peek(4)[:4]), "llamacffi.mark")
+        lines = io.TextIOWrapper(stream, _encoding(stream.peek(4)[:4]), "llamacffi.mark", newline)
         for number, line in enumerate(lines, 1):
             if "\0" in line:
                 raise ValueError(

@@ -26,7 +26,7 @@ def tokenize(arguments: argparse.Namespace) -> None:
     """Print the token ids of a text."""
     with Vocab(arguments.model) as vocab:
         tokens = vocab.tokenize(
-            inputs.read_text("-") if arguments.text is None else arguments.text,
+            inputs.read_text("-", verbatim=True) if arguments.text is None else arguments.text,
             add_special=not arguments.no_add_special,
             parse_special=arguments.parse_special,
         )

@@ -8,6 +8,7 @@ from llamacffi import Context, Generation, Result
 from llamacffi._cli import common, inputs
 from llamacffi._cli.inputs import Record
 
+_ON_THE_HUB = ("hf:", "hf.co/", "huggingface.co/", "https://")
 _ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r"})
 
 
@@ -32,10 +33,11 @@ def run(arguments: argparse.Namespace) -> None:
     options = common.generation_options(arguments)
     single = arguments.prompt is not None
     records = inputs.records([arguments.prompt] * single, arguments.input, arguments.format)
-    if arguments.image and not arguments.mmproj and arguments.model.startswith("hf:"):
+    if arguments.image and not arguments.mmproj and arguments.model.startswith(_ON_THE_HUB):
         arguments.mmproj = True
 
     with common.open_context(arguments) as context:
+        options["sampler"] = common.sampler(context.model, arguments)
         if single and not arguments.json:
             generation = _start(context, next(records), arguments, options)
             common.print_stream(generation)

@@ -8,6 +8,7 @@ import numpy as np
 from llamacffi._base import checks
 from llamacffi._base.errors import ContextFullError, ModelError
 from llamacffi._engine.jobs.embed import EmbedJob
+from llamacffi._engine.pairs import Framer
 from llamacffi._engine.pooling import PoolingEngine
 from llamacffi._native import options
 from llamacffi._native.interop import Floats
@@ -47,45 +48,32 @@ class Embedder:
         progress: Progress | None,
     ) -> Floats:
         self._check_can_rank()
-        head, tail = self._frame(checks.text("query", query))
+        framer = Framer(self._vocab, checks.text("query", query))
         inputs = []
         for index, document in enumerate(documents):
             name = f"document {index}"
-            body = self._vocab.tokenize(checks.text(name, document), add_special=False)
-            inputs.append(self._fit(f"{name} with the query", head, body, tail, truncate))
+            tokens = framer.whole(checks.text(name, document))
+            if len(tokens) > self._weights.n_ctx_train:
+                tokens = self._fit(f"{name} with the query", *framer.parts(document), truncate)
+            inputs.append(tokens)
         return self._run(inputs, "rank", n_threads, progress)[:, 0].copy()
 
     def _check_can_rank(self) -> None:
-        header = self._weights.header
-        if not {"cls.weight", "cls.output.weight"} & header.tensors:
+        tensors = self._weights.header.tensors
+        if not {"cls.weight", "cls.output.weight"} & tensors.keys():
             raise ModelError("this model cannot rerank: it has no classifier head")
-        types = header.metadata.get("tokenizer.ggml.token_type_count", 1)
-        if header.architecture == "bert" and types > 1 and "cls.weight" not in header.tensors:
+        if self._has_token_types and "cls.weight" not in tensors:
             raise ModelError(
-                "llama.cpp would score this reranker wrongly: its pooler was lost in conversion, "
-                "and it needs token types, which llama.cpp ignores. A RoBERTa-based reranker works."
+                "llama.cpp would score this reranker wrongly, because its pooler was lost in "
+                "conversion. Convert it again with `llamacffi convert`, which keeps the pooler."
             )
 
-    def _frame(self, query: str) -> tuple[list[int], list[int]]:
-        """The tokens before and after each document."""
-        vocab = self._vocab
-        words = vocab.tokenize(query, add_special=False)
-        if template := self._weights.header.metadata.get("tokenizer.chat_template.rerank"):
-            sides = []
-            for side in template.partition("{document}")[::2]:
-                first, *rest = (
-                    vocab.tokenize(part, add_special=False, parse_special=True)
-                    for part in side.split("{query}")
-                )
-                sides.append(first + [token for part in rest for token in words + part])
-            return sides[0], sides[1]
-        named = vocab.named
-        end = named["sep"] if named["eos"] is None else named["eos"]
-        bos, eos, sep = (
-            [token] if vocab.adds[name] and token is not None else []
-            for name, token in (("bos", named["bos"]), ("eos", end), ("sep", named["sep"]))
-        )
-        return bos + words + eos + sep, eos or sep
+    @property
+    def _has_token_types(self) -> bool:
+        """A BERT marks the second text of a pair, which llama.cpp does not."""
+        header = self._weights.header
+        count: int = header.metadata.get("tokenizer.ggml.token_type_count", 1)
+        return header.architecture == "bert" and count > 1
 
     def _tokenize(self, name: str, text: str, truncate: bool) -> list[int]:
         tokens = self._vocab.tokenize(checks.text(name, text))
@@ -131,6 +119,8 @@ class Embedder:
         """Threads that race here all get the first, and the others never make a context."""
         key = pooling, os.getpid()  # an engine does not survive a fork
         self._weights.resource.check()
+        is_typed = pooling == "rank" and self._has_token_types and self._vocab.is_wordpiece
+        separator = self._vocab.named["sep"] if is_typed else None
         return self._engines.get(key) or self._engines.setdefault(
-            key, PoolingEngine(Pooler(self._weights, pooling))
+            key, PoolingEngine(Pooler(self._weights, pooling, separator))
         )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from llamacffi._base.errors import ContextFullError, StateError
+from llamacffi._base.errors import ContextFullError, ModelError, StateError
 from llamacffi._engine import persistence
 from llamacffi._engine.admission import check_has_slots
 from llamacffi._engine.cache import landmarks
@@ -46,6 +46,12 @@ class Engine:
             weights.resource, settings, is_remote=bool(weights.devices)
         )
         self.resource = decoder.resource
+        if not decoder.is_causal:
+            self.resource.close()
+            raise ModelError(
+                f"a {weights.header.architecture} model cannot generate text token by token; "
+                "use embed() or rerank()"
+            )
         self.n_seq_max = decoder.n_seq_max
         self.window = decoder.n_ctx
         if "position_embd.weight" in weights.header.tensors:  # later positions abort

@@ -103,6 +103,14 @@ def n_rollback_states(context: Any) -> int:
     return lib.llama_n_rs_seq(context) if library().lib.has("llama_n_rs_seq") else 0
 
 
+def is_causal(context: Any) -> bool:
+    """Older builds cannot be asked, but give no cache to a model that attends both ways."""
+    lib: Lib = library().lib
+    if library().lib.has("llama_get_causal_attn") and not lib.llama_get_causal_attn(context):
+        return False
+    return bool(lib.llama_get_memory(context))
+
+
 def suppressed_tokens(vocab: Any) -> list[int]:
     """The tokens that the model's makers say must never be sampled."""
     lib: Lib = library().lib

@@ -27,7 +27,11 @@ class Adapter:
         self.weights = weights
         self.path = path
         self.serial = next(_serials)
-        gguf.read(path, "adapter")
+        if gguf.read(path, "adapter").metadata.get("adapter.alora.invocation_tokens"):
+            raise ModelError(
+                f"{path} is an activated LoRA, which must apply only from its invocation tokens "
+                "on. llamacffi applies an adapter to a whole text, so its output would be wrong."
+            )
         self._stamp = stamp(path)
         self.resource = in_thread(self._load)
 

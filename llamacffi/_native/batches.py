@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from llamacffi import raw
 from llamacffi._loader import compat
 from llamacffi._native import interop
+from llamacffi._native.interop import Floats
 
 
 class Run(NamedTuple):
@@ -18,7 +19,8 @@ class Run(NamedTuple):
 
 
 class Batch(Protocol):
-    def fill(self, runs: Iterable[Run]) -> None: ...
+    def fill(self, runs: Iterable[Run], inputs: Floats | None = None) -> None:
+        """`inputs` has a row for each token, which stands in for that token's embedding."""
 
     def decode(self) -> int: ...
 
@@ -45,6 +47,7 @@ class Arrays:
         self._positions = self._attach("pos", capacity)
         self._outputs = self._attach("logits", capacity)
         self._sequences = raw.ffi.new("llama_seq_id[]", capacity)
+        self._inputs = raw.ffi.NULL
         self._fixed = (
             self._attach("n_seq_id", [1] * capacity),
             self._attach("seq_id", [self._sequences + index for index in range(capacity)]),
@@ -56,7 +59,7 @@ class Arrays:
         setattr(self._struct, field, array)
         return array
 
-    def fill(self, runs: Iterable[Run]) -> None:
+    def fill(self, runs: Iterable[Run], inputs: Floats | None = None) -> None:
         end = 0
         for sequence, position, tokens, n_outputs in runs:
             count = len(tokens)
@@ -68,6 +71,11 @@ class Arrays:
             self._sequences[start:end] = [sequence] * count
             self._outputs[start:end] = [0] * (count - n_outputs) + [1] * n_outputs
         self._struct.n_tokens = end
+        if inputs is not None or self._inputs:
+            null = raw.ffi.NULL
+            self._inputs = null if inputs is None else raw.ffi.from_buffer("float[]", inputs)
+            self._struct.embd = self._inputs
+            self._struct.token = null if self._inputs else self._tokens
 
     def decode(self) -> int:
         return int(self._lib.llama_decode(self._context, self._struct))
@@ -87,7 +95,7 @@ class Entries:
         self._position = raw.ffi.new("llama_pos *")
         self._addresses = interop.address(self._batch), interop.address(self._position)
 
-    def fill(self, runs: Iterable[Run]) -> None:
+    def fill(self, runs: Iterable[Run], inputs: Floats | None = None) -> None:
         add = interop.quick("llama_batch_ext_add_token")
         set_position = interop.quick("llama_batch_ext_set_pos")
         set_output = interop.quick("llama_batch_ext_set_output_logits")
@@ -97,12 +105,21 @@ class Entries:
             if (end := end + len(tokens)) > self._capacity:
                 raise _overflow(self._capacity, end)
             for offset, token in enumerate(tokens):
-                if (index := add(batch, sequence, token)) < 0:
+                if inputs is None:
+                    index = add(batch, sequence, token)
+                else:
+                    index = self._add_input(sequence, inputs[end - len(tokens) + offset])
+                if index < 0:
                     raise ValueError(f"llama.cpp refuses token {token} in sequence {sequence}")
                 self._position[0] = position + offset
                 set_position(batch, index, position_address)
             for index in range(end - n_outputs, end):
                 set_output(batch, index, True)
+
+    def _add_input(self, sequence: int, row: Floats) -> int:
+        fields = {"data": raw.ffi.from_buffer("float[]", row), "n_rows": 1, "n_embd": len(row)}
+        struct = raw.ffi.new("struct llama_embd *", fields)[0]
+        return raw.lib.llama_batch_ext_add_embd(self._batch, sequence, struct)
 
     def decode(self) -> int:
         return raw.lib.llama_process(self._context, raw.lib.LLAMA_PROCESS_TYPE_DECODE, self._batch)

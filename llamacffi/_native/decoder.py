@@ -60,6 +60,7 @@ class Decoder:
             lib.llama_set_abort_callback(context, callback, self._switch)
             self.context = context
             self.memory = lib.llama_get_memory(context)
+            self.is_causal = compat.is_causal(context)  # which not every file says
             self.n_ctx = lib.llama_n_ctx_seq(context)
             self._n_threads = lib.llama_n_threads(context)
             self.n_seq_max = lib.llama_n_seq_max(context)
@@ -114,10 +115,13 @@ class Decoder:
         raw.lib.llama_memory_clear(self.memory, False)
 
     def decode(self, runs: Iterable[Run]) -> Status:
-        return self._process(self._batch.decode, runs)
+        self._batch.fill(runs)
+        return self._process(self._batch.decode)
 
-    def encode(self, runs: Iterable[Run]) -> Status:
-        return self._process(self._batch.encode, runs)
+    def encode(self, runs: Iterable[Run], inputs: interop.Floats | None = None) -> Status:
+        """`inputs` replaces the tokens' embeddings."""
+        self._batch.fill(runs, inputs)
+        return self._process(self._batch.encode)
 
     def logits(self, rows: int, n_vocab: int) -> interop.Floats:
         """A view that is valid until the next call. It seldom moves, so it is seldom made anew."""
@@ -129,8 +133,7 @@ class Decoder:
         view: interop.Floats = self._view[1]
         return view
 
-    def _process(self, evaluate: Callable[[], int], runs: Iterable[Run]) -> Status:
-        self._batch.fill(runs)
+    def _process(self, evaluate: Callable[[], int]) -> Status:
         with log.errors() as errors:
             code = evaluate()
         return status(code, errors)

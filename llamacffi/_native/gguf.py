@@ -2,9 +2,10 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
@@ -32,13 +33,22 @@ _IMPOSTORS = (
 _SHARD = re.compile(r"(.*)-(\d{5})-of-(\d{5})\.gguf")
 
 
+class Extent(NamedTuple):
+    """Where a tensor's data lies, and its `ggml_type`."""
+
+    file: Path
+    offset: int
+    size: int
+    type: int
+
+
 @dataclass(frozen=True)
 class Header:
     """What the shards of one GGUF file say about themselves."""
 
     files: tuple[Path, ...]
     metadata: dict[str, Any]  # without the tokenizer's tables
-    tensors: frozenset[str]
+    tensors: Mapping[str, Extent]
 
     @property
     def architecture(self) -> str:
@@ -80,14 +90,14 @@ def read(path: Path, *kinds: Kind) -> Header:
         if missing := [file.name for file in files if not file.exists()]:
             raise ModelError(f"{path} is a split model with a missing shard: {', '.join(missing)}")
         shards = [_read_one(file) for file in files]
-        metadata, tensors = shards[0][0], [name for _, names in shards for name in names]
-    header = Header(tuple(files), metadata, frozenset(tensors))
+        metadata, tensors = shards[0][0], {k: v for _, part in shards for k, v in part.items()}
+    header = Header(tuple(files), metadata, tensors)
     if header.kind not in kinds:
         raise ModelError(f"{path} is no {kinds[0]}: it is {_USES[header.kind]}")
     return header
 
 
-def _read_one(path: Path) -> tuple[dict[str, Any], list[str]]:
+def _read_one(path: Path) -> tuple[dict[str, Any], dict[str, Extent]]:
     lib = raw.lib
     with path.open("rb") as file:
         start = file.read(64)
@@ -102,18 +112,19 @@ def _read_one(path: Path) -> tuple[dict[str, Any], list[str]]:
     if not gguf:
         raise ModelError(f"{path} is cut off or damaged, or an unsupported GGUF version", errors)
     try:
-        name, offset, size = (
-            interop.quick(f"gguf_get_tensor_{part}") for part in ("name", "offset", "size")
+        name, offset, size, kind = (
+            interop.quick(f"gguf_get_tensor_{part}") for part in ("name", "offset", "size", "type")
         )
-        at, tensors = interop.address(gguf), range(lib.gguf_get_n_tensors(gguf))
-        data = lib.gguf_get_data_offset(gguf)
-        needed = max((data + offset(at, i) + size(at, i) for i in tensors), default=0)
+        at, data, tensors = interop.address(gguf), lib.gguf_get_data_offset(gguf), {}
+        for i in range(lib.gguf_get_n_tensors(gguf)):
+            extent = Extent(path, data + offset(at, i), size(at, i), kind(at, i))
+            tensors[interop.text(raw.ffi.cast("char *", name(at, i)))] = extent
+        needed = max((extent.offset + extent.size for extent in tensors.values()), default=0)
         if (found := path.stat().st_size) < needed:
             raise ModelError(
                 f"{path} is cut off: {found:,} of {needed:,} bytes. Download it again."
             )
-        names = [interop.text(raw.ffi.cast("char *", name(at, i))) for i in tensors]
-        return _metadata(gguf), names
+        return _metadata(gguf), tensors
     finally:
         lib.gguf_free(gguf)
 

@@ -43,7 +43,8 @@ def _code(pooling: str | int) -> int:
 class Pooler:
     """One native context for one pooling type, made at first use and again for longer texts."""
 
-    def __init__(self, weights: Weights, pooling: str) -> None:
+    def __init__(self, weights: Weights, pooling: str, separator: int | None = None) -> None:
+        """`separator` ends the first text of a pair, for a model that has token types."""
         if weights.is_diffusion or (weights.has_encoder and weights.has_decoder):
             raise ModelError(f"a {weights.header.architecture} model cannot give embeddings")
         with weights.resource as model:
@@ -54,71 +55,98 @@ class Pooler:
             )
         self.resource.close_with(self)
         self.max_texts = _MAX_TEXTS if weights.can_roll_back else 1
-        # A pooled text must fit one micro-batch. Unpooled, a causal model also computes a row of
-        # logits for each token, so it takes its text in pieces.
-        self._in_pieces = pooling == "none" and weights.is_causal
-        on_gpu = weights.devices and not self._in_pieces
-        self.batch_tokens = _BATCH_TOKENS_ON_GPU if on_gpu else _BATCH_TOKENS
-        self._pooling = pooling
+        self.batch_tokens = _BATCH_TOKENS_ON_GPU if weights.devices else _BATCH_TOKENS
+        self._pooling, self._separator = pooling, separator
+        # A causal model takes a long text in pieces. Older builds rank only Qwen3 by its end.
+        ranks_last = weights.header.architecture.startswith("qwen3")
+        self._in_pieces = weights.is_causal and (pooling != "rank" or ranks_last)
+        if self._in_pieces and pooling == "none":  # it also computes logits for each token
+            self.batch_tokens = _BATCH_TOKENS
+        if separator is not None:
+            self._words = weights.table("token_embd.weight")
+            first, second = weights.table("token_types.weight")[[0, 1]]
+            self._retyping = second - first  # llama.cpp adds the first type to every token
         self._decoder: Decoder | None = None
 
     def prepare(self, longest: int, n_threads: int) -> Decoder:
         """The context, with room for a text of `longest` tokens, and armed."""
-        if self._decoder and longest > self._decoder.n_ctx:
-            self._decoder.resource.close(wait=False)
-            self._decoder = None
-        if not self._decoder:
-            length = max(self.batch_tokens, 1 << (longest - 1).bit_length())
-            batch = self.batch_tokens if self._in_pieces else length
-            options = {
-                "embeddings": True,
-                "pooling_type": self._pooling,
-                "n_ctx": length,
-                "n_batch": batch,
-                "n_ubatch": batch,
-                "n_seq_max": self.max_texts,
-                "kv_unified": True,
-            }
-            self._decoder = Decoder(self.resource, options)
+        while not self._decoder or longest > self._room(self._decoder):
+            if self._decoder:
+                self._decoder.resource.close(wait=False)
+                self._decoder = None
+            self._decoder = self._create(longest)
+            self._in_pieces &= self._decoder.is_causal
         with self._decoder.resource as context:
             raw.lib.llama_set_n_threads(context, n_threads, n_threads)
         self._decoder.arm()
         return self._decoder
+
+    def _room(self, decoder: Decoder) -> int:
+        return int(decoder.n_ctx if self._in_pieces else decoder.capacity)
+
+    def _create(self, longest: int) -> Decoder:
+        length = max(self.batch_tokens, 1 << (longest - 1).bit_length())
+        batch = self.batch_tokens if self._in_pieces else length
+        options = {
+            "embeddings": True,
+            "pooling_type": self._pooling,
+            "n_ctx": length,
+            "n_batch": batch,
+            "n_ubatch": batch,
+            "n_seq_max": self.max_texts,
+            "kv_unified": True,
+        }
+        return Decoder(self.resource, options)
 
     def embed(self, decoder: Decoder, texts: list[list[int]]) -> list[Floats]:
         """For each text one row, or with no pooling one for each token.
 
         Only a lone text may be longer than `batch_tokens`.
         """
-        with decoder.resource as context:
+        with decoder.resource:
             decoder.clear()
-            runs = [Run(index, 0, tokens, len(tokens)) for index, tokens in enumerate(texts)]
-            if self._pooling != "none":
-                _evaluate(decoder, runs)
-                get, at = interop.quick("llama_get_embeddings_seq"), interop.address(context)
-                return [self._copy(get(at, run.sequence), 1) for run in runs]
-            if len(texts) > 1:
-                ends = np.cumsum([len(tokens) for tokens in texts[:-1]])
-                return [rows.copy() for rows in np.split(self._per_token(decoder, runs), ends)]
+            if len(texts[0]) <= decoder.capacity:
+                return self._rows(
+                    decoder, [Run(n, 0, ids, len(ids)) for n, ids in enumerate(texts)]
+                )
             starts = range(0, len(texts[0]), decoder.capacity)
-            pieces = ((start, texts[0][start : start + decoder.capacity]) for start in starts)
-            rows = [self._per_token(decoder, [Run(0, at, ids, len(ids))]) for at, ids in pieces]
-            return [np.concatenate(rows)]
+            pieces = {start: texts[0][start : start + decoder.capacity] for start in starts}
+            runs = [Run(0, start, ids, len(ids)) for start, ids in pieces.items()]
+            rows = np.concatenate([self._rows(decoder, [run])[0] for run in runs])
+        match self._pooling:
+            case "none":
+                return [rows]
+            case "mean":
+                shares = np.array([[run.n_outputs / len(texts[0]) for run in runs]], np.float32)
+                return [shares @ rows]
+        return [rows[:1] if self._pooling == "cls" else rows[-1:]]
 
-    def _per_token(self, decoder: Decoder, runs: list[Run]) -> Floats:
-        _evaluate(decoder, runs)
-        count = sum(run.n_outputs for run in runs)
-        return self._copy(raw.lib.llama_get_embeddings(decoder.context), count)
+    def _rows(self, decoder: Decoder, runs: list[Run]) -> list[Floats]:
+        """What `embed` gives, for one batch."""
+        status = (
+            decoder.decode(runs) if decoder.memory else decoder.encode(runs, self._inputs(runs))
+        )
+        decoder.resource.check()
+        if status is not Status.OK:
+            raise ModelError(f"the batch was not embedded: {status.name.lower()}")
+        raw.lib.llama_synchronize(decoder.context)  # so that reading the rows cannot block
+        if self._pooling != "none":
+            get, at = interop.quick("llama_get_embeddings_seq"), interop.address(decoder.context)
+            return [self._view(get(at, run.sequence), 1).copy() for run in runs]
+        *ends, total = np.cumsum([run.n_outputs for run in runs])
+        rows = self._view(raw.lib.llama_get_embeddings(decoder.context), int(total))
+        return [part.copy() for part in np.split(rows, ends)]
 
-    def _copy(self, pointer: Any, rows: int) -> Floats:
+    def _inputs(self, runs: list[Run]) -> Floats | None:
+        """The tokens' embeddings, with what follows the separator marked as a second text."""
+        if self._separator is None:
+            return None
+        texts = [self._words[run.tokens] for run in runs]
+        for run, rows in zip(runs, texts, strict=True):
+            rows[run.tokens.index(self._separator) + 1 :] += self._retyping
+        return np.concatenate(texts)
+
+    def _view(self, pointer: Any, rows: int) -> Floats:
         if not pointer:
             raise ModelError("this model gives no embeddings")
-        return interop.floats(raw.ffi.cast("float *", pointer), rows, self.width).copy()
-
-
-def _evaluate(decoder: Decoder, runs: list[Run]) -> None:
-    status = decoder.decode(runs) if decoder.memory else decoder.encode(runs)
-    decoder.resource.check()
-    if status is not Status.OK:
-        raise ModelError(f"the batch was not embedded: {status.name.lower()}")
-    raw.lib.llama_synchronize(decoder.context)  # so that reading the rows cannot block
+        return interop.floats(raw.ffi.cast("float *", pointer), rows, self.width)

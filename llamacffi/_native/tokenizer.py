@@ -15,6 +15,7 @@ from llamacffi._loader import compat
 from llamacffi._native import interop
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
+from llamacffi._native.wordpiece import WordPiece
 
 _MAX_BYTES = 1 << 30  # llama.cpp counts in 32 bits, and escaping can grow the text
 
@@ -66,6 +67,10 @@ class Tokenizer:
         self._check_spellable(text)
         if add_special:
             self._check_boundaries()
+        if self.is_wordpiece:
+            ends = self._tokenize(b"", bool(add_special), False)
+            words = self._wordpiece.tokenize(text, parse_special=bool(parse_special))
+            return ends[:1] + words + ends[1:]
         native = functools.partial(self._tokenize, data, bool(add_special), bool(parse_special))
         if len(data) <= _SHORT or self._type != raw.lib.LLAMA_VOCAB_TYPE_BPE:
             return native()
@@ -139,6 +144,10 @@ class Tokenizer:
         return self._having(raw.lib.LLAMA_TOKEN_ATTR_USER_DEFINED)
 
     @property
+    def is_wordpiece(self) -> bool:
+        return self._type == raw.lib.LLAMA_VOCAB_TYPE_WPM
+
+    @property
     def spells_any_text(self) -> bool:
         lib = raw.lib
         kinds = (lib.LLAMA_VOCAB_TYPE_SPM, lib.LLAMA_VOCAB_TYPE_BPE, lib.LLAMA_VOCAB_TYPE_RWKV)
@@ -152,6 +161,18 @@ class Tokenizer:
         get = interop.quick("llama_vocab_get_attr")
         with self.resource:
             return np.fromiter(map(get, itertools.repeat(self.address), range(self.size)), np.int64)
+
+    @functools.cached_property
+    def _wordpiece(self) -> WordPiece:
+        get, cast = interop.quick("llama_vocab_get_text"), raw.ffi.cast
+        with self.resource:
+            texts = [interop.text(cast("char *", get(self.address, t))) for t in range(self.size)]
+        metadata = self.weights.header.metadata
+        unknown = metadata.get("tokenizer.ggml.unknown_token_id", -1)
+        if unknown not in range(self.size) and "[UNK]" not in texts:
+            raise ModelError("this vocabulary has no token for an unknown word")
+        unknown = unknown if unknown in range(self.size) else texts.index("[UNK]")
+        return WordPiece(texts, {*self.control_tokens}, self.user_defined_tokens, unknown, metadata)
 
     @functools.cached_property
     def added_prefix(self) -> bytes:

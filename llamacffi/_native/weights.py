@@ -14,6 +14,7 @@ from llamacffi._loader import log
 from llamacffi._native import devices
 from llamacffi._native.gguf import Header
 from llamacffi._native.resource import Resource
+from llamacffi._native.tables import Table
 from llamacffi._native.threads import in_thread
 
 Progress: TypeAlias = Callable[[float], object]
@@ -61,6 +62,12 @@ class Weights:
     @functools.cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.header.files, self._stamps)
+
+    def table(self, name: str) -> Table:
+        """An embedding table, such as `token_embd.weight`."""
+        if [stamp(file) for file in self.header.files] != self._stamps:
+            raise ModelError(f"{self.header.files[0]} changed after it was loaded: load it again")
+        return Table(self.header.tensors[name], self.header.get("embedding_length"))
 
     def _load(self, struct: Any, loading: "_Loading") -> Resource[Any]:
         path = self.header.files[0]

@@ -25,6 +25,11 @@ _INTEGERS = {
     "dry_penalty_last_n": (-1, 2**31 - 1),
     "mirostat": (0, 2),
 }
+_IN_FILES = {
+    "temp": "temperature",
+    "penalty_last_n": "repeat_last_n",
+    "penalty_repeat": "repeat_penalty",
+}
 _REALS = {
     "temperature": (0, 1e6),
     "top_p": (0, 1),
@@ -119,3 +124,14 @@ def _breakers(breakers: Sequence[str]) -> tuple[str, ...]:
     if not all(checks.text("a sequence breaker", text) and "\0" not in text for text in texts):
         raise ValueError("a sequence breaker cannot be empty or hold a NUL")
     return tuple(texts)
+
+
+def recommended(metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings in a file's `general.sampling.*`. The order of the stages is not one."""
+    found = {}
+    for key, value in metadata.items():
+        name = key.removeprefix("general.sampling.")
+        if name != key and (name := _IN_FILES.get(name, name)) in _INTEGERS | _REALS:
+            # Files hold 32-bit floats, whose 0.7 is 0.699999988.
+            found[name] = float(f"{value:.7g}") if isinstance(value, float) else value
+    return found

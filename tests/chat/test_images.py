@@ -69,6 +69,13 @@ def test_images_look_as_a_viewer_shows_them():
     assert pixels(np.full((2, 3), 7, np.uint8)).tolist() == [[[7] * 3] * 3] * 2
     assert pixels(np.zeros((1, 1, 4), np.uint8)).tolist() == [[[255] * 3]]
     assert pixels(encoded(Image.new("I;16", (1, 1), 0x8000))).tolist() == [[[128] * 3]]
+    ramp = np.arange(256)[None]
+    for deep in (
+        b"P5 256 1 65535 " + (ramp * 257).astype(">u2").tobytes(),
+        *(Image.fromarray((ramp * scale).astype(np.int32)) for scale in (1, 257, 2**20)),
+        *(Image.fromarray((ramp * scale).astype(np.float32)) for scale in (1 / 255, 1)),
+    ):
+        np.testing.assert_array_equal(pixels(deep)[..., 0], ramp)
     turned = Image.Exif()
     turned[0x0112] = 6  # orientation
     assert pixels(encoded(Image.new("RGB", (4, 2)), "JPEG", exif=turned)).shape == (4, 2, 3)

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from llamacffi import Model, Vocab
+from llamacffi import Model, Sampler, Vocab
 from tests.chat.support import OSS, QWEN35, TEMPLATES, user
 from tests.support import GREEDY, ROOT, cli, run
 from tests.support import tiny as tiny_models
@@ -167,3 +167,16 @@ def test_ctrl_c_and_a_closed_pipe_are_quiet(command, tiny_path):
                 process.stdout.close()
                 print("b", file=process.stdin, flush=True)
             assert (process.wait(60), process.stderr.read()) == (status, "")
+
+
+def test_tokenize_keeps_line_endings(tiny, tiny_path):
+    result = cli("tokenize", tiny_path, input=b"a\r\nb", text=False)
+    assert list(map(int, result.stdout.split())) == tiny.vocab.tokenize("a\r\nb")
+
+
+def test_the_files_own_sampling_fills_in_what_is_not_given(tmp_path):
+    own = {"general.sampling.temp": 0.7, "general.sampling.top_k": 1}
+    model = Model(path := tiny_models.write(tmp_path / "m.gguf", metadata=own))
+    assert model.sampler(top_k=5) == Sampler(temperature=0.7, top_k=5)
+    greedy = model.context().generate("a", max_tokens=20, sampler=Sampler(temperature=0)).result()
+    assert cli("run", path, "a", "-n", "20", "--temperature", "9").stdout == f"{greedy.text}\n"

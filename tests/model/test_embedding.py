@@ -1,9 +1,12 @@
+import functools
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from llamacffi import ContextFullError, Model, ModelError
+from llamacffi import ContextFullError, Model, ModelError, quantize
+from llamacffi._api.handle import unwrap
+from llamacffi._engine.pairs import Framer
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -122,25 +125,100 @@ def test_reranking_agrees_with_transformers(roberta):
     np.testing.assert_allclose(scores, reference(**inputs).logits[:, 0].detach().numpy(), atol=0.01)
 
 
-def test_a_reranker_with_a_template_reads_the_pair_through_it(tmp_path):
-    template = {"tokenizer.chat_template.rerank": "<|im_start|>{query}<|im_end|>{document}</s>"}
-    tensors = {"cls.output.weight": (1, tiny_models.WIDTH)}
-    norms = {f"blk.{n}.attn_{x}_norm.weight": (32,) for n in range(2) for x in "qk"}
-    model = Model(
-        tiny_models.write(tmp_path / "m.gguf", "qwen3", metadata=template, tensors=tensors | norms)
+@pytest.mark.real
+def test_a_bert_cross_encoder_agrees_with_transformers(tmp_path):
+    import transformers
+
+    query = "How many people live in Berlin?"
+    documents = ["Berlin has 3.5 million inhabitants.", "사과 is a fruit.", "Berlin. " * 400]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(models.MARCO)
+    reference = transformers.AutoModelForSequenceClassification.from_pretrained(models.MARCO)
+    inputs = tokenizer(
+        [query] * 3, documents, padding=True, truncation="only_second", return_tensors="pt"
     )
-    head, tail = model._embedder._frame("a<s>")
-    query = model.vocab.tokenize("a<s>", add_special=False)
-    assert (head, tail) == ([tiny_models.IM_START, *query, tiny_models.IM_END], [tiny_models.EOS])
-    assert model.rerank("a", ["b", "c"]).tolist() == [1, 1]  # the softmax of a single output
+    expected = reference(**inputs).logits[:, 0].detach().numpy()
+    path = models.converted(models.MARCO, "f16")
+    np.testing.assert_allclose(
+        Model(path).rerank(query, documents, truncate=True), expected, atol=0.01
+    )
+    quantize(path, tmp_path / "q8.gguf", "q8_0")
+    scores = Model(tmp_path / "q8.gguf").rerank(query, documents[:2])
+    np.testing.assert_allclose(scores, expected[:2], atol=0.2)
+
+
+def test_a_bert_that_lost_its_pooler_says_to_convert_again(tmp_path):
+    head = {"cls.output.weight": (1, tiny_models.WIDTH)}
+    with pytest.raises(ModelError, match="Convert it again"):
+        Model(tiny_models.write(tmp_path / "m.gguf", "bert", tensors=head)).rerank("q", ["d"])
+
+
+def test_a_rerankers_template_is_tokenized_whole_and_texts_stay_text(tmp_path):
+    text = "<|im_start|>a{query}<|im_end|>c{document}d</s>"
+    options = {"metadata": {"tokenizer.chat_template.rerank": text}, "n_ctx": 32}
+    tensors = {"cls.output.weight": (1, tiny_models.WIDTH)}
+    model = Model(tiny_models.write(tmp_path / "m.gguf", "qwen3", tensors=tensors, **options))
+    whole = functools.partial(model.vocab.tokenize, add_special=False, parse_special=True)
+    framer = Framer(unwrap(model.vocab), "b")  # "ab" and "cd" are tokens
+    assert framer.whole("dc") == whole(text.format(query="b", document="dc"))
+    assert Framer(unwrap(model.vocab), "</s>").whole("</s>").count(tiny_models.EOS) == 1
+    # Each is the softmax of a single output.
+    assert model.rerank("a", ["b", "c" * 99], truncate=True).tolist() == [1, 1]
+
+
+def test_a_file_that_does_not_say_it_attends_both_ways(tmp_path):
+    model = Model(tiny_models.write(tmp_path / "m.gguf", "gemma-embedding"))
+    text = "xyz" * 120
+    rows = model.embed_tokens(text)
+    assert cosine(rows[0], model.embed_tokens(text[:-1] + "q")[0]) < 1 - 1e-6  # it sees the end
+    assert cosine(rows.mean(0), model.embed(text)) > 0.99999
+    with pytest.raises(ModelError, match="use embed"):
+        model.context()
+
+
+@pytest.mark.parametrize(("pooling", "pick"), [("mean", None), ("cls", 0), ("last", -1)])
+def test_a_causal_model_takes_a_long_text_in_pieces(pooling, pick, tiny, steps):
+    text = "".join(map(chr, np.random.default_rng(0).integers(101, 123, 700)))
+    vector = tiny.embed(text, pooling=pooling)
+    assert max(len(run.tokens) for batch in steps for run in batch) == 256
+    rows = tiny.embed_tokens(text)
+    assert cosine(vector, rows.mean(0) if pick is None else rows[pick]) > 0.99999
+
+
+def test_a_table_is_not_taken_for_its_header(tiny):
+    class Table(list):
+        columns = ("text", "id")
+
+    with pytest.raises(TypeError, match="one of its columns"):
+        tiny.embed(Table(Table.columns), pooling="mean")
+
+
+SCRIPTS = [
+    *("사과", "수건을 주세요", "दिन", "दान देना", "தமிழ் மொழி", "สวัสดีครับ", "مرحبًا بالعالم"),
+    *("東京タワーがある", "café naïve İstanbul", "👩‍👩‍👧 🎉", "def f(x): return x**2  # ok"),
+]
+
+
+def test_embeddings_agree_with_transformers_in_every_script(minilm, states):
+    expected = np.stack([states(text).mean(0) for text in SCRIPTS])
+    assert cosine(minilm.embed(SCRIPTS), expected).min() > 0.9999
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("name", [models.E5, models.MULTILINGUAL])
+def test_other_embedders_agree_in_every_script(name):
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    reference = transformers.AutoModel.from_pretrained(name)
+    rows = [reference(**tokenizer(text, return_tensors="pt"))[0][0].detach() for text in SCRIPTS]
+    vectors = Model(models.converted(name, "f16")).embed(SCRIPTS)
+    assert cosine(vectors, np.stack([row.mean(0) for row in rows])).min() > 0.9999
 
 
 def test_models_that_cannot_do_it_say_why(minilm, smollm, t5):
     for model in (minilm, smollm):
         with pytest.raises(ModelError, match="no classifier head"):
             model.rerank("q", ["d"])
-    with pytest.raises(ModelError, match="would score this reranker wrongly"):
-        Model(models.converted(models.MARCO, "f32")).rerank("q", ["d"])
     with pytest.raises(ModelError, match="cannot give embeddings"):
         t5.embed("a", pooling="mean")
     with pytest.raises(ModelError, match="use embed"):

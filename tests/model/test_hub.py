@@ -7,6 +7,7 @@ import re
 import pytest
 
 from llamacffi import Model
+from llamacffi._artifacts.hub import Name, is_name
 from tests.support import output_of
 from tests.support import tiny as tiny_models
 from tests.support.server import serving
@@ -43,12 +44,21 @@ def repositories(tmp_path_factory):
         "many": quants | shards | {"mmproj-Q4_K_M.gguf": model("not a model")},
         "one": {"weights.gguf": model("only")},
         "odd": {"a-IQ1_S.gguf": model("a"), "a-IQ2_S.gguf": model("b")},
+        "drafts": {
+            name: model(name.replace("/", " "))
+            for name in (
+                "MTP/mtp-m-Q8_0.gguf",
+                "eagle3-m-Q4_K_M.gguf",
+                "m-BF16.gguf",
+                "m-UD-Q4_K_XL.gguf",
+            )
+        },
         "plain": {"model.safetensors": model("unconverted")},
     }
 
 
 @pytest.fixture
-def hub(repositories):
+def lookup(repositories):
     def lookup(path):
         if (tree := re.match(r"/api/models/test/(\w+)/tree/", path)) and tree[1] in repositories:
             entries = [
@@ -64,6 +74,11 @@ def hub(repositories):
             }
         return None
 
+    return lookup
+
+
+@pytest.fixture
+def hub(lookup):
     return lambda: serving(lookup)
 
 
@@ -85,6 +100,8 @@ def load(tmp_path):
         ("many:q6_k", "^split"),
         ("many:m-BF16.gguf", "^BF16"),
         ("one", "^only"),
+        ("drafts", "^m-UD-Q4_K_XL"),
+        ("drafts:q8_0", "no model in"),
         ("many:f16", "matches 'f16'.*m-BF16.gguf, m-Q4_0.gguf"),
         ("odd", "obvious default.*a-IQ1_S.gguf, a-IQ2_S.gguf"),
         ("plain", "llamacffi convert hf:test/plain model.gguf"),
@@ -107,6 +124,34 @@ def test_the_projector_comes_only_when_wanted(hub, repositories, load, tmp_path)
         assert not list(tmp_path.rglob("mmproj*"))
         assert load(url, "hf:test/vision:f16", "with images").endswith("True")
         assert "has no GGUF projector" in load(url, "hf:test/one", "with images")
+
+
+def test_shards_come_from_one_commit(lookup, load):
+    asked = []
+    with serving(lambda path: (asked.append(path), lookup(path))[1]) as url:
+        assert load(url, "hf.co/test/many@v2:q6_k") == "split False"
+    assert "/tree/v2" in "".join(asked)
+    later = [path for path in asked if "/resolve/" in path and "00001-of" not in path]
+    assert {path.split("/")[4] for path in later} == {COMMIT}
+
+
+@pytest.mark.parametrize(
+    ("pasted", "meant"),
+    [
+        ("hf.co/a/b:Q4_K_M", "hf:a/b:Q4_K_M"),
+        ("hf.co/a/b:latest", "hf:a/b"),
+        ("huggingface.co/a/b", "hf:a/b"),
+        ("https://huggingface.co/a/b/", "hf:a/b"),
+        ("https://huggingface.co/a/b/tree/main", "hf:a/b@main"),
+        ("https://huggingface.co/a/b/blob/v1/Q4/m%20x.gguf", "hf:a/b@v1:Q4/m x.gguf"),
+        ("https://huggingface.co/a/b/resolve/main/m.gguf?download=true", "hf:a/b@main:m.gguf"),
+        ("hf://a/b@v1/m.gguf", "hf:a/b@v1:m.gguf"),
+        ("hf:a/b@refs/pr/1:q8_0", "hf:a/b@refs/pr/1:q8_0"),
+        ("hf:a/b:q8_0@v1", "hf:a/b@v1:q8_0"),
+    ],
+)
+def test_names_as_people_paste_them(pasted, meant):
+    assert (is_name(pasted), str(Name.parse(pasted))) == (True, meant)
 
 
 def test_a_cached_model_works_offline(hub, load):

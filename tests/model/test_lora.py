@@ -128,3 +128,8 @@ def test_bad_adapters_for_one_generation(tiny, context, tiny_path, lora_path):
     ]:
         with pytest.raises(error, match=cause):
             context.generate("a", loras=loras)
+
+
+def test_an_activated_adapter_is_refused(tiny, tmp_path):
+    with pytest.raises(ModelError, match="invocation tokens"):
+        tiny.lora(tiny_models.write_lora(tmp_path / "a.gguf", invocation=[9, 10]))

@@ -15,7 +15,7 @@ sys.dont_write_bytecode = _usual
 
 WIDTH, HEADS, HIDDEN, LAYERS = 64, 2, 128, 2
 # Gemma 3's sixth layer is its first global one, and older builds abort on a model with none.
-_DEPTHS = {"gemma3": 6}
+_DEPTHS = {"gemma3": 6, "gemma-embedding": 6}
 BOS, EOS, IM_START, IM_END = 1, 2, 3, 4
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
@@ -74,7 +74,7 @@ def write(
     shapes = {"token_embd.weight": (len(tokens), WIDTH)}
     shapes |= _BODIES.get(architecture, _llama)(writer, len(tokens), n_ctx) | (tensors or {})
     _add_tensors(writer, shapes, seed, n_silent)
-    return _finish(writer, path)
+    return finish(writer, path)
 
 
 def _add_tensors(writer, shapes, seed, n_silent):
@@ -102,7 +102,7 @@ def write_with_vocabulary(path, name, template):
     n_vocab = len(fields["tokenizer.ggml.tokens"].data)
     shapes = {"token_embd.weight": (n_vocab, WIDTH), "output_norm.weight": (WIDTH,)}
     _add_tensors(writer, shapes | _layers(_BLOCK | _ATTENTION), seed=0, n_silent=0)
-    return _finish(writer, path)
+    return finish(writer, path)
 
 
 def _add_dimensions(writer, n_ctx, heads, layers=LAYERS):
@@ -114,8 +114,10 @@ def _add_dimensions(writer, n_ctx, heads, layers=LAYERS):
     writer.add_layer_norm_rms_eps(1e-5)
 
 
-def write_lora(path, *, seed=1, width=WIDTH, architecture="llama"):
+def write_lora(path, *, seed=1, width=WIDTH, architecture="llama", invocation=None):
     writer = gguf.GGUFWriter(path, architecture)
+    if invocation:
+        writer.add_array("adapter.alora.invocation_tokens", invocation)
     writer.add_type("adapter")
     writer.add_string("adapter.type", "lora")
     writer.add_float32("adapter.lora.alpha", 4)
@@ -124,10 +126,10 @@ def write_lora(path, *, seed=1, width=WIDTH, architecture="llama"):
     for part, shape in (("a", (4, width)), ("b", (height, 4))):
         values = random.normal(0, 0.3, shape).astype(np.float32)
         writer.add_tensor(f"{name}.weight.lora_{part}", values)
-    return _finish(writer, path)
+    return finish(writer, path)
 
 
-def _finish(writer, path):
+def finish(writer, path):
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -245,7 +247,33 @@ def _learned_positions(writer, n_vocab, n_ctx):
     return _head(n_vocab) | extra | _layers(block)
 
 
+def _bidirectional(writer, n_vocab, n_ctx):
+    """EmbeddingGemma, whose files do not say that it attends both ways."""
+    writer.add_pooling_type(gguf.PoolingType.MEAN)
+    return _gemma3(writer, n_vocab, n_ctx)
+
+
+def _qwen3(writer, n_vocab, n_ctx):
+    return _llama(writer, n_vocab, n_ctx) | _layers(_HEAD_NORMS)
+
+
+def _bert(writer, n_vocab, n_ctx):
+    writer.add_layer_norm_eps(1e-5)
+    writer.add_causal_attention(False)
+    writer.add_token_type_count(2)
+    parts = ("weight", "bias")
+    norms = {f"{name}_output_norm.{part}": (WIDTH,) for name in ("attn", "layer") for part in parts}
+    block = (
+        _ATTENTION | norms | {name: _BLOCK[name] for name in ("ffn_up.weight", "ffn_down.weight")}
+    )
+    tables = {"token_types.weight": (2, WIDTH), "position_embd.weight": (n_ctx, WIDTH)}
+    return tables | {f"token_embd_norm.{part}": (WIDTH,) for part in parts} | _layers(block)
+
+
 _BODIES = {
+    "bert": _bert,
+    "gemma-embedding": _bidirectional,
+    "qwen3": _qwen3,
     "gemma2": _sliding_window,
     "gemma3": _gemma3,
     "qwen35": _qwen35,
