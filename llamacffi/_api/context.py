@@ -39,7 +39,7 @@ class Context(Handle[Engine]):
     def __init__(
         self, model: "Model", projector: Projector | None, options: Mapping[str, Any]
     ) -> None:
-        self._model, self._projector = model, projector
+        self._model = model
         self._weights = weights = unwrap(model)
         self._vocab = unwrap(model.vocab)
         weights.resource.check()
@@ -47,6 +47,7 @@ class Context(Handle[Engine]):
         budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
         settings = sizing.settings(weights, fields)
         self._inner = Engine(weights, self._vocab.size, settings, budget)
+        self._projector = projector and projector.for_batches_of(self._inner.capacity)
         self._inner.resource.close_with(self)
 
     @property

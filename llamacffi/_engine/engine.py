@@ -52,7 +52,7 @@ class Engine:
                 f"a {weights.header.architecture} model cannot generate text token by token; "
                 "use embed() or rerank()"
             )
-        self.n_seq_max = decoder.n_seq_max
+        self.n_seq_max, self.capacity = decoder.n_seq_max, decoder.capacity
         self.window = decoder.n_ctx
         if "position_embd.weight" in weights.header.tensors:  # later positions abort
             self.window = min(self.window, weights.n_ctx_train)

@@ -1,12 +1,13 @@
 """A multimodal projector, which turns images into chunks that a context can evaluate."""
 
+import copy
 import functools
 import hashlib
 import os
 import threading
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,7 @@ class Chunk:
     key: int
     n_positions: int
     n_cells: int  # more than the positions where a model's rotary encoding is two-dimensional
+    is_causal: bool
 
 
 class Projector:
@@ -44,6 +46,13 @@ class Projector:
         self._path, self._stamp = path, stamp(path)
         self._encoding = threading.Lock()  # contexts share the projector's output buffer
         self._resource = in_thread(self._load)
+        self._capacity: int = params.to_c("llama_context_params").n_ubatch
+
+    def for_batches_of(self, capacity: int) -> Self:
+        """The same projector, for a context that evaluates this many positions at once."""
+        fitted = copy.copy(self)
+        fitted._capacity = capacity  # noqa: SLF001
+        return fitted
 
     def _load(self) -> Resource[Any]:
         lib, parent = raw.lib, self._weights.resource
@@ -68,8 +77,22 @@ class Projector:
         return fingerprint([self._path], [self._stamp])
 
     def split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
-        """The chunks of an RGB image, with the tokens that the model expects around them."""
-        return in_thread(lambda: self._split(np.ascontiguousarray(pixels)))
+        """The chunks of an RGB image, with the tokens that the model expects around them.
+
+        A chunk whose positions all attend to one another cannot span batches, so the image is
+        scaled down until each fits.
+        """
+        while True:
+            parts = in_thread(functools.partial(self._split, np.ascontiguousarray(pixels)))
+            whole = (p.n_cells for p in parts if isinstance(p, Chunk) and not p.is_causal)
+            if (largest := max(whole, default=0)) <= self._capacity:
+                return parts
+            if max(pixels.shape[:2]) == 1:
+                raise ValueError(
+                    f"an image takes at least {largest} positions, which this model must evaluate "
+                    f"at once: make the context with n_batch and n_ubatch of {largest} or more"
+                )
+            pixels = _shrunk(pixels, min(0.97, (self._capacity / largest) ** 0.5))
 
     def _split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
         ffi, lib = raw.ffi, raw.lib
@@ -93,6 +116,10 @@ class Projector:
                 parts += [tokens[i] for i in range(count[0])]
             else:
                 digest.update(b"next tile")
+                with self._resource as projector:
+                    both_ways = compat.call(
+                        "mtmd_decode_use_non_causal", ctx=projector, chunk=chunk
+                    )
                 parts.append(
                     Chunk(
                         self,
@@ -100,6 +127,7 @@ class Projector:
                         key=~(int.from_bytes(digest.digest()[:8]) >> 1),
                         n_positions=lib.mtmd_input_chunk_get_n_pos(chunk),
                         n_cells=lib.mtmd_input_chunk_get_n_tokens(chunk),
+                        is_causal=not both_ways,
                     )
                 )
         return parts
@@ -125,3 +153,14 @@ class Projector:
                 user_data=ffi.NULL,
             )
         return decoder.status(code, errors)
+
+
+def _shrunk(pixels: NDArray[np.uint8], scale: float) -> NDArray[np.uint8]:
+    """Each new pixel is the mean of those that it covers. Pillow may not be installed."""
+    values: NDArray[Any] = pixels.astype(np.float32)
+    for axis in (0, 1):
+        size = values.shape[axis]
+        edges = np.linspace(0, size, max(int(size * scale), 1) + 1).astype(np.intp)
+        widths = np.diff(edges).reshape(-1, *[1] * (2 - axis))
+        values = np.add.reduceat(values, edges[:-1], axis) / widths
+    return np.asarray(np.rint(values), np.uint8)

@@ -1,5 +1,6 @@
 import base64
 import io
+import os
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from PIL import Image, ImageDraw
 from llamacffi import Model, ModelError
 from llamacffi._chat import images
 from tests.support import GREEDY
+from tests.support import tiny as tiny_models
 from tools import models
 
 
@@ -53,6 +55,23 @@ def test_a_projector_for_another_model_is_refused(projector, tiny_path):
         Model(tiny_path, mmproj=projector)
     with pytest.raises(ModelError, match="projector"):
         Model(tiny_path, mmproj=tiny_path)
+
+
+@pytest.mark.skipif(bool(os.environ.get("LLAMACFFI_PREFIX")), reason="older builds lack Gemma 4")
+def test_an_image_that_attends_both_ways_is_scaled_to_fit_one_batch(tiny_path, tmp_path):
+    image = np.random.default_rng(0).integers(0, 256, (600, 400, 3), np.uint8)
+    messages = [{"role": "user", "content": [{"type": "image", "image": image}]}]
+    model = Model(tiny_path, mmproj=tiny_models.write_projector(tmp_path / "projector.gguf"))
+
+    def prompt(size):
+        context = model.context(n_ctx=2048, n_ubatch=size, n_threads=1)
+        return context.chat(messages, max_tokens=1).result().prompt_tokens
+
+    assert prompt(2048).count(-1) > 512
+    assert 400 < prompt(512).count(-1) <= 512
+    assert model.chat_tokens(messages) == prompt(512)
+    with pytest.raises(ValueError, match="n_ubatch"):
+        prompt(16)
 
 
 def test_every_form_gives_the_same_pixels(tmp_path):

@@ -129,6 +129,31 @@ def write_lora(path, *, seed=1, width=WIDTH, architecture="llama", invocation=No
     return finish(writer, path)
 
 
+def write_projector(path):
+    """Gemma 4's simplest, whose images attend both ways and take more positions as they grow."""
+    inner, patch = 32, 2
+    writer = gguf.GGUFWriter(path, "clip")
+    writer.add_clip_has_vision_encoder(True)
+    writer.add_clip_projector_type("gemma4uv")
+    sizes = {"embedding_length": inner, "feed_forward_length": inner, "block_count": 0}
+    sizes |= {"projection_dim": WIDTH, "image_size": 16, "patch_size": patch}
+    for key, value in (sizes | {"attention.head_count": 1}).items():
+        writer.add_uint32(f"clip.vision.{key}", value)
+    writer.add_vision_attention_layernorm_eps(1e-6)
+    writer.add_vision_image_mean([0.5] * 3)
+    writer.add_vision_image_std([0.5] * 3)
+    values = 3 * (3 * patch) ** 2
+    shapes = {
+        "v.position_embd.weight": (2, 1200, inner),
+        "mm.input_projection.weight": (WIDTH, inner),
+    }
+    layers = {"embd": (inner, values), "norm.1": (values,), "norm.2": (inner,), "norm.3": (inner,)}
+    for name, shape in layers.items():
+        shapes |= {f"v.patch_{name}.weight": shape, f"v.patch_{name}.bias": shape[:1]}
+    _add_tensors(writer, shapes, seed=0, n_silent=0)
+    return finish(writer, path)
+
+
 def finish(writer, path):
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
