@@ -121,3 +121,15 @@ def test_backslashes_and_quotes_come_back(name):
         prompt, reply = as_written(model_for(name), message, tools)
         parsed = parse_reply(reply, template=TEMPLATES[name], tools=tools, prompt=prompt)
         assert calls_of(parsed) == [("get", {"a": value})], reply
+
+
+@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
+def test_a_thoughts_marker_in_an_argument_ends_no_thought(name):
+    tools, arguments = [tool("get", a={"type": "string"})], {"a": "x</think>y"}
+    call = {"name": "get", "arguments": arguments}
+    habits = format_of(templates.compiled(TEMPLATES[name])).habits
+    content = "" if habits.content_hides_calls or habits.content_excludes_thought else "Said b"
+    message = {"role": "assistant", "content": content, "tool_calls": [call]}
+    prompt, reply = as_written(model_for(name), message, tools)
+    parsed = parse_reply(reply, template=TEMPLATES[name], tools=tools, prompt=prompt)
+    assert (calls_of(parsed), parsed.get("reasoning_content")) == ([("get", arguments)], None)

@@ -22,7 +22,9 @@ from tests.support import tiny as tiny_models
 
 # Exact arithmetic, so that a state that is only slightly wrong shows.
 EXACT = {"type_k": "f32", "type_v": "f32", "flash_attn_type": "disabled", "n_threads": 1}
-TOLERANCE = 2e-3
+# ggml rounds GELU's input to f16, so Gemma's logits move with the cells that its tokens lie in.
+# One wrong token in its window moves them by 0.5 or more.
+TOLERANCES = {"gemma3": 2e-2}
 LONGEST = 180
 LAYOUTS = [{}, {"kv_unified": False}, {"swa_full": False}]
 LAYOUTS += [{"n_rs_seq": 4}] * hasattr(raw.lib, "llama_n_rs_seq")
@@ -36,6 +38,7 @@ NUMBERS = st.integers(0, 1000)
 )
 def test_any_load(each_memory, examples, tmp_path):
     model, architecture = each_memory, each_memory.metadata["general.architecture"]
+    tolerance = TOLERANCES.get(architecture, 2e-3)
     lora = model.lora(tiny_models.write_lora(tmp_path / "lora.gguf", architecture=architecture))
 
     @functools.cache
@@ -47,7 +50,7 @@ def test_any_load(each_memory, examples, tmp_path):
     def assert_fresh(tokens, logits, scale=0):
         reference(scale).set_loras({lora: scale})  # which empties its cache
         with reference(scale).sequence() as sequence:
-            np.testing.assert_allclose(logits, sequence.append(tokens), atol=TOLERANCE)
+            np.testing.assert_allclose(logits, sequence.append(tokens), atol=tolerance)
 
     class Machine(RuleBasedStateMachine):
         @initialize(
@@ -137,7 +140,7 @@ def test_any_load(each_memory, examples, tmp_path):
             with contextlib.suppress(ContextFullError):
                 scores = self.context.score_choices(prompt, choices)
                 expected = [reference(0).score(prompt + c)[-len(c) :].sum() for c in choices]
-                np.testing.assert_allclose(scores, expected, atol=10 * TOLERANCE)
+                np.testing.assert_allclose(scores, expected, atol=10 * tolerance)
 
         @precondition(lambda self: not self.jobs and not self.sequences)
         @rule()
