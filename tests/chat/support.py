@@ -96,7 +96,7 @@ def as_written(model, message, tools):
     if cut < len(prompt):
         cut = len(re.sub(r"<[^<>]*\Z", "", whole[:cut]))
     # One template takes a final message to be an unfinished thought.
-    if "</think>" not in whole.partition("<tool_call>")[0]:
+    if "</think>" not in re.split("<tool_call>|<TOOLCALL>", whole)[0]:
         return whole[:cut].removesuffix("<think>\n"), whole[cut:]
     return whole[:cut], whole[cut:]
 

@@ -2,6 +2,8 @@ import json
 import shutil
 import sys
 
+import pytest
+
 from tests.loader.conftest import LOAD, edit, load
 from tests.support import BUNDLED, SOURCE, cli, compile_library, output_of, run
 
@@ -34,6 +36,7 @@ def test_damaged_headers(prefix):
         assert all(part in said for part in ("llama.h", "LLAMACFFI_HEADERS"))
 
 
+@pytest.mark.soak
 def test_a_struct_that_cannot_be_bound_leaves_the_rest_usable(prefix, tiny_path):
     edit(prefix / "include" / "llama.h", "uint32_t n_ctx;", "uint32_t n_ctx : 32;")
     code = """

@@ -35,6 +35,7 @@ def test_the_safe_layer_runs_on_llama_process_and_keeps_the_gil(tiny, tiny_path,
     assert output_of(code, tiny_path, env=process_only) == expected
 
 
+@pytest.mark.soak
 def test_the_bridge_for_llama_decode_takes_every_part_of_a_batch(tiny_path, process_only):
     code = """
         import sys, llamacffi

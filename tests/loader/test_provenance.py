@@ -67,6 +67,7 @@ def test_condas_record_proves_or_refutes(prefix):
     assert PROBED in load(prefix)
 
 
+@pytest.mark.soak
 def test_a_build_that_replaced_condas_is_not_held_to_its_record(prefix):
     record_as_conda(prefix)
     set_commit(prefix, "abc1234")
@@ -99,6 +100,7 @@ def test_a_flat_folder_of_the_pin_needs_no_headers(flat, tiny_path):
     assert cli("headers", flat, env={"LLAMACFFI_SOURCE": flat / "absent"}).returncode == 0
 
 
+@pytest.mark.soak
 def test_headers_can_be_named(flat, tiny_path, tmp_path):
     set_commit(flat, "unknown")
     said = load(flat)
