@@ -291,6 +291,7 @@ def _bert(writer, n_vocab, n_ctx):
     block = (
         _ATTENTION | norms | {name: _BLOCK[name] for name in ("ffn_up.weight", "ffn_down.weight")}
     )
+    block |= {name.replace("weight", "bias"): (WIDTH,) for name in _ATTENTION}  # for older builds
     tables = {"token_types.weight": (2, WIDTH), "position_embd.weight": (n_ctx, WIDTH)}
     return tables | {f"token_embd_norm.{part}": (WIDTH,) for part in parts} | _layers(block)
 
