@@ -16,7 +16,7 @@ from llamacffi_gen.headers import Headers
 from llamacffi_gen.preprocess import Source, preprocess
 from llamacffi_gen.prune import prune
 from llamacffi_gen.statements import Statement, statements
-from llamacffi_gen.tokens import Token, group_end, texts
+from llamacffi_gen.tokens import Token, depends_on, group_end, texts
 
 _TAGS = ("struct", "union", "enum")
 _QUALIFIERS = ("const", "volatile", "extern", "static", "inline", "typedef")
@@ -101,7 +101,7 @@ class _Reader:
         target = getattr(getattr(node, "type", None), "type", None)
         is_alias = isinstance(node, c_ast.Typedef) and names == [getattr(target, "name", "")]
         if first.condition and not is_alias and self._source.hidden.keys() & names:
-            return first.place, f"it depends on {first.condition}, which the headers do not define"
+            return first.place, depends_on(first.condition)
         return None
 
     def _refuse(self, names: list[str], reason: str) -> None:

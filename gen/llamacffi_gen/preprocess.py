@@ -17,7 +17,7 @@ from llamacffi_gen.attributes import essence
 from llamacffi_gen.conditions import Conditions
 from llamacffi_gen.errors import GeneratorError
 from llamacffi_gen.headers import Headers
-from llamacffi_gen.tokens import DOUBT, Token
+from llamacffi_gen.tokens import DOUBT, Token, depends_on
 
 Line = list[Any]  # of pcpp's tokens
 
@@ -230,4 +230,4 @@ def _place(token: Any) -> str:
 
 
 def _doubt(unknown: str) -> str:
-    return f'{DOUBT}("it depends on {unknown}, which the headers do not define")'
+    return f'{DOUBT}("{depends_on(unknown)}")'

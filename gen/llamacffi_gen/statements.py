@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from llamacffi_gen.attributes import decorations, essence
 from llamacffi_gen.errors import GeneratorError
 from llamacffi_gen.preprocess import FORK
-from llamacffi_gen.tokens import CLOSERS, OPENERS, Token, group_end, texts
+from llamacffi_gen.tokens import CLOSERS, OPENERS, Token, depends_on, group_end, texts
 
 _SPELLINGS = {"__inline": "inline", "__inline__": "inline", "__const": "const"}
 
@@ -40,8 +40,7 @@ def _split(tokens: list[Token]) -> Iterator[tuple[list[Token], tuple[str, str] |
             if token.text != FORK:
                 packing.follow(operand)
             elif essence(texts(current)):
-                reason = f"it depends on {operand}, which the headers do not define"
-                fault = fault or (token.place, reason)
+                fault = fault or (token.place, depends_on(operand))
             continue
         if token.text == "{" and not opened:
             is_function = texts(_undecorated(current).tokens)[-1:] == [")"]

@@ -15,6 +15,11 @@ class Token(NamedTuple):
     condition: str = ""  # the unknown macros without which it would not be there
 
 
+def depends_on(macros: str) -> str:
+    """The reason for refusing what unknown macros decide."""
+    return f"it depends on {macros}, which the headers do not define"
+
+
 def texts(tokens: Sequence[Token]) -> list[str]:
     return [token.text for token in tokens]
 

@@ -19,12 +19,10 @@ def headers(arguments: argparse.Namespace) -> None:
     They are those of the commit that the library records, and go into the cache, where loading
     finds them. They come from LLAMACFFI_SOURCE, or else from upstream's repository.
     """
-    from llamacffi._loader import commits, declarations, dynamic
+    from llamacffi._loader import commits, declarations
 
     installation = locate.inspect(to_path(arguments.folder), "the command line")
-    if (recorded := trial.run(installation)) is None:  # loading it here says why it would not
-        dynamic.Symbols(declarations.Declarations.committed(), installation)
-    if not (commit := commits.Commit.parse(recorded or "")):
+    if not (commit := commits.recorded(installation, trial.run(installation))):
         raise LibraryError(
             f"{installation.llama} does not record its commit. Set LLAMACFFI_HEADERS to a folder "
             "with the headers that it was built from."

@@ -113,11 +113,9 @@ def _with_headers_of(
     commit_id: str | None, installation: locate.Installation
 ) -> locate.Installation:
     """For a library that came without headers. They stay `None` if it is of the pinned commit."""
-    from llamacffi._loader.commits import Commit
+    from llamacffi._loader import commits
 
-    if commit_id is None:  # it would not load, and loading it here says why
-        dynamic.Symbols(Declarations.committed(), installation)
-    commit = Commit.parse(commit_id or "")
+    commit = commits.recorded(installation, commit_id)
     if commit and commit.is_pin:
         return installation
     if commit and (folder := commit.fetched_headers()):

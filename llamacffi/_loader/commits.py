@@ -9,6 +9,9 @@ from llamacffi._base import git
 from llamacffi._base.errors import LibraryError
 from llamacffi._base.files import cache_folder
 from llamacffi._generated import pin
+from llamacffi._loader import dynamic
+from llamacffi._loader.declarations import Declarations
+from llamacffi._loader.locate import Installation
 
 
 class Commit(NamedTuple):
@@ -33,6 +36,13 @@ class Commit(NamedTuple):
     def fetched_headers(self) -> Path | None:
         folders = list((cache_folder() / "headers").glob(f"{self.id}*"))
         return folders[0] if len(folders) == 1 else None
+
+
+def recorded(installation: Installation, said: str | None) -> Commit | None:
+    """The commit in what `trial.run` said. Libraries that would not load there raise here."""
+    if said is None:
+        dynamic.Symbols(Declarations.committed(), installation)
+    return Commit.parse(said or "")
 
 
 def fetch_headers(commit: Commit) -> Path:
