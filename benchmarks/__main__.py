@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from benchmarks import chart, footprint, overhead, programs, replies, timing
+from benchmarks import chart, footprint, masks, overhead, programs, replies, timing
 from benchmarks.races import RACES
 
 MEASURES = {
@@ -13,6 +13,7 @@ MEASURES = {
     "cancel": footprint.cancellation,
     "overhead": overhead.profile,
     "parse": replies.parsing,
+    "masks": masks.gbnf,
 }
 
 

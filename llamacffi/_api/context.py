@@ -46,7 +46,7 @@ class Context(Handle[Engine]):
         fields = dict(options)
         budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
         settings = sizing.settings(weights, fields)
-        self._inner = Engine(weights, self._vocab.size, settings, budget)
+        self._inner = Engine(weights, settings, budget)
         self._projector = projector and projector.for_batches_of(self._inner.capacity)
         self._inner.resource.close_with(self)
 

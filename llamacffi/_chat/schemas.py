@@ -1,7 +1,8 @@
 """Looks into a tool's JSON schema, whatever state it is in."""
 
-import urllib.parse
 from typing import Any, TypeAlias
+
+from llamacffi._sampling.schema import target
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -21,7 +22,7 @@ def options(schema: object, root: Schema, depth: int = 0) -> list[Schema]:
     for keyword in ("$ref", "anyOf", "oneOf", "allOf", "type"):
         inner = schema.get(keyword)
         if keyword == "$ref" and isinstance(inner, str):
-            inner = [_target(inner, root)]
+            inner = [target(inner, root)]
         elif keyword == "type" and isinstance(inner, list):
             inner = [{"type": kind} for kind in inner]
         if isinstance(inner, list) and (keyword != "allOf" or len(inner) == 1):
@@ -68,13 +69,3 @@ def unlisted(schema: object, root: Schema, index: int | None) -> object:
         elif inner := option.get("additionalProperties" if index is None else "items"):
             found.append(inner)
     return {"anyOf": found} if found else {}
-
-
-def _target(reference: str, root: Any) -> object:
-    for step in urllib.parse.unquote(reference).split("/")[1:]:
-        step = step.replace("~1", "/").replace("~0", "~")
-        if isinstance(root, list) and step.isdecimal():
-            root = dict(enumerate(root)).get(int(step))
-        else:
-            root = root.get(step) if isinstance(root, dict) else None
-    return root if reference.startswith("#") else None

@@ -39,9 +39,7 @@ _GATHER_SECONDS = 0.0005  # so that jobs which one loop starts share their first
 class Engine:
     """Any thread may call it. It keeps no `Weights`, so an idle worker keeps no model alive."""
 
-    def __init__(
-        self, weights: Weights, n_vocab: int, settings: dict[str, Any], cache_bytes: int
-    ) -> None:
+    def __init__(self, weights: Weights, settings: dict[str, Any], cache_bytes: int) -> None:
         self._decoder = decoder = Decoder(
             weights.resource, settings, is_remote=bool(weights.devices)
         )
@@ -61,7 +59,7 @@ class Engine:
             Memory(decoder, weights, unified=settings["kv_unified"]), cache_bytes
         )
         self._scheduler = Scheduler(self._cache, decoder.capacity, self._fail)
-        self._runner = Runner(decoder, n_vocab)
+        self._runner = Runner(decoder, weights.n_vocab)
         self._adapters = AdapterSet(self.resource, {})
         self._forced, self._lookup = Forced(), Lookup()
         self._jobs: set[weakref.ref[Job]] = set()  # with those that the worker has yet to see

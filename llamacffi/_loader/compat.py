@@ -91,6 +91,12 @@ def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float])
     return not any(lib.llama_set_adapter_lora(context, *pair) for pair in pairs)
 
 
+def no_mmap() -> dict[str, Any]:
+    """The model's option for not mapping its file."""
+    fields = dict(library().declarations.ffi.typeof("struct llama_model_params").fields)
+    return {"load_mode": "none"} if "load_mode" in fields else {"use_mmap": False}
+
+
 def gpu_kinds() -> list[int]:
     """The types of device that can hold layers. Older builds count integrated GPUs as any other."""
     names = ("GGML_BACKEND_DEVICE_TYPE_GPU", "GGML_BACKEND_DEVICE_TYPE_IGPU")

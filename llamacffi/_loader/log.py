@@ -14,7 +14,7 @@ class _ThreadState(threading.local):
     level = logging.INFO
     unfinished = b""  # llama.cpp logs some lines in several calls
     errors: list[str] | None = None
-    is_muted = False
+    muted: list[str] | None = None
 
 
 _state = _ThreadState()
@@ -37,7 +37,11 @@ def install(ffi: Any, lib: Any) -> None:
             message = line.decode(errors="replace")
             if _state.level == logging.ERROR and _state.errors is not None:
                 _state.errors.append(message)
-            logger.log(logging.DEBUG if _state.is_muted else _state.level, "%s", message)
+            if _state.muted is None:
+                logger.log(_state.level, "%s", message)
+            else:
+                _state.muted.append(message)
+                logger.debug("%s", message)
 
     _callbacks.append(ffi.callback("ggml_log_callback", on_text))
     _set_callback(ffi, lib, _callbacks[-1])
@@ -55,13 +59,13 @@ def _set_callback(ffi: Any, lib: Any, callback: object) -> None:
 
 
 @contextlib.contextmanager
-def muted() -> Iterator[None]:
-    """For a call that is expected to fail at times: what it logs is only for debugging."""
-    _state.is_muted = True
+def muted() -> Iterator[list[str]]:
+    """For a trial, whose lines are given to the caller and logged only for debugging."""
+    _state.muted = []
     try:
-        yield
+        yield _state.muted
     finally:
-        _state.is_muted = False
+        _state.muted = None
 
 
 class errors:

@@ -1,19 +1,21 @@
 """Fills in a context's defaults, and refuses the settings that llama.cpp would abort on."""
 
+import bisect
 from collections.abc import Mapping
 from typing import Any
 
 from llamacffi import params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import ModelError
-from llamacffi._native import devices, options
+from llamacffi._native import devices, dry_run, options
+from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
 
 _STRUCT = "llama_context_params"
 _LONGEST_DEFAULT = 32768  # the whole cache is allocated and cleared up front
 _MEMORY_SHARE = 4  # the default cache takes at most a quarter of what is free
 _CELL_BLOCK = 256  # llama.cpp rounds the cache up to this many tokens
-_HOST_CACHE_SHARE = 8  # the likewise an eighth for the prefixes and checkpoints in host memory
+_HOST_CACHE_SHARE = 8  # likewise an eighth for the prefixes and checkpoints in host memory
 _LARGEST_HOST_CACHE = 4 << 30
 _SEQUENCES = 16
 _RECURRENT_SEQUENCES = 4  # each has a large state of its own
@@ -41,15 +43,7 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value := getattr(struct, name), float):
             checks.real(name, value, 0 if name.startswith("rope_freq") else -1e30)
 
-    n_ctx = chosen["n_ctx"] = _length(weights, struct, given.get("n_ctx"))
-    if weights.has_encoder:
-        # The encoder takes a prompt in one pass, and llama.cpp keeps one encoded prompt.
-        if given.get("n_seq_max", 1) != 1 or given.get("kv_unified"):
-            raise ValueError("an encoder-decoder model needs n_seq_max=1 and kv_unified=False")
-        return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, n_ctx, chosen, 1, False)
-    unified = given.get("kv_unified", True)
-    usual = _SEQUENCES if weights.can_roll_back else _RECURRENT_SEQUENCES
-    return _batching(struct, n_ctx, chosen, usual if unified else 1, unified)
+    return _with_length(weights, struct, chosen, _length(weights, struct, chosen))
 
 
 def cache_bytes(weights: Weights, requested: int | None) -> int:
@@ -61,10 +55,23 @@ def cache_bytes(weights: Weights, requested: int | None) -> int:
     return 0 if weights.has_encoder else budget  # a saved state lacks the encoder's output
 
 
-def _batching(
-    struct: Any, n_ctx: int, chosen: dict[str, Any], sequences: int, unified: bool
+def _with_length(
+    weights: Weights, struct: Any, chosen: dict[str, Any], n_ctx: int
 ) -> dict[str, Any]:
-    batch = min(n_ctx, checks.integer("n_batch", struct.n_batch, 1))
+    """`chosen`, with `n_ctx` and the defaults that depend on it."""
+    chosen = chosen | {"n_ctx": n_ctx}
+    if weights.has_encoder:
+        # The encoder takes a prompt in one pass, and llama.cpp keeps one encoded prompt.
+        if chosen.get("n_seq_max", 1) != 1 or chosen.get("kv_unified"):
+            raise ValueError("an encoder-decoder model needs n_seq_max=1 and kv_unified=False")
+        return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, chosen, 1, False)
+    unified = chosen.get("kv_unified", True)
+    usual = _SEQUENCES if weights.can_roll_back else _RECURRENT_SEQUENCES
+    return _batching(struct, chosen, usual if unified else 1, unified)
+
+
+def _batching(struct: Any, chosen: dict[str, Any], sequences: int, unified: bool) -> dict[str, Any]:
+    batch = min(chosen["n_ctx"], checks.integer("n_batch", struct.n_batch, 1))
     batch = min(batch, checks.integer("n_ubatch", struct.n_ubatch) or batch)
     sequences = chosen.get("n_seq_max", min(sequences, batch))
     checks.integer("n_seq_max", sequences, 1, raw.lib.llama_max_parallel_sequences())
@@ -75,26 +82,37 @@ def _batching(
     return chosen | {"n_seq_max": sequences, "kv_unified": unified}
 
 
-def _length(weights: Weights, struct: Any, requested: int | None) -> int:
-    per_token = _cache_bytes_per_token(weights, struct)
+def _length(weights: Weights, struct: Any, chosen: dict[str, Any]) -> int:
+    """The system would grant too large a cache, then kill the process as it is touched."""
+    requested = chosen.get("n_ctx")
+    n_ctx = requested or min(weights.n_ctx_train, _LONGEST_DEFAULT)
     on_device = weights.devices and struct.offload_kqv
     free = devices.free_memory(weights.devices) if on_device else system.available_memory()
-    if not requested:
-        fitting = free // _MEMORY_SHARE // per_token if free and per_token else _LONGEST_DEFAULT
-        fitting = max(_CELL_BLOCK, fitting - fitting % _CELL_BLOCK)
-        return min(weights.n_ctx_train, _LONGEST_DEFAULT, fitting)
-    # The system would grant the memory, then kill the process as it is touched. The estimate is
-    # too high for models that keep less than every token in every layer, so they are let through.
-    is_exact = weights.can_roll_back and (struct.swa_full or not weights.n_swa)
-    if is_exact and not on_device and free and requested * per_token > free:
-        raise MemoryError(
-            f"n_ctx={requested} needs about {requested * per_token / 2**30:.1f} GiB for its cache, "
-            f"but {free / 2**30:.1f} GiB is available"
-        )
-    return checks.integer("n_ctx", requested, 1, 2**30)
+    is_small = n_ctx * _rough_bytes_per_token(weights, struct) <= (free or 0) // _MEMORY_SHARE
+    if free and not is_small and not (requested and on_device):
+        settings = _with_length(weights, struct, chosen, _CELL_BLOCK)
+        n_ctx = in_thread(lambda: _measured(weights, settings, n_ctx, free, bool(requested)))
+    return checks.integer("n_ctx", n_ctx, 1, 2**30)
 
 
-def _cache_bytes_per_token(weights: Weights, struct: Any) -> int:
+def _measured(
+    weights: Weights, settings: dict[str, Any], n_ctx: int, free: int, is_requested: bool
+) -> int:
+    with dry_run.cache_sizes(weights.header, weights.n_vocab, settings) as size:
+        if is_requested and size(n_ctx) > free:
+            raise MemoryError(
+                f"n_ctx={n_ctx} needs about {size(n_ctx) / 2**30:.1f} GiB for its cache, "
+                f"but {free / 2**30:.1f} GiB is available"
+            )
+        if is_requested or size(n_ctx) <= free // _MEMORY_SHARE:
+            return n_ctx
+        lengths = range(_CELL_BLOCK, n_ctx, _CELL_BLOCK)
+        n_fitting = bisect.bisect_right(lengths, free // _MEMORY_SHARE, key=size)
+        return min(n_ctx, max(n_fitting, 1) * _CELL_BLOCK)
+
+
+def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
+    """As if each layer kept all keys and values, which is enough to see that a cache is small."""
     lib, header = raw.lib, weights.header
     layers = header.get("block_count", 0)
 

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+import urllib.parse
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
@@ -26,7 +27,9 @@ def as_json(source: Any) -> str:
     for _, part in list(_parts(schema)):
         _require_tags(part, schema)
         _spell_out_names(part, schema)
-    _close_objects([part for _, part in _parts(schema)])
+    _close_objects(parts := [part for _, part in _parts(schema)])
+    for part in parts:
+        _fold_spent_patterns(part)
     return json.dumps(schema)
 
 
@@ -49,12 +52,21 @@ def _unwrapped(schema: dict[str, Any]) -> dict[str, Any]:
     return schema
 
 
+def target(reference: str, root: Any) -> object:
+    """What a `$ref` points to in `root`, or `None`."""
+    for step in urllib.parse.unquote(reference).split("/")[1:]:
+        step = step.replace("~1", "/").replace("~0", "~")
+        if isinstance(root, list) and step.isdecimal():
+            root = dict(enumerate(root)).get(int(step))
+        else:
+            root = root.get(step) if isinstance(root, dict) else None
+    return root if reference.startswith("#") else None
+
+
 def _resolved(part: object, root: dict[str, Any]) -> Any:
-    """What `part` refers to, if it refers to a definition."""
     match part:
-        case {"$ref": str(reference)} if reference.count("/") == 2:
-            _, section, name = reference.split("/")
-            return root[section].get(name, part) if isinstance(root.get(section), dict) else part
+        case {"$ref": str(reference)}:
+            return target(reference, root) or part
     return part
 
 
@@ -88,6 +100,32 @@ def _spell_out_names(part: dict[str, Any], root: dict[str, Any]) -> None:
         return
     part["additionalProperties"] = False
     del part["propertyNames"]
+
+
+def _fold_spent_patterns(part: dict[str, Any]) -> None:
+    """After a comma, llguidance would look in vain for a new name that fits such a pattern."""
+    match part:
+        case {"properties": dict(listed), "patternProperties": dict(patterns)}:
+            for pattern in [p for p in patterns if _matches_only(p, listed)]:
+                values = patterns.pop(pattern)
+                for name in listed:
+                    if _can_begin({pattern: True}, {}, f"{{{json.dumps(name, ensure_ascii=False)}"):
+                        listed[name] = {"allOf": [listed[name], values]}
+
+
+def _matches_only(pattern: str, names: Iterable[str]) -> bool:
+    patterns, without = {pattern: True}, dict.fromkeys(names, False)
+    return _can_begin(patterns, {}, '{"') and not _can_begin(patterns, without, '{"')
+
+
+def _can_begin(patterns: dict[str, bool], properties: dict[str, bool], text: str) -> bool:
+    """llguidance itself is asked, since its regular expressions are not Python's."""
+    from llguidance import LLMatcher, LLTokenizer
+
+    schema = {"properties": properties, "patternProperties": patterns}
+    grammar = LLMatcher.grammar_from_json_schema(schema | {"additionalProperties": False})
+    matcher = LLMatcher(LLTokenizer("byte"), grammar, log_level=0)
+    return matcher.consume_tokens(list(text.encode())) and any(matcher.compute_bitmask()[:32])
 
 
 def _close_objects(parts: list[dict[str, Any]]) -> None:

@@ -1,7 +1,9 @@
 """Settings that abort llama.cpp run in a child process, where a crash fails only this test."""
 
 import json
+import logging
 import os
+import re
 
 import pytest
 
@@ -90,6 +92,43 @@ def test_the_default_length_follows_the_model_and_the_memory(tiny, tmp_path, mon
         per_token = tiny_models.LAYERS * tiny_models.WIDTH * 2 * 2  # keys and values, in f16
         monkeypatch.setattr(system, "available_memory", lambda: 4 * 2048 * per_token)
         assert model.context().n_ctx == 2048
+
+
+def allocated(model, caplog, **settings):
+    """The bytes of the buffers that llama.cpp says it has made for a real context's memory."""
+    caplog.clear()
+    with caplog.at_level(logging.INFO, "llamacffi"), model.context(**settings) as context:
+        sizes = re.findall(r"(?:KV|RS) buffer size = +([\d.]+) MiB", caplog.text)
+        return context.n_ctx, sum(map(float, sizes)) * 2**20
+
+
+@pytest.mark.parametrize(
+    ("architecture", "settings"),
+    [
+        ("qwen35", {}),
+        ("lfm2", {}),
+        ("deepseek2", {}),
+        ("gemma3", {}),
+        ("gemma3", {"swa_full": False}),
+        ("llama", {"type_k": "q8_0"}),
+    ],
+)
+def test_each_kind_of_cache_is_sized_as_it_is_allocated(
+    architecture, settings, tmp_path, caplog, monkeypatch
+):
+    if architecture == "qwen35" and not hasattr(raw.lib, "llama_set_adapters_lora"):
+        pytest.skip("this llama.cpp is older than Qwen3.5")
+    with Model(tiny_models.write(tmp_path / "m.gguf", architecture, n_ctx=1 << 20)) as model:
+        with pytest.raises(MemoryError, match="n_ctx=268435456 needs"):
+            model.context(n_ctx=2**28, **settings)
+        _, size = allocated(model, caplog, n_ctx=16384, **settings)
+        monkeypatch.setattr(system, "available_memory", lambda: int(size * 1.01))
+        assert allocated(model, caplog, n_ctx=16384, **settings) == (16384, size)
+        monkeypatch.setattr(system, "available_memory", lambda: int(size * 0.99))
+        with pytest.raises(MemoryError):
+            model.context(n_ctx=16384, **settings)
+        monkeypatch.setattr(system, "available_memory", lambda: int(size * 4.02))
+        assert allocated(model, caplog, **settings)[0] == 16384
 
 
 def test_an_encoder_cannot_generate(minilm):

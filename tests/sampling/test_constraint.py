@@ -218,3 +218,17 @@ def test_unlisted_properties_appear_only_where_a_schema_asks_for_them(schema, al
 def test_a_text_that_the_vocabulary_cannot_spell_raises(real):
     with pytest.raises(ModelError, match="cannot be continued"):
         real.generate("JSON:", json_schema={"const": "a \U00040000 b"}).result()
+
+
+def test_a_pattern_that_matches_only_listed_properties(context):
+    schema = {
+        "type": "object",
+        "properties": {"ab": {"enum": [1, "x"]}, "ac": {"enum": [2, "y"]}, "z": {"const": "z"}},
+        "patternProperties": {"^a[bc]$": {"type": "integer"}},
+        "additionalProperties": False,
+    }
+    samplers = (Sampler(seed=seed, temperature=50, top_k=0, min_p=0, top_p=1) for seed in range(30))
+    outputs = [context.generate("a", json_schema=schema, sampler=s).result() for s in samplers]
+    for output in outputs:
+        jsonschema.validate(output.parsed, schema)
+    assert {key for output in outputs for key in output.parsed} == {"ab", "ac", "z"}

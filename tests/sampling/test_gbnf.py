@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from llamacffi._api.handle import unwrap
 from llamacffi._sampling.constraint import Constraint, compile_constraint
+from llamacffi._sampling.gbnf.lark import from_gbnf
 from tests.support import SOURCE, byte_tokens
 from tests.support.tiny import EOS, IM_START
 
@@ -142,3 +143,12 @@ def test_tokens_by_id_and_by_name(tiny, context):
 def test_a_bad_grammar_names_its_fault(grammar, cause, context):
     with pytest.raises(ValueError, match=cause):
         context.generate("a", grammar=grammar)
+
+
+@pytest.mark.parametrize(
+    "grammar", [SQL, 'root ::= "SELECT " [a-z ]+ " FROM " table\ntable ::= "t" | "(" root ")"']
+)
+def test_a_run_stays_one_lexeme_where_what_follows_ends_it(grammar, tiny, oracle):
+    start = next(line for line in from_gbnf(grammar, None).splitlines() if line.startswith("r0:"))
+    assert "{1,}" not in start  # or else each letter is a step of the parser
+    assert all(walks_alike(tiny, oracle, grammar.replace("a-z", ""), s, 40) for s in range(2))

@@ -282,6 +282,31 @@ def _qwen3(writer, n_vocab, n_ctx):
     return _llama(writer, n_vocab, n_ctx) | _layers(_HEAD_NORMS)
 
 
+def _latent_attention(writer, n_vocab, n_ctx):
+    """DeepSeek's, which caches one short vector for each token."""
+    rank, rope, head = 32, 16, 32
+    writer.add_head_count_kv(1)
+    writer.add_leading_dense_block_count(LAYERS)
+    writer.add_q_lora_rank(0)
+    writer.add_kv_lora_rank(rank)
+    writer.add_key_length(rank + rope)
+    writer.add_value_length(rank)
+    writer.add_key_length_mla(head)
+    writer.add_value_length_mla(head)
+    writer.add_rope_dimension_count(rope)
+    writer.add_expert_feed_forward_length(HIDDEN)
+    writer.add_expert_shared_count(0)
+    attention = {
+        "attn_q.weight": (HEADS * head, WIDTH),
+        "attn_kv_a_mqa.weight": (rank + rope, WIDTH),
+        "attn_kv_a_norm.weight": (rank,),
+        "attn_k_b.weight": (HEADS, rank, head - rope),
+        "attn_v_b.weight": (HEADS, head, rank),
+        "attn_output.weight": (WIDTH, HEADS * head),
+    }
+    return _head(n_vocab) | _layers(_BLOCK | attention)
+
+
 def _bert(writer, n_vocab, n_ctx):
     writer.add_layer_norm_eps(1e-5)
     writer.add_causal_attention(False)
@@ -298,6 +323,7 @@ def _bert(writer, n_vocab, n_ctx):
 
 _BODIES = {
     "bert": _bert,
+    "deepseek2": _latent_attention,
     "gemma-embedding": _bidirectional,
     "qwen3": _qwen3,
     "gemma2": _sliding_window,

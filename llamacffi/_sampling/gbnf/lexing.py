@@ -30,7 +30,12 @@ class Lexing:
         if "root" in self.regular:
             self.rules["root"] = n.Lexeme(rules["root"])
             return
-        self.rules = {k: self._cut(body) for k, body in rules.items() if k not in self.regular}
+        others = {name: body for name, body in rules.items() if name not in self.regular}
+        self.rules = {name: self._cut(body) for name, body in others.items()}
+        if self._greedy():
+            plain = self.rules
+            self.rules = {k: self._cut(self._extended(body, others)) for k, body in others.items()}
+            self.rules = plain if self._greedy() else self.rules
         while greedy := self._greedy():
             for lexeme in greedy:
                 lexeme.parts = self._opened(lexeme.content)
@@ -59,6 +64,27 @@ class Lexing:
             parts = list(run)
             items += [n.Lexeme(n.Sequence(parts))] if is_small else map(self._opened, parts)
         return n.Sequence(items)
+
+    def _extended(self, node: n.Node, rules: n.Rules) -> n.Node:
+        """`a (b | c d)` as `(a b | a c d)`, where a longer lexeme may have a plainer end."""
+        if self._fits(node):
+            return node
+        match node:
+            case n.Choice(items):
+                return n.Choice([self._extended(item, rules) for item in items])
+            case n.Repetition(item, least, most):
+                return n.Repetition(self._extended(item, rules), least, most)
+            case n.Sequence(items):
+                parts, run = list[n.Node](), list[n.Node]()
+                for item in items:
+                    if self._fits(item):
+                        run.append(item)
+                    else:
+                        ways = _ways(item, rules) if run else [[self._extended(item, rules)]]
+                        parts.append(n.Choice([n.Sequence([*run, *way]) for way in ways]))
+                        run = []
+                return n.Sequence([*parts, *run])
+        return node
 
     def _opened(self, node: n.Node) -> n.Node:
         """`node`, with no lexeme that spans more than one of its parts."""
@@ -141,6 +167,18 @@ def _regular(rules: n.Rules) -> n.Rules:
                 found[name] = rules[name]
                 sorter.done(name)
     return found
+
+
+def _ways(node: n.Node, rules: n.Rules) -> list[list[n.Node]]:
+    """The alternatives of `node`, each as its items. It looks one rule deep."""
+    match node:
+        case n.Reference(name) if name in rules:
+            return _ways(rules[name], {})
+        case n.Choice(items):
+            return [way for item in items for way in _ways(item, rules)]
+        case n.Repetition(item, 0, 1):
+            return [*_ways(item, rules), []]
+    return [node.items if isinstance(node, n.Sequence) else [node]]
 
 
 def _looped(name: str, body: n.Node) -> n.Node:
