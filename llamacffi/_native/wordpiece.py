@@ -50,7 +50,7 @@ class WordPiece:
         tokenizer.add_tokens([self._names[token] for token in self._added])
         if parse_special:
             tokenizer.add_special_tokens([self._names[token] for token in self._control])
-        return tokenizer
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # from 1.0 on
 
 
 def _original(text: str) -> str:
