@@ -105,7 +105,11 @@ class Context(Handle[Engine]):
         shaping = {"tools": tools, "template": template, "template_vars": template_vars}
         prepared = chat.prepare(vocab, self._projector, messages, shaping | options)
         for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
-        prompt = prepared.trimmed(self.n_ctx - for_reply) if trim else prepared.whole()
+        prompt = (
+            prepared.trimmed(self.n_ctx - for_reply, self.n_ctx)
+            if trim
+            else prepared.whole(self.n_ctx)
+        )
         return self._start(prompt, *chat.guided(prepared, prompt, vocab, checked))
 
     def score(self, text_or_tokens: str | Iterable[int]) -> Floats:
@@ -134,6 +138,8 @@ class Context(Handle[Engine]):
         text = prompt_or_messages if isinstance(prompt_or_messages, str) else None
         jobs = []
         for index, choice in enumerate(checks.items("choices", choices)):
+            if isinstance(choice, str):
+                self._vocab.check_may_fit(f"choice {index}", choice, self.n_ctx)
             tokens, start = continuations.join(self._vocab, prompt.tokens, text, choice)
             if start == len(tokens):
                 raise ValueError(f"choice {index} is empty")
@@ -170,7 +176,10 @@ class Context(Handle[Engine]):
             self._inner.run(functools.partial(Job, self._vocab.ids(tokens)))
 
     def _tokens(self, prompt: str | Iterable[int]) -> list[int]:
-        return self._vocab.tokenize(prompt) if isinstance(prompt, str) else self._vocab.ids(prompt)
+        if not isinstance(prompt, str):
+            return self._vocab.ids(prompt)
+        self._vocab.check_may_fit("the text", prompt, self.n_ctx)
+        return self._vocab.tokenize(prompt)
 
     def _prompt(self, given: str | Iterable[Any]) -> Prompt:
         if not isinstance(given, str):
@@ -178,7 +187,7 @@ class Context(Handle[Engine]):
             if any(isinstance(item, Mapping) or hasattr(item, "model_dump") for item in given):
                 from llamacffi._chat.prompt import ChatPrompt
 
-                return ChatPrompt(self._vocab, self._projector, given).whole()
+                return ChatPrompt(self._vocab, self._projector, given).whole(self.n_ctx)
         return Prompt(self._tokens(given))
 
     def _require_plain_decoder(self, what: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 from llamacffi._api import lora
 from llamacffi._api.lora import Lora
 from llamacffi._api.sampler import Sampler
-from llamacffi._base import checks
+from llamacffi._base import checks, limits
 from llamacffi._engine.request import Request
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.resource import Resource
@@ -98,7 +98,9 @@ def _stops(stop: Any, vocab: Tokenizer) -> tuple[list[str], set[int]]:
     if isinstance(stop, str) or not isinstance(stop, Iterable):
         stop = [] if stop is None else [stop]
     stops = checks.items("stop", stop)
+    limits.check("stop", len(stops), limits.STOPS, "items")
     texts = [item for item in stops if isinstance(item, str)]
+    limits.check("a stop string", max(map(len, texts), default=0), limits.STOP, "characters")
     if "" in texts:
         raise ValueError("a stop string cannot be empty")
     tokens = {vocab.id(item, "a stop token") for item in stops if not isinstance(item, str)}

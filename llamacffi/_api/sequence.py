@@ -17,17 +17,17 @@ class Sequence(Handle[Lease]):
 
     def __init__(self, context: Handle[Engine], vocab: Tokenizer, tokens: list[int]) -> None:
         self._context, self._engine, self._vocab = context, unwrap(context), vocab
-        self._tokens = tokens
+        self._tokens, self._length = tokens, len(tokens)  # the list is longer during an append
         self._lock = threading.Lock()
         (self._inner,) = self._engine.run(functools.partial(ReserveJob, tokens))
 
     @property
     def tokens(self) -> list[int]:
         """A copy of the tokens so far."""
-        return self._tokens.copy()
+        return self._tokens[: self._length]
 
     def __len__(self) -> int:
-        return len(self._tokens)
+        return self._length
 
     def __repr__(self) -> str:
         return f"<Sequence of {len(self)} tokens>"
@@ -42,10 +42,15 @@ class Sequence(Handle[Lease]):
             raise ValueError("append() needs at least one token")
         engine.check_may_wait()
         with self._lock:
-            slot, extended = self._inner.slot(), self._tokens + new
-            engine.check_fits("the sequence", len(extended))
-            logits: Floats = engine.run(functools.partial(AppendJob, extended, len(new), slot))[0]
-            self._tokens = extended
+            slot, tokens, length = self._inner.slot(), self._tokens, self._length
+            engine.check_fits("the sequence", length + len(new))
+            is_settled = len(tokens) == length
+            if not is_settled:  # an append failed, and its job may still be reading the list
+                tokens = self._tokens = tokens[:length]
+            tokens += new
+            job = functools.partial(AppendJob, tokens, len(new), slot, is_settled)
+            logits: Floats = engine.run(job)[0]
+            self._length = len(tokens)
             return logits
 
     def truncate(self, n: int) -> None:
@@ -53,8 +58,11 @@ class Sequence(Handle[Lease]):
         self._engine.check_may_wait()
         with self._lock:
             slot = self._inner.slot()
-            self._tokens = self._tokens[: checks.integer("n", n, 0, len(self))]
-            self._engine.truncate(slot, len(self))
+            is_settled = len(self._tokens) == self._length
+            self._length = checks.integer("n", n, 0, len(self))
+            self._engine.truncate(slot, self._length)
+            if is_settled:
+                del self._tokens[self._length :]
 
     def fork(self) -> "Sequence":
         """Another sequence with the same tokens, which are not evaluated again."""

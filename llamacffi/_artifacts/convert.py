@@ -5,14 +5,14 @@ on a staging folder that holds nothing but data.
 """
 
 import importlib.util
-import os
 import re
 import sys
 from pathlib import Path, PurePosixPath
 
-from llamacffi._artifacts import fidelity, folders, hub
+from llamacffi._artifacts import fidelity, folders, hub, writing
+from llamacffi._base import child
 from llamacffi._base.errors import LibraryError, ModelError
-from llamacffi._base.files import StrPath, replacing, to_path
+from llamacffi._base.files import StrPath, claimed, to_path
 from llamacffi._loader import log
 from llamacffi._loader.locate import BUNDLED
 
@@ -55,13 +55,15 @@ def convert(
             f"converting needs {', '.join(missing)}: in llamacffi's source folder, run "
             "`pip install '.[convert]'`"
         )
-    with replacing(to_path(target)) as partial, tempfile.TemporaryDirectory() as scratch:
-        folder = _stage(source, Path(scratch, "source"))
+    claim = claimed(Path(tempfile.gettempdir()), "llamacffi-", ".claim")
+    with writing.verified(to_path(target)) as partial, claim as marker:
+        (scratch := marker.with_suffix("")).mkdir(0o700)
+        folder = _stage(source, scratch / "source")
         if (folder / "adapter_config.json").exists() and not _has_own_weights(folder):
             if mmproj:
                 raise ValueError(f"{source} is an adapter, which has no projector")
             fidelity.prepare_adapter(folder)
-            original = _stage(base or _base_of(folder), Path(scratch, "base"), weights=False)
+            original = _stage(base or _base_of(folder), scratch / "base", weights=False)
             script, flags = _ADAPTER_SCRIPT, ["--base", str(original)]
             type = "f32" if type == "auto" else type  # an adapter is small
         elif base:
@@ -71,7 +73,7 @@ def convert(
         # The converter fills in braces in the file's name.
         outfile = partial.with_name(partial.name.replace("{", "{{").replace("}", "}}"))
         arguments = [str(folder), "--outfile", str(outfile), "--outtype", type, *flags]
-        _run(arguments, script, Path(scratch), source)
+        _run(arguments, script, scratch, source)
 
 
 def _has_own_weights(folder: Path) -> bool:
@@ -99,27 +101,18 @@ def _base_of(adapter: Path) -> StrPath:
 
 
 def _run(arguments: list[str], script: Path, scratch: Path, source: StrPath) -> None:
-    import subprocess
-
-    environment = os.environ | {
+    environment = {
         "HF_HUB_OFFLINE": "1",
         "HF_HUB_CACHE": str(scratch / "hub"),  # so that no cached repository can be reached
         "HF_MODULES_CACHE": str(scratch / "modules"),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    result = subprocess.run(
-        [sys.executable, str(script), *arguments],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        cwd=scratch,
-        env=environment,
-        check=False,
+    status, lines = child.run(
+        _in_child, str(script), *arguments, environment=environment, folder=scratch
     )
-    log.logger.debug("%s", result.stderr)
-    if result.returncode:
-        last_words = result.stderr.strip().splitlines()[-1:]
+    log.logger.debug("%s", "\n".join(lines))
+    if status:
+        last_words = lines[-1:]
         for pattern, explanation in _EXPLANATIONS.items():
             if match := re.search(pattern, "".join(last_words)):
                 raise ModelError(
@@ -127,3 +120,11 @@ def _run(arguments: list[str], script: Path, scratch: Path, source: StrPath) -> 
                     "take it."
                 )
         raise ModelError(f"cannot convert {source}", last_words)
+
+
+def _in_child(script: str, *arguments: str) -> None:
+    import runpy
+
+    sys.argv = [script, *arguments]
+    sys.path.insert(0, str(Path(script).parent))
+    runpy.run_path(script, run_name="__main__")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from llamacffi._artifacts import hub
-from llamacffi._base.files import StrPath, replacing, to_path
+from llamacffi._artifacts import hub, writing
+from llamacffi._base.files import StrPath, to_path
 from llamacffi._loader import compat
 from llamacffi._native import gguf, quantizer
 
@@ -19,5 +19,5 @@ def quantize(source: StrPath, target: StrPath, ftype: str | int, **params: Any) 
     files, output = gguf.read(hub.model_file(source), "model").files, to_path(target)
     if output.exists() and any(output.samefile(file) for file in files):
         raise ValueError(f"the target {output} is the source, which would be lost")
-    with replacing(output) as partial:
+    with writing.verified(output) as partial:
         quantizer.run(files[0], partial, fields)

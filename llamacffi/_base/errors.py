@@ -24,7 +24,22 @@ class ModelError(Error):
 
 
 class ContextFullError(Error):
-    """The work needs more tokens or sequences than the context has."""
+    """The work needs more tokens or sequences than the context has.
+
+    `needed` and `available` count tokens, or are `None` for sequences. For a text so long that it
+    was not tokenized to its end, `needed` is a lower bound.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        log: Iterable[str] = (),
+        *,
+        needed: int | None = None,
+        available: int | None = None,
+    ) -> None:
+        super().__init__(message, log)
+        self.needed, self.available = needed, available
 
 
 class StateError(Error):

@@ -2,7 +2,9 @@
 
 import contextlib
 import errno
+import glob
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
@@ -29,18 +31,61 @@ def replacing(target: Path) -> Iterator[Path]:
     """Give a path to write, which replaces `target` only if the block succeeds."""
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
-    partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
-    try:
-        partial.touch()
-    except OSError as error:
-        raise type(error)(error.errno, error.strerror, str(target)) from None
-    try:
+    with claimed(target.parent, f".{target.name}.", ".partial", blame=target) as partial:
         yield partial
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
         partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def claimed(folder: Path, prefix: str, suffix: str, *, blame: Path | None = None) -> Iterator[Path]:
+    """A new empty file that is removed afterwards, or by the next claim if this process is killed.
+
+    A folder of the same name but for the suffix goes with it.
+    """
+    pattern = f"{glob.escape(prefix)}{'[0-9a-f]' * 8}{glob.escape(suffix)}"
+    for other in folder.glob(pattern):
+        with contextlib.suppress(OSError), _locked(other, "rb+"):
+            _remove(other)
+    path = folder / f"{prefix}{os.urandom(4).hex()}{suffix}"
+    with contextlib.ExitStack() as stack:
+        stack.callback(_remove, path)
+        try:
+            stack.enter_context(_locked(path, "xb"))
+        except OSError as error:
+            raise type(error)(error.errno, error.strerror, str(blame or path)) from None
+        yield path
+
+
+@contextlib.contextmanager
+def _locked(path: Path, mode: str) -> Iterator[None]:
+    """The system lets go of the lock when a process dies. Raises if another has it."""
+    if sys.platform == "win32":  # where an open file cannot be renamed, so a second one is locked
+        path.open(mode).close()
+        flag = path.with_name(f"{path.name}.lock")
+        flag.unlink(missing_ok=True)  # fails while another has it open
+        with os.fdopen(os.open(flag, os.O_CREAT | os.O_RDWR | os.O_TEMPORARY), "rb"):
+            yield
+    else:
+        import fcntl
+
+        with path.open(mode) as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError:
+                if mode != "xb":  # a new file can do without, where a file system has no locks
+                    raise
+            yield
+
+
+def _remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        if (folder := path.with_suffix("")).is_dir():
+            import shutil
+
+            shutil.rmtree(folder, ignore_errors=True)
+        path.unlink()
 
 
 def cache_folder() -> Path:

@@ -8,6 +8,7 @@ from llamacffi._base.errors import ModelError
 from llamacffi._chat import history
 from llamacffi._chat.format.model import Format
 from llamacffi._chat.messages import Message
+from llamacffi._chat.sandbox import OverrunError
 from llamacffi._chat.shield import Shield
 from llamacffi._chat.template import Template
 from llamacffi._chat.tools import Tools, fields_of
@@ -49,6 +50,8 @@ class Renderer(Generic[T]):
                 try:
                     if (text := self._checked(messages, placement, listing)) is not None:
                         return text
+                except OverrunError:
+                    raise
                 except (ValueError, ModelError) as error:
                     if listing != "given" or not self._tools.functions:  # others will follow
                         errors.append(error)
@@ -75,11 +78,12 @@ class Renderer(Generic[T]):
         if (text := self._once(messages, {}, placement, listing, is_strict=False)) is None:
             return None
         strict = self._once(messages, witnesses, placement, listing, is_strict=True) or ""
-        if listing != "described" and not all(w in strict for w in self._tool_witnesses):
+        shown = shield.witnesses_in(strict)
+        if listing != "described" and not shown.issuperset(self._tool_witnesses):
             raise ValueError("this chat template would leave out some of the tools")
         if self._continues:
             witnesses.pop(len(messages) - 1, None)
-        dropped = {i: messages[i]["role"] for i, w in witnesses.items() if w not in strict}
+        dropped = {i: messages[i]["role"] for i, w in witnesses.items() if w not in shown}
         if len(dropped) == len(witnesses) and set(dropped.values()) == {"user"}:
             log.logger.warning("this chat template shows the text of no message")  # by design
         elif dropped:

@@ -3,13 +3,16 @@
 import base64
 import binascii
 import io
+import math
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from llamacffi._base import limits
 from llamacffi._base.errors import LibraryError
 from llamacffi._base.files import existing_file
 
@@ -39,6 +42,7 @@ def _checked(array: NDArray[Any]) -> NDArray[np.uint8]:
             "an image array must be uint8 and (height, width) or (height, width, 1, 3 or 4), "
             f"not {array.dtype} and {array.shape}"
         )
+    limits.check("the image", math.prod(array.shape[:2]), limits.PIXELS, "pixels")
     if not array.size:
         raise ValueError("the image is empty")
     return array[:, :, 0] if array.shape[2:] == (1,) else array
@@ -52,9 +56,10 @@ def _decoded(source: object) -> NDArray[np.uint8]:
 
     if isinstance(source, np.ndarray):
         source = Image.fromarray(source)
-    given = source if isinstance(source, Image.Image) else io.BytesIO(_bytes(source))
+    given = source if isinstance(source, Image.Image) else _file(source)
     try:
         opened = given if isinstance(given, Image.Image) else Image.open(given)
+        limits.check("the image", math.prod(opened.size), limits.PIXELS, "pixels")
         image = ImageOps.exif_transpose(opened)
         if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255
             image = Image.fromarray(_in_8_bits(np.asarray(image), image.mode))
@@ -63,7 +68,7 @@ def _decoded(source: object) -> NDArray[np.uint8]:
         return _checked(
             np.asarray(Image.alpha_composite(page, image.convert("RGBA")).convert("RGB"))
         )
-    except (OSError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         reason = "unknown format" if isinstance(error, UnidentifiedImageError) else error
         raise ValueError(f"cannot read the image: {reason}") from None
 
@@ -77,18 +82,18 @@ def _in_8_bits(levels: NDArray[Any], mode: str) -> NDArray[np.uint8]:
     return np.asarray(np.rint((values - low) * 255 / (white - low)), np.uint8)
 
 
-def _bytes(source: object) -> bytes:
+def _file(source: object) -> Path | io.BytesIO:
     if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
+        return io.BytesIO(source)
     if isinstance(source, str) and source.startswith("data:"):
         try:
-            return base64.b64decode(source.partition(";base64,")[2])
+            return io.BytesIO(base64.b64decode(source.partition(";base64,")[2]))
         except binascii.Error as error:
             raise ValueError(f"the image's data: URL is not valid base64: {error}") from None
     if isinstance(source, str) and "://" in source:
         raise ValueError(_NO_FETCHING)
     if isinstance(source, str | os.PathLike):
-        return existing_file(source).read_bytes()
+        return existing_file(source)
     raise TypeError(
         f"an image must be a path, bytes, a Pillow image or an array, not {type(source).__name__}"
     )

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from llamacffi._base import checks
+from llamacffi._base import checks, limits
 from llamacffi._chat import replies
 
 Message: TypeAlias = dict[str, Any]
@@ -23,6 +23,7 @@ def checked(
     items = checks.items("messages", given)
     if not items:
         raise ValueError("messages is empty")
+    limits.check("messages", len(items), limits.MESSAGES, "items")
     return [_message(index, item, attach) for index, item in enumerate(items)]
 
 
@@ -34,6 +35,7 @@ def _message(index: int, given: object, attach: Callable[[str, Mapping[str, Any]
         raise ValueError(f"{name} needs a role and content, but has {', '.join(map(str, given))}")
     # Clients write out unused fields as null, where templates test whether a field exists.
     message = {key: value for key, value in given.items() if value is not None}
+    limits.characters(name, message)
     role, content = checks.text(f"the role of {name}", given["role"]), message.get("content", "")
     if role == "tool" and not isinstance(content, str) and not _is_parts(content):
         content = _as_json(name, content)
@@ -108,8 +110,8 @@ def _call(name: str, place: str, given: object) -> dict[str, Any]:
         case _:
             raise ValueError(f"{name} has a tool call with no function name")
     if isinstance(arguments := function.get("arguments") or {}, str):
-        with contextlib.suppress(ValueError):  # or else the template gets it as it is
-            arguments = json.loads(arguments.strip() or "{}")
+        with contextlib.suppress(json.JSONDecodeError):  # or else the template gets it as it is
+            arguments = limits.loads(f"a call in {name}", arguments.strip() or "{}")
     own_id = fields.get("id") or replies.digest(place.encode())
     function = {**function, "arguments": arguments}
     return {**fields, "id": str(own_id), "type": "function", "function": function}

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from llamacffi._base import checks
-from llamacffi._base.errors import ModelError
+from llamacffi._base import checks, limits
+from llamacffi._base.errors import ContextFullError, ModelError
 from llamacffi._chat import images, reasoning
 from llamacffi._chat import messages as checking
 from llamacffi._chat import template as templates
@@ -27,6 +27,7 @@ from llamacffi._native.tokenizer import Tokenizer
 
 Image = Callable[[], list[int | Chunk]]  # splits an image, if it is not trimmed away first
 
+_TURNS_AT_FIRST = 64  # `trimmed` begins with one turn for each so many tokens
 _NEXT_TURN = [{"role": "assistant", "content": "x"}, {"role": "user", "content": "x"}]
 
 
@@ -81,10 +82,13 @@ class ChatPrompt:
         )
         self._prompts = self._continues or variables.get("add_generation_prompt", True)
 
-    def whole(self) -> ReplyPrompt:
+    def whole(self, window: int | None = None) -> ReplyPrompt:
+        """Raises early for messages that are far too long for `window`."""
+        if window:
+            self._check_may_fit(self._messages, window)
         return self._prompt(self._messages)
 
-    def trimmed(self, limit: int) -> ReplyPrompt:
+    def trimmed(self, limit: int, window: int) -> ReplyPrompt:
         """The most recent whole turns that fit `limit`, or else the last turn alone."""
         messages = self._messages
         roles = [message["role"] for message in messages]
@@ -92,14 +96,30 @@ class ChatPrompt:
         starts = [opening, *(i for i, role in enumerate(roles) if role == "user" and i > opening)]
 
         @functools.cache
-        def from_turn(start: int) -> ReplyPrompt:
-            kept = [m for m in messages[:start] if m["role"] in INSTRUCTIONS]
-            return self._prompt(kept + messages[start:])
+        def last_turns(count: int) -> ReplyPrompt:
+            start = starts[-count]
+            kept = [m for m in messages[:start] if m["role"] in INSTRUCTIONS] + messages[start:]
+            self._check_may_fit(kept, window)
+            return self._prompt(kept)
 
-        if from_turn(opening).n_cells <= limit:
-            return from_turn(opening)
-        first = bisect.bisect_left(starts[:-1], True, key=lambda s: from_turn(s).n_cells <= limit)
-        return from_turn(starts[first])
+        def overflows(count: int) -> bool:
+            try:
+                return last_turns(count).n_cells > limit
+            except ContextFullError:
+                return True
+
+        # From the end, so that what is dropped is never rendered.
+        high = min(len(starts), max(limit // _TURNS_AT_FIRST, 1))
+        while not overflows(high):
+            if high == len(starts):
+                return last_turns(high)
+            high = min(len(starts), 2 * high)
+        return last_turns(max(bisect.bisect_left(range(1, high), True, key=overflows), 1))
+
+    def _check_may_fit(self, messages: list[Message], window: int) -> None:
+        """Templates may drop parts of what the assistant said."""
+        said = [self.prefill, *(m["content"] for m in messages if m["role"] != "assistant")]
+        self._vocab.check_may_fit("the conversation", "\n".join(said), window)
 
     def _attach(self, name: str, part: Mapping[str, Any]) -> str:
         if not self._projector:
@@ -174,7 +194,7 @@ def _template(vocab: Tokenizer, source: str | None, has_tools: bool) -> template
 def _variables(given: Mapping[str, Any] | None) -> dict[str, Any]:
     if not isinstance(given, Mapping | None):
         raise TypeError(f"template_vars must be a dict, not {type(given).__name__}")
-    variables = dict(given or {})
+    limits.characters("template_vars", variables := dict(given or {}))
     if taken := {"messages", "tools"}.intersection(variables):
         raise ValueError(f"template_vars cannot set {min(taken)}, which is chat()'s own")
     if variables.get("continue_final_message") and variables.get("add_generation_prompt"):

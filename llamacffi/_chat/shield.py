@@ -56,6 +56,7 @@ class Shield(Generic[T]):
         self._witnesses = itertools.count()
         # Digits come through `upper`, `trim` and `tojson` unchanged, and nobody can guess these.
         self._fence = str(int.from_bytes(os.urandom(12)))
+        self._witness = re.compile(rf"{self._fence}-\d+-{self._fence}")
 
     def placeholder(self, item: str | T) -> str:
         if isinstance(item, str) and item in self._placeholders:
@@ -70,8 +71,11 @@ class Shield(Generic[T]):
         """A mark that shows where a text has ended up, and gives no token."""
         return f"{self._fence}-{next(self._witnesses)}-{self._fence}"
 
+    def witnesses_in(self, rendered: str) -> set[str]:
+        return set(self._witness.findall(rendered))
+
     def without_witnesses(self, rendered: str) -> str:
-        return re.sub(rf"{self._fence}-\d+-{self._fence}", "", rendered)
+        return self._witness.sub("", rendered)
 
     def markers_in(self, text: str) -> frozenset[str]:
         return frozenset(self._specials.pattern.findall(text))

@@ -9,25 +9,32 @@ from typing import Any, NoReturn
 import jinja2
 import jinja2.ext
 import jinja2.meta
-import jinja2.sandbox
 
-from llamacffi._base import checks
+from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
+from llamacffi._chat.sandbox import OverrunError, Sandbox, budget_for
 
 
 class Template:
     def __init__(self, source: str) -> None:
         self.source = source
+        limits.check("the chat template", len(source), limits.TEMPLATE, "characters")
         try:
-            self._template = _environment().from_string(source)
+            self._template = _environment().metered(source)
         except jinja2.TemplateSyntaxError as error:
             raise ModelError(
                 f"the chat template is invalid at line {error.lineno}: {error}"
             ) from None
+        except (SyntaxError, RecursionError, MemoryError, ValueError) as error:  # from Python
+            reason = getattr(error, "msg", error) or "it is nested too deeply"
+            raise ModelError(f"the chat template is invalid: {reason}") from None
 
     def render(self, variables: Mapping[str, Any]) -> str:
         try:
-            return self._template.render(variables)
+            with budget_for(variables):
+                return self._template.render(variables)
+        except OverrunError:
+            raise
         except _RefusalError as error:
             raise ValueError(f"the chat template refuses these messages: {error}") from None
         except Exception as error:  # a template is a program, and can fail in any way
@@ -56,6 +63,8 @@ class Template:
                 return _PROBE in self.render(
                     {"messages": messages, "bos_token": "", "eos_token": ""}
                 )
+            except OverrunError:
+                raise
             except (ValueError, ModelError):
                 return False
 
@@ -89,14 +98,6 @@ class _GenerationTag(jinja2.ext.Extension):
         return parser.parse_statements(("name:endgeneration",), drop_needle=True)
 
 
-class _Sandbox(jinja2.sandbox.ImmutableSandboxedEnvironment):
-    """Some templates build lists. All that they are given is a copy."""
-
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        is_building = type(obj) is list and attr in ("append", "pop")
-        return is_building or super().is_safe_attribute(obj, attr, value)
-
-
 def _in_parts(message: dict[str, Any]) -> dict[str, Any]:
     if isinstance(content := message.get("content"), str):
         return message | {"content": [{"type": "text", "text": content}]}
@@ -115,10 +116,12 @@ def _to_json(value: object, ensure_ascii: bool = False, **options: Any) -> str:
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
-    environment = _Sandbox(
-        trim_blocks=True, lstrip_blocks=True, extensions=[jinja2.ext.loopcontrols, _GenerationTag]
+def _environment() -> Sandbox:
+    environment = Sandbox(
+        {"tojson": _to_json},
+        trim_blocks=True,
+        lstrip_blocks=True,
+        extensions=[jinja2.ext.loopcontrols, _GenerationTag],
     )
-    environment.filters["tojson"] = _to_json
     environment.globals.update(raise_exception=_refuse, strftime_now=time.strftime)
     return environment

@@ -5,8 +5,9 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, cast
 
-from llamacffi._base import checks
+from llamacffi._base import checks, limits
 from llamacffi._chat.schemas import Schema
+from llamacffi._sampling.schema import checked as checked_schema
 
 ToolSpec: TypeAlias = Mapping[str, Any] | Callable[..., Any]
 
@@ -24,6 +25,7 @@ class Choice(NamedTuple):
 class Tools:
     def __init__(self, given: Iterable[ToolSpec] | None) -> None:
         specs = [] if given is None else checks.items("tools", given)
+        limits.check("tools", len(specs), limits.TOOLS, "items")
         self.listed = [_described(index, spec) for index, spec in enumerate(specs)]
         self.functions: dict[str, dict[str, Any]] = {}  # a dict with no name is the template's own
         for fields in map(fields_of, self.listed):
@@ -33,6 +35,7 @@ class Tools:
                 parameters = fields.get("parameters") or fields.get("input_schema") or _NO_ARGUMENTS
                 if not isinstance(parameters, dict):
                     raise TypeError(f"the parameters of {name!r} must be a JSON schema, as a dict")
+                checked_schema(parameters, f"the schema of {name!r}")
                 described = {"name": name, "description": fields.get("description") or ""}
                 self.functions[name] = described | {"parameters": parameters}
 
@@ -80,6 +83,8 @@ def _described(index: int, spec: object) -> dict[str, Any]:
         spec = _from_function(spec)
     if not isinstance(spec, Mapping):
         raise TypeError(f"tool {index} must be a dict or a function, not {type(spec).__name__}")
+    name = f"tool {index}"
+    limits.check(name, limits.characters(name, spec), limits.CONSTRAINT, "characters")
     try:
         copy: dict[str, Any] = json.loads(json.dumps(spec, default=dict))
     except (TypeError, ValueError) as error:

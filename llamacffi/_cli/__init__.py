@@ -3,11 +3,13 @@
 import argparse
 import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 
 from llamacffi._base.errors import Error
-from llamacffi._cli import chat, common, diff, doctor, embed, files, headers, inspect, rpc, run
+from llamacffi._cli import chat, diff, doctor, embed, files, headers, inspect, output, rpc, run
 
 _EXPECTED = (Error, OSError, ValueError, TypeError, MemoryError)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
@@ -21,6 +23,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for module in (run, chat, embed, inspect, files, rpc, doctor, headers, diff):
         module.register(commands)
     arguments = _parse(parser, commands.choices, sys.argv[1:] if argv is None else argv)
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        output.note("stdout is closed")
+        return 1
+    if threading.current_thread() is threading.main_thread():  # so that partial files are removed
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
@@ -32,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit
         return _PIPE_CLOSED
     except _EXPECTED as error:
-        print(f"llamacffi: {common.one_line(error)}", file=sys.stderr)
+        output.note(output.one_line(error))
         return int(getattr(arguments, "failure", 1))
     return status or 0
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from llamacffi import Context, ContextFullError
-from llamacffi._cli import common, inputs
+from llamacffi._cli import common, inputs, output
 
 _HELP = "/image FILE attaches an image, /clear starts over, Ctrl-C stops a reply, Ctrl-D quits"
 
@@ -24,7 +24,7 @@ def chat(arguments: argparse.Namespace) -> None:
 
     When the context fills, the oldest turns are dropped.
     """
-    options, interactive = common.generation_options(arguments), sys.stdin.isatty()
+    options, interactive = common.generation_options(arguments), inputs.stdin().isatty()
     messages, images = common.opening_messages(arguments), list[str]()
     with common.open_context(arguments) as context:
         options["sampler"] = common.sampler(context.model, arguments)
@@ -37,7 +37,7 @@ def chat(arguments: argparse.Namespace) -> None:
                 case ["/image", path] if arguments.mmproj:
                     images.append(path.strip())
                 case ["/image", *_]:
-                    common.note("/image needs a file, and --mmproj")
+                    output.note("/image needs a file, and --mmproj")
                 case _:
                     asked = [*messages, common.user_message(line, images)]
                     images = []
@@ -46,7 +46,7 @@ def chat(arguments: argparse.Namespace) -> None:
                     except (ContextFullError, ValueError, FileNotFoundError) as error:
                         if not interactive:
                             raise
-                        common.note(common.one_line(error))
+                        output.note(output.one_line(error))
 
 
 def _typed() -> Iterator[str]:
@@ -66,7 +66,7 @@ def _reply(
 ) -> dict[str, Any]:
     with context.chat(messages, trim=True, **options) as generation:
         try:
-            common.print_stream(generation)
+            output.write_stream(generation)
         except KeyboardInterrupt:
             if not interactive:
                 raise

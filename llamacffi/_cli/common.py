@@ -2,13 +2,11 @@
 
 import argparse
 import contextlib
-import itertools
-import json
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
-from llamacffi import Context, Generation, Model, Sampler
+from llamacffi import Context, Model, Sampler
 from llamacffi._cli import inputs
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
@@ -127,35 +125,6 @@ def load_model(arguments: argparse.Namespace) -> Model:
 def open_context(arguments: argparse.Namespace) -> Iterator[Context]:
     with load_model(arguments) as model:
         yield model.context(**given(arguments, "n_ctx", "n_threads"))
-
-
-def print_stream(generation: Generation) -> None:
-    """The answer goes to stdout and the reasoning to stderr, where a terminal shows it dimmed."""
-    dim, plain = ("\x1b[2m", "\x1b[0m") if sys.stderr.isatty() else ("", "")
-    for kind, events in itertools.groupby(generation.events(), lambda event: event.kind):
-        if kind != "reasoning":
-            for event in events:
-                print(event.text, end="", flush=True)
-            continue
-        try:
-            for event in events:
-                print(dim + event.text + plain, end="", file=sys.stderr, flush=True)
-        finally:
-            print("\n", file=sys.stderr, flush=True)
-
-
-def print_json(value: object) -> None:
-    print(json.dumps(value, ensure_ascii=False), flush=True)
-
-
-def note(message: str) -> None:
-    print(f"llamacffi: {message}", file=sys.stderr, flush=True)
-
-
-def one_line(error: BaseException) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return " | ".join(filter(None, map(str.strip, str(error).splitlines()))) or type(error).__name__
 
 
 @contextlib.contextmanager

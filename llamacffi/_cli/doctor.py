@@ -8,7 +8,7 @@ from typing import Any
 
 from llamacffi import Error, LibraryError, _loader, params, raw
 from llamacffi._base import child, system
-from llamacffi._cli import common
+from llamacffi._cli import common, output
 from llamacffi._loader import compat, locate
 from llamacffi._native import devices, interop
 
@@ -22,19 +22,19 @@ def doctor(arguments: argparse.Namespace) -> int:
 
     Exits with 1 on a fault.
     """
-    examination = child.run(report_findings)
+    status, said = child.run(report_findings)
     findings: dict[str, Any] = {"fault": None}
-    for line in examination.stdout.splitlines():
+    for line in said:
         if line.startswith("{"):  # a backend may print lines of its own
             findings |= json.loads(line)
-    if examination.returncode:
-        status, last_words = examination.returncode, examination.stderr[-500:]
+    if status:
+        last_words = "\n".join(line for line in said if not line.startswith("{"))[-500:]
         how = signal.Signals(-status).name if status < 0 else f"status {status}"
         findings["fault"] = f"the examination crashed with {how}\n{last_words}".strip()
     findings["fault"] = findings.pop("fault")  # last
 
     if arguments.json:
-        common.print_json(findings)
+        output.write_json(findings)
     else:
         for key, value in findings.items():
             items = [f"{k}: {v}" for k, v in value.items()] if isinstance(value, dict) else []

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from llamacffi import ContextFullError
-from llamacffi._cli import common, inputs
+from llamacffi._cli import common, inputs, output
 from llamacffi._cli.inputs import Record
 
 _READ_AHEAD = 256
@@ -47,7 +47,7 @@ def embed(arguments: argparse.Namespace) -> None:
             for (record, _), vector in zip(batch, _vectors(vectors_of, batch), strict=True):
                 numbers = [f"{value:.9g}" for value in vector.tolist()]  # enough for any float32
                 if arguments.json:
-                    common.print_json(record.label | {"embedding": list(map(float, numbers))})
+                    output.write_json(record.label | {"embedding": list(map(float, numbers))})
                 else:
                     print(" ".join(numbers), flush=True)
 

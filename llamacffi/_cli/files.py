@@ -4,7 +4,7 @@ import argparse
 
 import llamacffi
 from llamacffi._artifacts.convert import TYPES
-from llamacffi._cli import common
+from llamacffi._cli import common, output
 
 
 def register(commands: common.Commands) -> None:
@@ -33,7 +33,7 @@ def convert(arguments: argparse.Namespace) -> None:
         mmproj=arguments.mmproj,
         base=arguments.base,
     )
-    common.note(f"wrote {arguments.target}")
+    output.note(f"wrote {arguments.target}")
 
 
 def quantize(arguments: argparse.Namespace) -> None:
@@ -44,4 +44,4 @@ def quantize(arguments: argparse.Namespace) -> None:
         arguments.type,
         allow_requantize=arguments.allow_requantize,
     )
-    common.note(f"wrote {arguments.target}")
+    output.note(f"wrote {arguments.target}")

@@ -10,8 +10,9 @@ import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
+from llamacffi._base import limits
 from llamacffi._base.errors import Error
 from llamacffi._base.files import to_path
 
@@ -52,6 +53,12 @@ class Record:
             raise ValueError(f"{self.place}: {error}") from error
 
 
+def stdin() -> TextIO:
+    if sys.stdin is None:
+        raise ValueError("stdin is closed")
+    return sys.stdin
+
+
 def read_text(name: str, *, verbatim: bool = False) -> str:
     """`verbatim` keeps the line endings as they are."""
     return "".join(_lines(name, "" if verbatim else None))
@@ -59,7 +66,7 @@ def read_text(name: str, *, verbatim: bool = False) -> str:
 
 def read_json(name: str) -> Any:
     try:
-        return json.loads(read_text(name))
+        return limits.loads(name, read_text(name))
     except json.JSONDecodeError as error:
         raise ValueError(f"{name}, line {error.lineno}: not JSON: {error.msg}") from None
 
@@ -68,7 +75,7 @@ def records(texts: list[str], name: str | None, form: str | None) -> Iterator[Re
     """The command line's `texts`, or else the lines of the file `name` that are not blank."""
     if texts and name:
         raise ValueError("give the input as arguments or with --input, not both")
-    if not texts and not name and sys.stdin.isatty():
+    if not texts and not name and stdin().isatty():
         raise ValueError("there is no input: give it as an argument, with --input, or on stdin")
     if texts:
         return (Record(f"argument {n}", {"text": text}) for n, text in enumerate(texts, 1))
@@ -93,7 +100,7 @@ def _file_records(name: str, form: str | None) -> Iterator[Record]:
 def _object(line: str, place: str) -> dict[str, Any]:
     advice = "JSON Lines has one whole object a line; for plain text, pass --format lines"
     try:
-        value = json.loads(line)
+        value = limits.loads(place, line)
     except json.JSONDecodeError as error:
         raise ValueError(f"{place}: not JSON ({error.msg}). {advice}") from None
     if not isinstance(value, dict | str):
@@ -107,10 +114,12 @@ def _place(name: str, number: int) -> str:
 
 def _lines(name: str, newline: str | None = None) -> Iterator[str]:
     # Not sys.stdin's own buffer: a thread blocked on that is fatal when Python exits.
-    source = sys.stdin.fileno() if name == "-" else to_path(name)
+    source = stdin().fileno() if name == "-" else to_path(name)
     with open(source, "rb", closefd=name != "-") as stream:
         lines = io.TextIOWrapper(stream, _encoding(stream.peek(4)[:4]), "llamacffi.mark", newline)
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(iter(lambda: lines.readline(limits.LINE + 1), ""), 1):
+            if len(line) > limits.LINE:
+                raise ValueError(f"{_place(name, number)}: longer than {limits.LINE:,} characters")
             if "\0" in line:
                 raise ValueError(
                     f"{_place(name, number)}: not valid {lines.encoding.removesuffix('-sig')} "

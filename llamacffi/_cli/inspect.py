@@ -5,7 +5,7 @@ import textwrap
 
 from llamacffi import Vocab
 from llamacffi._artifacts import hub
-from llamacffi._cli import common, inputs
+from llamacffi._cli import common, inputs, output
 from llamacffi._native import gguf
 
 
@@ -34,7 +34,7 @@ def tokenize(arguments: argparse.Namespace) -> None:
             pieces = [
                 vocab.piece(t, special=True).decode(errors="backslashreplace") for t in tokens
             ]
-            common.print_json({"tokens": tokens, "pieces": pieces})
+            output.write_json({"tokens": tokens, "pieces": pieces})
         else:
             print(*tokens)
 
@@ -50,10 +50,10 @@ def info(arguments: argparse.Namespace) -> None:
         "tensors": len(header.tensors),
     }
     if arguments.json:
-        common.print_json(facts | {"metadata": header.metadata})
+        output.write_json(facts | {"metadata": header.metadata})
         return
     rows = facts | header.metadata
     width = max(map(len, rows))
     for key, value in rows.items():
         text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-        print(f"{key:{width}}  {text if key == 'files' else textwrap.shorten(text, 100)}")
+        output.write(f"{key:{width}}  {text if key == 'files' else textwrap.shorten(text, 100)}")

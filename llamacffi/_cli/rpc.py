@@ -5,7 +5,7 @@ import signal
 
 from llamacffi import LibraryError, raw
 from llamacffi._base import checks
-from llamacffi._cli import common
+from llamacffi._cli import common, output
 from llamacffi._loader import compat, log
 from llamacffi._native import devices, options
 
@@ -34,11 +34,12 @@ def serve(arguments: argparse.Namespace) -> None:
     ]
     threads = options.threads("--n-threads", arguments.n_threads)
 
-    common.note(
+    output.note(
         f"serving on {endpoint}. Warning: the protocol has no authentication, so anyone who can "
         "connect can run code as this user."
     )
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler cannot run during the call
+    for number in (signal.SIGINT, signal.SIGTERM):  # Python's handlers cannot run during the call
+        signal.signal(number, signal.SIG_DFL)
     with log.errors() as errors:
         lib.ggml_backend_rpc_start_server(endpoint.encode(), raw.ffi.NULL, threads, len(lent), lent)
     raise LibraryError("the rpc server stopped", errors)

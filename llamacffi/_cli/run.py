@@ -5,10 +5,10 @@ import dataclasses
 from typing import Any
 
 from llamacffi import Context, Generation, Result
-from llamacffi._cli import common, inputs
+from llamacffi._artifacts import hub
+from llamacffi._cli import common, inputs, output
 from llamacffi._cli.inputs import Record
 
-_ON_THE_HUB = ("hf:", "hf.co/", "huggingface.co/", "https://")
 _ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r"})
 
 
@@ -33,14 +33,14 @@ def run(arguments: argparse.Namespace) -> None:
     options = common.generation_options(arguments)
     single = arguments.prompt is not None
     records = inputs.records([arguments.prompt] * single, arguments.input, arguments.format)
-    if arguments.image and not arguments.mmproj and arguments.model.startswith(_ON_THE_HUB):
+    if arguments.image and not arguments.mmproj and hub.is_name(arguments.model):
         arguments.mmproj = True
 
     with common.open_context(arguments) as context:
         options["sampler"] = common.sampler(context.model, arguments)
         if single and not arguments.json:
             generation = _start(context, next(records), arguments, options)
-            common.print_stream(generation)
+            output.write_stream(generation)
             print()
             return _warn_if_cut("the output", generation.result(), options)
 
@@ -53,9 +53,9 @@ def run(arguments: argparse.Namespace) -> None:
                 with record.blamed():
                     result = generation.result()
                 if arguments.json:
-                    common.print_json(record.label | dataclasses.asdict(result))
+                    output.write_json(record.label | dataclasses.asdict(result))
                 else:
-                    print(result.message["content"].translate(_ESCAPES), flush=True)
+                    output.write(result.message["content"].translate(_ESCAPES))
                     _warn_if_cut(f"the output for {record.place}", result, options)
     return None
 
@@ -81,4 +81,4 @@ def _start(
 def _warn_if_cut(what: str, result: Result, options: dict[str, Any]) -> None:
     constrained = options.keys() & {"json_schema", "regex", "grammar"}
     if result.finish_reason == "context" or (constrained and result.finish_reason != "end"):
-        common.note(f"{what} was cut short ({result.finish_reason})")
+        output.note(f"{what} was cut short ({result.finish_reason})")

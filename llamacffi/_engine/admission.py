@@ -87,13 +87,13 @@ class Queue:
         """Start `job` or make it a follower, and say whether that could be done."""
         cache = self._cache
         if job.home:  # busy if its Sequence was closed under it
-            return not job.home.busy and self._start(job, self._prefix(job))
+            return not job.home.busy and self._start(job)
         if all(slot.busy or slot.reserved for slot in cache.slots):
             check_has_slots(cache.slots)
             return False
         if not self.running:
             job.n_shared = 0
-            return self._start(job, self._prefix(job))
+            return self._start(job)
         if self._is_crowded:
             return False
         prefix, (leader, shared) = self._prefix(job), self._closest(job)
@@ -117,11 +117,15 @@ class Queue:
         offers = ((other, common_prefix(other.tokens, reusable)) for other in alike)
         return max(offers, key=lambda o: (o[1], len(o[0].slot.tokens)), default=(None, 0))
 
-    def _start(self, job: Job, prefix: Prefix) -> bool:
-        may_wait = bool(self.running) and not job.home
-        slot = self._cache.acquire(
-            prefix, job.first_output, job.landmarks, home=job.home, may_wait=may_wait
-        )
+    def _start(self, job: Job, prefix: Prefix | None = None) -> bool:
+        slot = job.home
+        if slot and (slot.adapters, len(slot.tokens)) == (job.adapters.key, job.n_held):
+            self._cache.occupy(slot, job.landmarks)
+        else:
+            whole, may_wait = prefix or self._prefix(job), bool(self.running) and not job.home
+            slot = self._cache.acquire(
+                whole, job.first_output, job.landmarks, home=job.home, may_wait=may_wait
+            )
         if not slot:
             self._is_crowded = True
             return False

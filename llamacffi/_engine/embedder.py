@@ -48,11 +48,11 @@ class Embedder:
         progress: Progress | None,
     ) -> Floats:
         self._check_can_rank()
-        framer = Framer(self._vocab, checks.text("query", query))
+        framer = Framer(self._vocab, self._head("query", query, truncate=False))
         inputs = []
         for index, document in enumerate(documents):
             name = f"document {index}"
-            tokens = framer.whole(checks.text(name, document))
+            tokens = framer.whole(document := self._head(name, document, truncate))
             if len(tokens) > self._weights.n_ctx_train:
                 tokens = self._fit(f"{name} with the query", *framer.parts(document), truncate)
             inputs.append(tokens)
@@ -76,12 +76,19 @@ class Embedder:
         return header.architecture == "bert" and count > 1
 
     def _tokenize(self, name: str, text: str, truncate: bool) -> list[int]:
-        tokens = self._vocab.tokenize(checks.text(name, text))
+        tokens = self._vocab.tokenize(self._head(name, text, truncate))
         if not tokens:
             raise ValueError(f"{name} has no tokens to embed")
         closers = (self._vocab.named["eos"], self._vocab.named["sep"])
         end = len(tokens) - (tokens[-1] in closers)
         return self._fit(name, [], tokens[:end], tokens[end:], truncate)
+
+    def _head(self, name: str, text: str, truncate: bool) -> str:
+        """As much of `text` as can matter."""
+        if truncate:
+            return self._vocab.head(checks.text(name, text), self._weights.n_ctx_train)
+        self._vocab.check_may_fit(name, checks.text(name, text), self._weights.n_ctx_train)
+        return text
 
     def _fit(
         self, name: str, head: list[int], body: list[int], tail: list[int], truncate: bool
@@ -92,7 +99,9 @@ class Embedder:
             advice = "shorten it" if truncate else "shorten it, or pass truncate=True"
             count = len(head) + len(body) + len(tail)
             raise ContextFullError(
-                f"{name} has {count} tokens, but the model reads {limit}: {advice}"
+                f"{name} has {count} tokens, but the model reads {limit}: {advice}",
+                needed=count,
+                available=limit,
             )
         return head + body[:room] + tail
 

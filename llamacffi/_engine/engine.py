@@ -1,12 +1,12 @@
 """One native context at work: its scheduler, runner and cache, on one worker thread."""
 
 import functools
-import time
 import weakref
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from llamacffi._base import os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
 from llamacffi._engine import persistence
 from llamacffi._engine.admission import check_has_slots
@@ -75,7 +75,9 @@ class Engine:
         self.resource.check()
         if count > (limit := limit or self.window):
             raise ContextFullError(
-                f"{what} has {count} tokens, but the context has room for {limit}"
+                f"{what} has {count} tokens, but the context has room for {limit}",
+                needed=count,
+                available=limit,
             )
 
     def generate(self, prompt: Prompt, request: Request, vocab: Tokenizer) -> TokenLog:
@@ -187,7 +189,7 @@ class Engine:
         """Do one batch of work, and say whether there may be more."""
         if self._is_gathering:
             self._is_gathering = False
-            time.sleep(_GATHER_SECONDS)
+            os_threads.sleep(_GATHER_SECONDS)
             return True
         scheduler = self._scheduler
         try:

@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import struct
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,7 +35,7 @@ class State:
 def write(path: Path, state: State) -> None:
     header = {name: value for name, value in vars(state).items() if name != "blocks"}
     checksum = hashlib.sha256()
-    with replacing(path) as partial, partial.open("wb") as file:
+    with replacing(path) as partial, partial.open("wb+") as file:
 
         def put(data: bytes | memoryview) -> None:
             file.write(data)
@@ -46,6 +47,8 @@ def write(path: Path, state: State) -> None:
             put(_LENGTH.pack(len(block)))
             put(block if isinstance(block, bytes) else block.data)
         file.write(checksum.digest())
+        if not _is_intact(file):
+            raise StateError(f"{path} was not replaced: the new file does not read back as written")
 
 
 @contextlib.contextmanager
@@ -60,10 +63,28 @@ def read(path: Path) -> Iterator[State]:
         if not _is_intact(file):
             raise StateError(f"{path} is damaged or cut off: its checksum is wrong")
         file.seek(_PREAMBLE.size)
-        header = json.loads(_block(file))
+        if not (header := _header(file)):
+            raise StateError(f"{path} is damaged: its parts do not fit together")
         prefixes, checkpoints = header["prefixes"], header.get("checkpoints", [])
         blocks = (_block(file) for _ in prefixes + checkpoints)
         yield State(header["identity"], header["layout"], prefixes, checkpoints, blocks)
+
+
+def _header(file: BinaryIO) -> dict[str, Any] | None:
+    """Leaves `file` at the first block, if the header is sound and the blocks are all there."""
+    try:
+        header = json.loads(_block(file))
+        identity, layout = header["identity"], header["layout"]
+        texts, start = [*header["prefixes"], *header.get("checkpoints", [])], file.tell()
+        for tokens in texts:
+            array("q", tokens)
+            file.seek(_length(file), os.SEEK_CUR)
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError, struct.error):
+        return None
+    file.seek(start)
+    parts = (header["prefixes"], header.get("checkpoints", []), *texts)
+    is_sound = all(type(part) is list for part in parts) and type(identity) is type(layout) is dict
+    return header if is_sound else None
 
 
 def _is_intact(file: BinaryIO) -> bool:
@@ -76,5 +97,11 @@ def _is_intact(file: BinaryIO) -> bool:
 
 
 def _block(file: BinaryIO) -> bytes:
+    return file.read(_length(file))
+
+
+def _length(file: BinaryIO) -> int:
     (length,) = _LENGTH.unpack(file.read(_LENGTH.size))
-    return file.read(length)
+    if length > os.fstat(file.fileno()).st_size - file.tell():
+        raise ValueError
+    return int(length)

@@ -72,6 +72,10 @@ def has_plain_batches() -> bool:
     return all(map(library().lib.has, ("llama_decode", "llama_encode")))
 
 
+def has_tensor_shapes() -> bool:
+    return bool(library().lib.has("gguf_get_tensor_ne"))
+
+
 def call(function: str, **arguments: Any) -> Any:
     """Call by the header's parameter names, dropping the arguments that this version lacks."""
     names = library().declarations.tables.PARAMETERS[function].split()

@@ -1,18 +1,17 @@
 """LoRA adapters, singly and in the sets that a context applies."""
 
-import contextlib
 import functools
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from llamacffi import raw
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import log
-from llamacffi._native import gguf
-from llamacffi._native.resource import Resource
+from llamacffi._native import damage, gguf
+from llamacffi._native.resource import Resource, Use
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights, fingerprint, stamp
 
@@ -27,7 +26,8 @@ class Adapter:
         self.weights = weights
         self.path = path
         self.serial = next(_serials)
-        if gguf.read(path, "adapter").metadata.get("adapter.alora.invocation_tokens"):
+        damage.check(header := gguf.read(path, "adapter"))
+        if header.metadata.get("adapter.alora.invocation_tokens"):
             raise ModelError(
                 f"{path} is an activated LoRA, which must apply only from its invocation tokens "
                 "on. llamacffi applies an adapter to a whole text, so its output would be wrong."
@@ -42,6 +42,7 @@ class Adapter:
             if not adapter:
                 raise ModelError(f"the adapter {self.path} does not fit this model", errors)
             resource = Resource("adapter", adapter, lib.llama_adapter_lora_free, parent)
+        self.pointer = adapter
         resource.close_with(self)
         return resource
 
@@ -54,18 +55,23 @@ class AdapterSet:
     """Adapters and their scales. Closed or not, they stay while this and `context` last."""
 
     def __init__(self, context: Resource[Any], scales: Mapping[Adapter, float]) -> None:
-        with context, contextlib.ExitStack() as in_use:
-            pointers = {adapter: in_use.enter_context(adapter.resource) for adapter in scales}
-            self.scales = {adapter: scale for adapter, scale in scales.items() if scale}
-            self.pointers = [pointers[adapter] for adapter in self.scales]
-            held = [adapter.resource for adapter in self.scales]
-            for resource in held:
-                resource.hold()
-            self.resource = Resource("context", held, let_go, context, survives_fork=False)
+        holds = {adapter: adapter.resource.hold() for adapter in scales}
+        self.scales = {adapter: scale for adapter, scale in scales.items() if scale}
+        self.pointers = [adapter.pointer for adapter in self.scales]
+        for unused in scales.keys() - self.scales.keys():
+            holds.pop(unused)()
+        with context:
+            self.resource = Resource(
+                "context",
+                [adapter.resource for adapter in self.scales],
+                lambda _: let_go(holds.values()),
+                context,
+                survives_fork=False,
+            )
         self.resource.close_with(self)
         self.key: AdapterKey = tuple(sorted((a.serial, scale) for a, scale in self.scales.items()))
 
 
-def let_go(resources: list[Resource[Any]]) -> None:
-    for resource in resources:
-        resource.let_go()
+def let_go(holds: Iterable[Use]) -> None:
+    for end in holds:
+        end()

@@ -12,7 +12,7 @@ from llamacffi._loader import compat, log
 from llamacffi._native import batches, devices, interop
 from llamacffi._native.adapters import AdapterKey, AdapterSet, let_go
 from llamacffi._native.batches import Run
-from llamacffi._native.resource import Resource
+from llamacffi._native.resource import Resource, Use
 from llamacffi._native.threads import in_thread
 
 
@@ -36,7 +36,7 @@ class Decoder:
         # `ggml_is_empty` on a tensor that we own is a C callback that reads a flag.
         self._switch = ffi.new("struct ggml_tensor *")
         self._switch.ne = [1] * len(self._switch.ne)
-        self._adapters: list[Resource[Any]] = []  # held for as long as C points to them
+        self._adapters: list[Use] = []  # held for as long as C points to them
         self._adapter_key: AdapterKey | None = ()
 
         def create() -> Resource[Any]:
@@ -48,7 +48,7 @@ class Decoder:
                 resource.close_with(self)
                 return resource
 
-        def free(context: Any, adapters: list[Resource[Any]] = self._adapters) -> None:
+        def free(context: Any, adapters: list[Use] = self._adapters) -> None:
             lib.llama_free(context)
             let_go(adapters)
 
@@ -91,15 +91,13 @@ class Decoder:
             return
         self._adapter_key = None
         with adapters.resource as held, log.errors() as errors:
-            for adapter in held:
-                adapter.hold()
-            self._adapters += held
+            self._adapters += [adapter.hold(must_be_open=False) for adapter in held]
             scales = list(adapters.scales.values())
             if not compat.set_adapters(self.context, adapters.pointers, scales):
                 raise ModelError("cannot apply the adapters", errors)
         self._adapter_key = adapters.key
         while len(self._adapters) > len(held):
-            self._adapters.pop(0).let_go()
+            self._adapters.pop(0)()
 
     def leave_a_core(self, leave: bool) -> None:
         """Step with fewer threads than CPUs, or as before.

@@ -1,17 +1,17 @@
 """Reads a GGUF file's header, and says what a file is when it is not a usable one."""
 
+import dataclasses
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
 from llamacffi._base.files import existing_file
-from llamacffi._loader import log
-from llamacffi._native import interop
+from llamacffi._loader import compat, log
+from llamacffi._native import interop, token_table
 
 Kind = Literal["model", "vocabulary", "adapter", "projector"]
 
@@ -40,15 +40,18 @@ class Extent(NamedTuple):
     offset: int
     size: int
     type: int
+    shape: tuple[int, ...]  # empty where the library is too old to tell
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Header:
     """What the shards of one GGUF file say about themselves."""
 
     files: tuple[Path, ...]
     metadata: dict[str, Any]  # without the tokenizer's tables
+    types: dict[str, str]  # of each of those, such as "u32" or "f32[]"
     tensors: Mapping[str, Extent]
+    token_fault: str | None
 
     @property
     def architecture(self) -> str:
@@ -78,26 +81,25 @@ def read(path: Path, *kinds: Kind) -> Header:
     """Read the file that `path` is, or is a shard of, and require it to be one of `kinds`."""
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder, not a GGUF file. {_CONVERT}.")
-    metadata, tensors = _read_one(existing_file(path))
-    files = [path]
-    if (count := metadata.get("split.count", 1)) > 1:
+    header = _read_one(existing_file(path))
+    if (count := header.metadata.get("split.count", 1)) not in (0, 1):
         files = [path.with_name(name) for name in shard_names(path.name)]
         if len(files) != count:
             raise ModelError(
                 f"{path} is one of {count} shards, which must have names like "
-                f"model-00001-of-{count:05}.gguf"
+                f"model-00001-of-{count!s:0>5}.gguf"
             )
         if missing := [file.name for file in files if not file.exists()]:
             raise ModelError(f"{path} is a split model with a missing shard: {', '.join(missing)}")
         shards = [_read_one(file) for file in files]
-        metadata, tensors = shards[0][0], {k: v for _, part in shards for k, v in part.items()}
-    header = Header(tuple(files), metadata, tensors)
+        tensors = {name: extent for shard in shards for name, extent in shard.tensors.items()}
+        header = dataclasses.replace(shards[0], files=tuple(files), tensors=tensors)
     if header.kind not in kinds:
         raise ModelError(f"{path} is no {kinds[0]}: it is {_USES[header.kind]}")
     return header
 
 
-def _read_one(path: Path) -> tuple[dict[str, Any], dict[str, Extent]]:
+def _read_one(path: Path) -> Header:
     lib = raw.lib
     with path.open("rb") as file:
         start = file.read(64)
@@ -116,30 +118,41 @@ def _read_one(path: Path) -> tuple[dict[str, Any], dict[str, Extent]]:
             interop.quick(f"gguf_get_tensor_{part}") for part in ("name", "offset", "size", "type")
         )
         at, data, tensors = interop.address(gguf), lib.gguf_get_data_offset(gguf), {}
+        shape = _shapes(at)
         for i in range(lib.gguf_get_n_tensors(gguf)):
-            extent = Extent(path, data + offset(at, i), size(at, i), kind(at, i))
+            extent = Extent(path, data + offset(at, i), size(at, i), kind(at, i), shape(i))
             tensors[interop.text(raw.ffi.cast("char *", name(at, i)))] = extent
         needed = max((extent.offset + extent.size for extent in tensors.values()), default=0)
         if (found := path.stat().st_size) < needed:
             raise ModelError(
                 f"{path} is cut off: {found:,} of {needed:,} bytes. Download it again."
             )
-        return _metadata(gguf), tensors
+        return Header((path,), *_metadata(gguf), tensors, token_table.fault(gguf, path))
     finally:
         lib.gguf_free(gguf)
 
 
-def _metadata(gguf: Any) -> dict[str, Any]:
-    lib, metadata = raw.lib, dict[str, Any]()
+def _shapes(gguf: int) -> Callable[[int], tuple[int, ...]]:
+    if not compat.has_tensor_shapes():
+        return lambda _: ()
+    get, count = interop.quick("gguf_get_tensor_ne"), raw.constants.GGML_MAX_DIMS
+    return lambda index: tuple(raw.ffi.cast("int64_t *", get(gguf, index))[0:count])
+
+
+def _metadata(gguf: Any) -> tuple[dict[str, Any], dict[str, str]]:
+    lib, metadata, types = raw.lib, dict[str, Any](), dict[str, str]()
     for index in range(lib.gguf_get_n_kv(gguf)):
         key, kind = interop.text(lib.gguf_get_key(gguf, index)), lib.gguf_get_kv_type(gguf, index)
+        is_array = kind == lib.GGUF_TYPE_ARRAY
+        item = lib.gguf_get_arr_type(gguf, index) if is_array else kind
+        types[key] = interop.text(lib.gguf_type_name(item)) + "[]" * is_array
         if kind == lib.GGUF_TYPE_STRING:
             metadata[key] = interop.text(lib.gguf_get_val_str(gguf, index))
-        elif kind != lib.GGUF_TYPE_ARRAY:
+        elif not is_array:
             metadata[key] = _getter(kind)(gguf, index)
         elif not key.startswith("tokenizer."):
             metadata[key] = _array(gguf, index)
-    return metadata
+    return metadata, types
 
 
 def _array(gguf: Any, index: int) -> tuple[Any, ...]:

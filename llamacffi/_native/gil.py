@@ -5,6 +5,8 @@ import sys
 import threading
 import time
 
+from llamacffi._base import os_threads
+
 _PROBE_EVERY = 0.25  # seconds
 _NAP = 0.0001  # long enough for a waiting thread to take the GIL
 _HARMLESS = 0.002  # a shorter wait is no trouble, and no evidence
@@ -26,7 +28,7 @@ class _Watch(threading.local):
 
 def _is_held_up() -> bool:
     began = time.perf_counter()
-    time.sleep(_NAP)
+    os_threads.sleep(_NAP)
     return time.perf_counter() - began > max(sys.getswitchinterval(), _HARMLESS)
 
 

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from llamacffi._base import os_threads
+
 T = TypeVar("T")
 
 # Only the main thread handles signals, and a signal that lands on another does not wake it.
@@ -18,7 +20,7 @@ class Outcome(Generic[T]):
         self.abandoned = False
         self.interrupt: Callable[[], None] | None = None  # set while a native call serves this
         self._check_may_wait = check_may_wait
-        self._lock = threading.RLock()
+        self._lock = os_threads.RLock()
         self._value: T
         self._error: BaseException | None = None
         self._on_done: list[Callable[[], None]] = []
@@ -92,7 +94,7 @@ class Outcome(Generic[T]):
     ) -> None:
         try:
             while not ready() and (left := deadline - time.monotonic()) > 0:
-                gate = threading.Lock()
+                gate = threading.Lock()  # under gevent, one that lets other greenlets run
                 gate.acquire()
                 self._listen(listeners, ready, wake := gate.release)
                 if not gate.acquire(timeout=min(left, _SIGNAL_POLL)):

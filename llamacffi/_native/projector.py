@@ -4,7 +4,6 @@ import copy
 import functools
 import hashlib
 import os
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -13,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from llamacffi import params, raw
-from llamacffi._base import system
+from llamacffi._base import os_threads, system
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat, log
-from llamacffi._native import decoder, gguf
+from llamacffi._native import damage, decoder, gguf
 from llamacffi._native.resource import Resource
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights, fingerprint, stamp
@@ -41,10 +40,10 @@ class Chunk:
 class Projector:
     def __init__(self, weights: Weights, path: Path) -> None:
         compat.require("images", "mtmd_init_from_file")
-        gguf.read(path, "projector")
+        damage.check(gguf.read(path, "projector"))
         self._weights = weights
         self._path, self._stamp = path, stamp(path)
-        self._encoding = threading.Lock()  # contexts share the projector's output buffer
+        self._encoding = os_threads.RLock()  # contexts share the projector's output buffer
         self._resource = in_thread(self._load)
         self._capacity: int = params.to_c("llama_context_params").n_ubatch
 
@@ -113,7 +112,9 @@ class Projector:
             if lib.mtmd_input_chunk_get_type(chunk) == lib.MTMD_INPUT_CHUNK_TYPE_TEXT:
                 count = ffi.new("size_t *")
                 tokens = lib.mtmd_input_chunk_get_tokens_text(chunk, count)
-                parts += [tokens[i] for i in range(count[0])]
+                parts += (ids := [tokens[i] for i in range(count[0])])
+                if min(ids, default=0) < 0:
+                    raise ModelError(f"this model lacks the tokens that {self._path} needs")
             else:
                 digest.update(b"next tile")
                 with self._resource as projector:

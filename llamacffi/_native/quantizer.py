@@ -32,9 +32,9 @@ def run(source: Path, target: Path, fields: dict[str, Any]) -> None:
         "files": [str(source), str(target)],
         "fields": fields,
     }
-    result = child.run(_in_child, json.dumps(job))
-    if result.returncode:
-        raise ModelError(f"cannot quantize {source}", result.stderr.splitlines()[-5:])
+    status, lines = child.run(_in_child, json.dumps(job))
+    if status:
+        raise ModelError(f"cannot quantize {source}", lines[-5:])
 
 
 def _in_child(request: str) -> None:

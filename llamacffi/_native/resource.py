@@ -3,23 +3,27 @@
 Resources form a tree. Code uses a pointer inside `with resource`, and the pointer is freed only
 once it is closed, nobody uses it and its children are freed. Whoever finishes last frees it, so
 closing never has to block, and is safe from a finalizer or a callback.
+
+Ctrl-C can land between any two bytecodes, so there is no lock to be left held, and a use also ends
+when its token is dropped. A user registers and then looks at `closed`; a closer does the reverse.
 """
 
 import atexit
 import functools
 import os
-import threading
+import time
 import weakref
 from collections.abc import Callable
 from threading import get_ident
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 P = TypeVar("P")
 
-_lock = threading.RLock()  # reentrant, since a finalizer can run while it is held
-_changed = threading.Condition(_lock)
+Use: TypeAlias = Callable[..., None]  # ends when it is called or dropped
+
 _roots: set["Resource[Any]"] = set()
 _HOLD = 0  # a user that is not a thread
+_POLL = 0.002  # seconds
 
 
 class Resource(Generic[P]):
@@ -38,14 +42,13 @@ class Resource(Generic[P]):
         self.on_close: Callable[[], None] | None = None  # hurries a running call; must not block
         self._kind = kind
         self._pointer = pointer
-        self._free: Callable[[P], None] | None = free
+        self._free = {0: free}  # only one caller can pop it
         self._parent = parent
         self._survives_fork = survives_fork
         self._children: set[Resource[Any]] = set()
-        self._users: list[int] = []
+        self._users: dict[object, tuple[weakref.ref[Use], int]] = {}
         _close_all_at_exit()
-        with _lock:
-            self._siblings.add(self)
+        self._siblings.add(self)
         if parent and parent.closed:
             self.close(wait=False)
             parent.check()
@@ -70,85 +73,104 @@ class Resource(Generic[P]):
         return self._pointer
 
     def __enter__(self) -> P:
-        with _lock:
-            pointer = self.check()
-            self._users.append(get_ident())
-        return pointer
+        return self._pointer
 
-    def __exit__(self, *exception: object) -> None:
-        self._release(get_ident())
+    @property
+    def __exit__(self) -> Use:
+        """`with` looks this up before it enters, and drops it however the block is left."""
+        return self._use(get_ident(), must_be_open=True)
 
-    def hold(self) -> None:
-        """Extend the caller's use until `let_go`, without making `close` wait."""
-        with _lock:
-            self._users.append(_HOLD)
-
-    def let_go(self) -> None:
-        self._release(_HOLD)
+    def hold(self, *, must_be_open: bool = True) -> Use:
+        """A use that does not make `close` wait. A closed resource must be in use already."""
+        return self._use(_HOLD, must_be_open=must_be_open)
 
     def close(self, *, wait: bool = True) -> None:
         """Close the children, then this. `wait` for other threads to finish with them."""
-        with _lock:
-            tree = self._tree()
-            for resource in tree:
-                resource.closed = True
-        for resource in tree:
+        for resource in self._mark_closed():
             if resource.on_close:
                 resource.on_close()
             resource._free_if_unused()
-        if wait:
-            with _lock:
-                _changed.wait_for(self._unused_elsewhere)
+        while wait:
+            was_busy = self._is_used_elsewhere()
+            for resource in self._tree():
+                resource._free_if_unused()
+            if wait := was_busy or self._is_used_elsewhere():
+                time.sleep(_POLL)
 
     def after_fork(self, *, parent_survives: bool = True) -> None:
         """Other threads are gone, so what they could have been changing is abandoned unfreed."""
         survives = parent_survives and self._survives_fork and not self.closed
         for child in self._children.copy():
             child.after_fork(parent_survives=survives)
-        self._users = [user for user in self._users if user == get_ident()]
+        self._users = {key: use for key, use in self._users.items() if use[1] == get_ident()}
         if not survives:
             self.closed = self.forked = True
-            self._free = None
+            self._free.clear()
             self._siblings.discard(self)
 
-    def _release(self, user: int) -> None:
-        with _lock:
-            if user in self._users:  # not so after a fork
-                self._users.remove(user)
-            if not self.closed:
-                return
-        self._free_if_unused()
-        with _lock:
-            _changed.notify_all()
+    def _use(self, user: int, *, must_be_open: bool) -> Use:
+        box: list[Use] = [functools.partial(self._release, key := object())]
+        try:
+            self._users[key] = weakref.ref(box[0]), user
+            if must_be_open and self.closed:
+                self.check()
+            return box.pop()  # so that no traceback of this frame can keep it
+        except BaseException:
+            box.clear()
+            self._release(key)
+            raise
+
+    def _release(self, key: object, *exception: object) -> None:
+        self._users.pop(key, None)
+        if self.closed:
+            self._free_if_unused()
+
+    def _live_users(self) -> set[int]:
+        return {user for use, user in self._users.copy().values() if use()}
+
+    def _is_gone(self) -> bool:
+        return not self._free and not self._live_users()
 
     def _free_if_unused(self) -> None:
-        with _lock:
-            if not self.closed or self._users or self._children or not self._free:
-                return
-            free, self._free = self._free, None
-            self._users.append(get_ident())
-        try:
-            free(self._pointer)  # outside the lock, because it logs
-        finally:
-            with _lock:
-                self._users.clear()
-                self._siblings.discard(self)
+        if not self.closed or self._live_users():
+            return
+        if not all(child._is_gone() for child in self._children.copy()):
+            return
+        if self._free:
+            with _Freeing(self):  # whose end comes here again
+                if free := self._free.pop(0, None):
+                    free(self._pointer)
+        elif self._is_gone():
+            self._siblings.discard(self)
             if self._parent:
                 self._parent._free_if_unused()
-            with _lock:
-                _changed.notify_all()
+
+    def _mark_closed(self) -> list["Resource[Any]"]:
+        """Gives the tree. A child that this misses sees that its parent is closed."""
+        self.closed = True
+        return [r for child in self._children.copy() for r in child._mark_closed()] + [self]
 
     def _tree(self) -> list["Resource[Any]"]:
         """Children first."""
         return [r for child in self._children.copy() for r in child._tree()] + [self]
 
-    def _unused_elsewhere(self) -> bool:
-        """Freed, or kept only by what cannot end while this thread waits."""
-        tree = self._tree()
-        users = {user for resource in tree for user in resource._users}
-        if users - {get_ident(), _HOLD}:
-            return False
-        return bool(users) or not any(resource._free for resource in tree)
+    def _is_used_elsewhere(self) -> bool:
+        """Whether waiting helps. This thread's uses and the holds cannot end meanwhile."""
+        return any(resource._live_users() - {get_ident(), _HOLD} for resource in self._tree())
+
+
+class _Freeing:
+    """The last use, which keeps the parent from being freed first."""
+
+    def __init__(self, resource: Resource[Any]) -> None:
+        self._resource = resource
+
+    def __enter__(self) -> None:
+        pass
+
+    @property
+    def __exit__(self) -> Use:
+        return self._resource._use(get_ident(), must_be_open=False)
 
 
 @functools.cache
@@ -163,9 +185,6 @@ def _close_all() -> None:
 
 
 def _after_fork() -> None:
-    global _lock, _changed
-    _lock = threading.RLock()
-    _changed = threading.Condition(_lock)
     for root in _roots.copy():
         root.after_fork()
 

@@ -1,11 +1,13 @@
 """The threads that make slow native calls, so that callers can be interrupted."""
 
+import atexit
 import os
 import queue
-import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from llamacffi._base import os_threads
 from llamacffi._native.outcome import Outcome
 from llamacffi._native.resource import Resource
 
@@ -15,7 +17,7 @@ T = TypeVar("T")
 # than cores, busy or not, libgomp makes all of them sleep at barriers instead of spinning.
 _LINGER = 0.1
 
-_stack_size_lock = threading.Lock()
+_calls: set[object] = set()  # that `in_thread` is running
 
 
 class Worker:
@@ -27,19 +29,21 @@ class Worker:
     def __init__(self, resource: Resource[Any], step: Callable[[], bool] = lambda: False) -> None:
         self._resource = resource
         self._step = step
-        self._tasks: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._starting = threading.Lock()
-        self._running = threading.Lock()  # Ctrl-C inside `post` can start a second thread
-        self._thread: threading.Thread | None = None
+        self._tasks: queue.SimpleQueue[Callable[[], None]] = os_threads.original(
+            "queue", "SimpleQueue"
+        )()
+        self._starting = os_threads.RLock()
+        self._running = os_threads.RLock()  # Ctrl-C inside `post` can start a second thread
+        self._is_started = False
+        self._thread: int | None = None
 
     def post(self, task: Callable[[], None]) -> None:
         self._resource.check()
         with self._starting:
             self._tasks.put(task)
-            if self._thread is None:
-                thread = threading.Thread(target=self._run, name="llamacffi", daemon=True)
-                thread.start()
-                self._thread = thread
+            if not self._is_started:
+                os_threads.start(self._run)
+                self._is_started = True
 
     def call(self, function: Callable[[], T], interrupt: Callable[[], None] | None = None) -> T:
         """Run `function` on the worker, with the resource in use, and wait for it."""
@@ -60,13 +64,13 @@ class Worker:
     def check_may_wait(self) -> None:
         if self._resource.forked:
             self._resource.check()
-        if threading.current_thread() is self._thread:
+        if os_threads.get_ident() == self._thread:
             raise RuntimeError("a processor cannot wait on its own context, which is waiting on it")
 
     def _run(self) -> None:
         with self._running:
             with self._starting:
-                self._thread = threading.current_thread()
+                self._is_started, self._thread = True, os_threads.get_ident()
             while True:
                 for _ in range(self._tasks.qsize()):
                     self._tasks.get()()
@@ -79,7 +83,7 @@ class Worker:
         except queue.Empty:
             with self._starting:
                 if self._tasks.empty():
-                    self._thread = None
+                    self._is_started, self._thread = False, None
                     return False
         return True
 
@@ -93,22 +97,30 @@ def in_thread(
     """
     outcome: Outcome[T] = Outcome()
     outcome.interrupt = interrupt
-    # Not a daemon: the interpreter must not be torn down under the call.
-    thread = threading.Thread(target=outcome.run, args=[function], name="llamacffi", daemon=False)
-    with _stack_size_lock:  # the size is a process-wide setting
-        usual = threading.stack_size()
-        threading.stack_size(stack_size or usual)
+
+    def call() -> None:
+        _calls.add(outcome)
         try:
-            thread.start()
+            if outcome.wanted:
+                outcome.run(function)
         finally:
-            threading.stack_size(usual)
-    return outcome.wait()
+            _calls.discard(outcome)
+
+    try:
+        os_threads.start(call, stack_size)
+        return outcome.wait()
+    except BaseException:
+        if not outcome.done:
+            outcome.abandon()
+        raise
 
 
-def _reset_lock() -> None:
-    global _stack_size_lock
-    _stack_size_lock = threading.Lock()
+@atexit.register
+def _await_calls() -> None:
+    """The interpreter must not be torn down under one."""
+    while _calls:
+        time.sleep(0.01)
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_reset_lock)
+    os.register_at_fork(after_in_child=_calls.clear)

@@ -2,27 +2,28 @@
 
 import functools
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from llamacffi import raw
-from llamacffi._base import checks
-from llamacffi._base.errors import ModelError
+from llamacffi._base import checks, limits
+from llamacffi._base.errors import ContextFullError, ModelError
 from llamacffi._loader import compat
-from llamacffi._native import interop
+from llamacffi._native import interop, segments
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
 from llamacffi._native.wordpiece import WordPiece
 
-_MAX_BYTES = 1 << 30  # llama.cpp counts in 32 bits, and escaping can grow the text
+_USUAL_LENGTH = 8  # characters; few texts have longer tokens on average
+_WORTH_COUNTING = 1 << 16  # characters, up to which an error gives the exact number of tokens
+_MARGIN = 256  # tokens at the end of a text that what follows could change
 
 # Some BPE vocabularies split text with std::regex, which recurses for each character matched.
 _STACK_PER_BYTE = 512
 _SHORT = 1000  # bytes that are safe on any thread's stack
-_MAX_RUN = 1_000_000
 
 _DECOYS = ("\x01", "0", "x")  # the first that does not merge with the text is used
 
@@ -61,31 +62,38 @@ class Tokenizer:
     def tokenize(
         self, text: str, *, add_special: bool = True, parse_special: bool = False
     ) -> list[int]:
-        data = checks.text("text", text).encode()
-        if len(data) > _MAX_BYTES:
-            raise ValueError(f"a text can have {_MAX_BYTES:,} bytes, not {len(data):,}")
-        self._check_spellable(text)
+        limits.check("the text", len(checks.text("text", text)), limits.TEXT, "characters")
         if add_special:
             self._check_boundaries()
-        if self.is_wordpiece:
-            ends = self._tokenize(b"", bool(add_special), False)
-            words = self._wordpiece.tokenize(text, parse_special=bool(parse_special))
-            return ends[:1] + words + ends[1:]
-        native = functools.partial(self._tokenize, data, bool(add_special), bool(parse_special))
-        if len(data) <= _SHORT or self._type != raw.lib.LLAMA_VOCAB_TYPE_BPE:
-            return native()
-        megabytes = 2 + (_longest_match(data) * _STACK_PER_BYTE >> 20)
-        return in_thread(native, stack_size=megabytes << 20)
+        if len(text) < 2 * segments.LENGTH and not self.is_wordpiece:
+            return self._whole(text, bool(add_special), bool(parse_special))
+        ends = self._tokenize(b"", bool(add_special), False)
+        n_leading = self.is_wordpiece or (self.adds["bos"] and ends[:1] == [self.named["bos"]])
+        return [*ends[:n_leading], *self._long(text, bool(parse_special)), *ends[n_leading:]]
+
+    def head(self, text: str, limit: int) -> str:
+        """`text`, or a start of it that is sure to have more than `limit` tokens."""
+        length = max(_USUAL_LENGTH * (limit + _MARGIN), _WORTH_COUNTING)
+        while length < len(text):
+            if len(self.tokenize(text[:length], add_special=False)) > limit + _MARGIN:
+                return text[:length]
+            length *= 2
+        return text
+
+    def check_may_fit(self, what: str, text: str, limit: int) -> None:
+        """Refuse a text that is far too long, without tokenizing all of it."""
+        if len(self.head(text, limit)) < len(text):
+            raise ContextFullError(
+                f"{what} has {len(text):,} characters, which make more tokens than the {limit} "
+                "that there is room for",
+                needed=limit + _MARGIN,
+                available=limit,
+            )
 
     def continuation(self, text: str, *, parse_special: bool = False) -> list[int]:
         """The tokens of a text that follows another, and so gets no space put before it."""
-        tokenize = functools.partial(self.tokenize, add_special=False, parse_special=parse_special)
-        if text and self.added_prefix:
-            for decoy in _DECOYS:  # which takes the space instead
-                lead, tokens = tokenize(decoy), tokenize(decoy + text)
-                if tokens[: len(lead)] == lead:
-                    return tokens[len(lead) :]
-        return tokenize(text)
+        plain = functools.partial(self.tokenize, add_special=False, parse_special=parse_special)
+        return self._continuation(plain, text)
 
     def detokenize(self, tokens: Iterable[int], *, special: bool = False) -> str:
         ids = self.ids(tokens)
@@ -152,6 +160,44 @@ class Tokenizer:
         lib = raw.lib
         kinds = (lib.LLAMA_VOCAB_TYPE_SPM, lib.LLAMA_VOCAB_TYPE_BPE, lib.LLAMA_VOCAB_TYPE_RWKV)
         return self._type in kinds and self._alphabet is None
+
+    def _continuation(self, tokenize: Callable[[str], list[int]], text: str) -> list[int]:
+        if text and self.added_prefix:
+            for decoy in _DECOYS:  # which takes the space instead
+                lead, tokens = tokenize(decoy), tokenize(decoy + text)
+                if tokens[: len(lead)] == lead:
+                    return tokens[len(lead) :]
+        return tokenize(text)
+
+    def _long(self, text: str, parse_special: bool) -> list[int]:
+        if self.is_wordpiece:
+            text.encode()  # a lone surrogate raises as it does with other vocabularies
+            return self._wordpiece.tokenize(text, parse_special=parse_special)
+
+        def first(segment: str) -> list[int]:
+            return self._whole(segment, False, parse_special)
+
+        later = functools.partial(self._continuation, first)
+        parts = segments.cut(text, first, later, self._never_merges)
+        return list(itertools.chain(first(next(parts)), *map(later, parts)))
+
+    def _never_merges(self, token: int) -> bool:
+        lib = raw.lib
+        is_merged_from = self._type != lib.LLAMA_VOCAB_TYPE_SPM  # its bytes
+        kinds = lib.LLAMA_TOKEN_ATTR_CONTROL | (0 if is_merged_from else lib.LLAMA_TOKEN_ATTR_BYTE)
+        return bool(self._attributes[token] & kinds)
+
+    def _whole(self, text: str, add_special: bool, parse_special: bool) -> list[int]:
+        data = text.encode()
+        self._check_spellable(text)
+        native = functools.partial(self._tokenize, data, add_special, parse_special)
+        if self._type != raw.lib.LLAMA_VOCAB_TYPE_BPE:
+            return native() if len(text) < 2 * segments.LENGTH else in_thread(native)
+        if len(data) <= _SHORT:
+            return native()
+        return in_thread(
+            native, stack_size=(2 + (_longest_match(data) * _STACK_PER_BYTE >> 20)) << 20
+        )
 
     def _having(self, attributes: int) -> list[int]:
         return [int(token) for token in np.flatnonzero(self._attributes & attributes)]
@@ -222,13 +268,10 @@ class Tokenizer:
 
 def _longest_match(data: bytes) -> int:
     """A bound on what a splitting pattern can match: a run of non-space and a run of space."""
-    if len(data) <= _MAX_RUN:
+    if len(data) <= limits.UNBROKEN_RUN:
         return len(data)
     is_space = np.frombuffer(data, np.uint8) <= ord(" ")
     edges = np.flatnonzero(is_space[1:] != is_space[:-1])
     longest = int(np.diff(edges, prepend=-1, append=len(data) - 1).max())
-    if longest > _MAX_RUN:
-        raise ValueError(
-            f"the text has an unbroken run of {longest:,} bytes; the limit is {_MAX_RUN:,}"
-        )
-    return max(2 * longest, _MAX_RUN)
+    limits.check("an unbroken run in the text", longest, limits.UNBROKEN_RUN, "bytes")
+    return max(2 * longest, limits.UNBROKEN_RUN)

@@ -11,7 +11,7 @@ from llamacffi import _loader, params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import LibraryError, ModelError, StateError
 from llamacffi._loader import log
-from llamacffi._native import devices
+from llamacffi._native import damage, devices
 from llamacffi._native.gguf import Header
 from llamacffi._native.resource import Resource
 from llamacffi._native.tables import Table
@@ -36,6 +36,7 @@ class Weights:
         progress: Progress | None = None,
     ) -> None:
         lib = raw.lib
+        damage.check(header, vocab_only=bool(options.get("vocab_only")))
         self.header = header
         self._stamps = [stamp(file) for file in header.files]
         self.devices = devices.choose(options.get("devices"), rpc)

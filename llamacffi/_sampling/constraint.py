@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 
 from llamacffi import raw
-from llamacffi._base import checks
+from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
+from llamacffi._native.threads import in_thread
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling import schema
+from llamacffi._sampling import bounds, schema
 
 if TYPE_CHECKING:
     from llguidance import LLMatcher, LLTokenizer
 
 _KEPT = 16  # compiled grammars for each vocabulary
 _MOST_ITEMS = 20_000_000  # for one mask; GBNF that must be read letter by letter needs many
+_STACK = 128 << 20  # ample for the chains that `bounds` lets through
+_LONGEST_ERROR = 2000  # characters; llguidance quotes the grammar
 _SPECIAL = b"\xff"  # llguidance's prefix for a token that is not text
 
 
@@ -61,16 +64,16 @@ def compile_constraint(
     if len(given) > 1:
         raise ValueError(f"{' and '.join(given)} cannot be combined")
     ((name, value),) = given.items()
-    with vocab.resource:  # llguidance calls llama_tokenize
-        if (compiler := _compilers.get(vocab)) is None:
-            compiler = _compilers[vocab] = _Compiler(vocab)
-        text = _grammar(name, value, vocab)
-        try:
-            return Grammar(compiler.matcher(text), compiler.tokenizer)
-        except ValueError as error:
-            place = schema.culprit(value, str(error)) if name == "json_schema" else None
-            where = f" at {place}" if place else ""
-            raise ValueError(f"{name} is invalid or unsupported{where}: {error}") from None
+    vocab.resource.check()
+    if (compiler := _compilers.get(vocab)) is None:
+        compiler = _compilers[vocab] = in_thread(lambda: _Compiler(vocab))
+    text = _grammar(name, value, vocab)
+    try:
+        return Grammar(compiler.matcher(text), compiler.tokenizer)
+    except ValueError as error:
+        place = schema.culprit(value, str(error)) if name == "json_schema" else None
+        where = f" at {place}" if place else ""
+        raise ValueError(f"{name} is invalid or unsupported{where}: {error}") from None
 
 
 class Constraint:
@@ -141,25 +144,31 @@ class Constraint:
 
 class _Compiler:
     def __init__(self, vocab: Tokenizer) -> None:
-        self.tokenizer = _tokenizer(vocab)
+        self._resource = vocab.resource  # in use while llguidance may call llama_tokenize
+        with vocab.resource:
+            self.tokenizer = _tokenizer(vocab)
         self._matchers: dict[str, LLMatcher] = {}
 
     def matcher(self, grammar: str) -> "LLMatcher":
+        if not (matcher := self._matchers.get(grammar)):
+            matcher = in_thread(lambda: self._compile(grammar), stack_size=_STACK)
+            self._matchers = dict([*self._matchers.items(), (grammar, matcher)][-_KEPT:])
+        return matcher
+
+    def _compile(self, grammar: str) -> "LLMatcher":
         from llguidance import LLMatcher, LLParserLimits
 
-        if matcher := self._matchers.get(grammar):
-            return matcher
-        limits = LLParserLimits(step_max_items=_MOST_ITEMS)
-        matcher = LLMatcher(self.tokenizer, grammar, log_level=0, limits=limits)
-        # A warning means that some part of the constraint would be ignored.
-        faults = [matcher.get_error()] if matcher.is_error() else matcher.get_grammar_warnings()
-        if not faults:
-            trial = matcher.deep_copy()
-            trial.compute_bitmask()  # fails if nothing can match
-            faults = [trial.get_error()] if trial.is_error() else []
+        with self._resource:
+            effort = LLParserLimits(step_max_items=_MOST_ITEMS)
+            matcher = LLMatcher(self.tokenizer, grammar, log_level=0, limits=effort)
+            # A warning means that some part of the constraint would be ignored.
+            faults = [matcher.get_error()] if matcher.is_error() else matcher.get_grammar_warnings()
+            if not faults:
+                trial = matcher.deep_copy()
+                trial.compute_bitmask()  # fails if nothing can match
+                faults = [trial.get_error()] if trial.is_error() else []
         if faults:
-            raise ValueError("; ".join(faults).strip())
-        self._matchers = dict([*self._matchers.items(), (grammar, matcher)][-_KEPT:])
+            raise ValueError("; ".join(faults).strip()[:_LONGEST_ERROR])
         return matcher
 
 
@@ -195,7 +204,9 @@ def _as_lark(text: str, vocab: Tokenizer) -> str:
         return tokens[0] if len(tokens) == 1 else None
 
     try:
-        return text if lark.is_lark(text) else lark.from_gbnf(text, token_named)
+        limits.check("it", len(text), limits.CONSTRAINT, "characters")
+        bounds.check_lark(text := text if lark.is_lark(text) else lark.from_gbnf(text, token_named))
+        return text
     except ValueError as error:
         raise ValueError(f"grammar is invalid: {error}") from None
 
@@ -204,7 +215,8 @@ def _grammar(name: str, value: Any, vocab: Tokenizer) -> str:
     from llguidance import LLMatcher, grammar_from
 
     if name == "regex":
-        return grammar_from("regex", checks.text(name, value))
+        bounds.check_regex(name, checks.text(name, value))
+        return grammar_from("regex", value)
     if name == "grammar":
         if not checks.text(name, value).strip():
             raise ValueError("grammar is empty")

@@ -6,6 +6,9 @@ import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from llamacffi._base import limits
+from llamacffi._sampling import bounds
+
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
 _ONE_OR_MANY = ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties")
 _COMBINING = {"allOf", "oneOf", "not", "if"}
@@ -23,7 +26,7 @@ def as_json(source: Any) -> str:
         from llamacffi._sampling import typed  # imports pydantic
 
         source = typed.schema_of(source)
-    schema = _unwrapped(json.loads(json.dumps(dict(source))))
+    schema = _unwrapped(checked(source))
     for _, part in list(_parts(schema)):
         _require_tags(part, schema)
         _spell_out_names(part, schema)
@@ -31,6 +34,18 @@ def as_json(source: Any) -> str:
     for part in parts:
         _fold_spent_patterns(part)
     return json.dumps(schema)
+
+
+def checked(schema: Mapping[str, Any], name: str = "json_schema") -> dict[str, Any]:
+    """A copy, if it is within the limits."""
+    limits.check(name, limits.characters(name, schema), limits.CONSTRAINT, "characters")
+    copy: dict[str, Any] = json.loads(json.dumps(dict(schema)))
+    root = _unwrapped(copy)
+    try:
+        bounds.check_schema(root, lambda reference: target(reference, root))
+    except ValueError as error:
+        raise ValueError(f"{name} is too large: {error}") from None
+    return copy
 
 
 def culprit(source: Any, error: str) -> str | None:

@@ -22,7 +22,7 @@ _EXACT_DIGITS = 15  # that a JSON number is sure to keep
 def adapter(type_: Any) -> pydantic.TypeAdapter[Any]:
     try:
         return pydantic.TypeAdapter(type_)
-    except (pydantic.PydanticUserError, NameError) as error:
+    except (pydantic.PydanticUserError, NameError, RecursionError) as error:
         raise _undescribable(type_, error) from None
 
 
@@ -31,7 +31,7 @@ def schema_of(type_: Any) -> dict[str, Any]:
         if isinstance(type_, type) and issubclass(type_, pydantic.BaseModel):  # it may have its own
             return type_.model_json_schema(schema_generator=_Narrowed)
         return adapter(type_).json_schema(schema_generator=_Narrowed)
-    except pydantic.PydanticUserError as error:
+    except (pydantic.PydanticUserError, RecursionError) as error:
         raise _undescribable(type_, error) from None
 
 

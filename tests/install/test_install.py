@@ -67,3 +67,19 @@ def test_pure_wheel_with_another_library(checkout, tmp_path):
     assert wheel.name.endswith("-py3-none-any.whl")
     prefix = shutil.copytree(BUNDLED, tmp_path / "prefix")
     assert str(prefix) in install_and_generate(wheel, checkout, LLAMACFFI_PREFIX=prefix)
+
+
+FROZEN = """
+import sys, llamacffi
+context = llamacffi.Model(sys.argv[1]).context()
+print(context.chat([{"role": "user", "content": "a"}], regex="abc").result().text)
+"""
+
+
+def test_pyinstaller_finds_the_library(checkout, tiny_path, tmp_path):
+    succeed(sys.executable, "-m", "venv", venv := tmp_path / "venv")
+    succeed(venv / "bin" / "pip", "install", checkout, "pyinstaller")
+    (tmp_path / "program.py").write_text(FROZEN)
+    succeed(venv / "bin" / "pyinstaller", "program.py", cwd=tmp_path)
+    shutil.rmtree(venv)
+    assert succeed(tmp_path / "dist" / "program" / "program", tiny_path, cwd=tmp_path) == "abc\n"

@@ -115,7 +115,7 @@ def test_a_finished_generation_lets_its_adapter_go(tiny, context, lora_path):
         kept.result()
     for _ in range(2):
         context.generate("a", max_tokens=1).result()
-    assert lora._inner.resource._free is None
+    assert not lora._inner.resource._free
 
 
 def test_bad_adapters_for_one_generation(tiny, context, tiny_path, lora_path):

@@ -52,7 +52,7 @@ def test_long_runs_are_neither_fatal_nor_lost(name):
 def test_a_large_text_tokenizes_but_a_run_beyond_the_limit_raises():
     vocab = Vocab(path_of("gpt-2"))
     assert len(vocab.tokenize(" word" * 250_000)) == 250_000
-    with pytest.raises(ValueError, match="unbroken run of 1,000,001 bytes"):
+    with pytest.raises(ValueError, match="unbroken run in the text has 1,000,001 bytes"):
         vocab.tokenize("a" * 1_000_001)
 
 

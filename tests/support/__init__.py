@@ -9,11 +9,17 @@ import textwrap
 import threading
 from pathlib import Path
 
+import pytest
+
 from llamacffi import Sampler
 
 ROOT = Path(__file__).parent.parent.parent
 SOURCE = ROOT / "vendor" / "llama.cpp" / "source"
 BUNDLED = ROOT / "llamacffi" / "_bundled"
+
+needs_fork = pytest.mark.skipif(
+    not hasattr(os, "fork"), reason="it needs POSIX processes, signals or terminals"
+)
 
 
 def run(*command, env=None, timeout=300, text=True, **options):

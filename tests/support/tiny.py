@@ -21,6 +21,7 @@ CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
+IMAGE_MARKERS = {"<fake_token_around_image>": True, "<global-img>": True, "\n\n": False}
 _CONTROL = ["<unk>", "<s>", "</s>", "<|im_start|>", "<|im_end|>"]
 _LETTERS = ["▁", *string.ascii_letters, *string.digits, *"é中", "ab", "cd"]
 _ADAPTED = {
@@ -129,27 +130,44 @@ def write_lora(path, *, seed=1, width=WIDTH, architecture="llama", invocation=No
     return finish(writer, path)
 
 
-def write_projector(path):
-    """Gemma 4's simplest, whose images attend both ways and take more positions as they grow."""
+def write_projector(path, kind="gemma4uv"):
+    """Gemma 4's images attend both ways and Qwen's have two-dimensional positions, and both take
+    more positions as they grow. Idefics 3 cuts an image into tiles.
+    """
     inner, patch = 32, 2
     writer = gguf.GGUFWriter(path, "clip")
     writer.add_clip_has_vision_encoder(True)
-    writer.add_clip_projector_type("gemma4uv")
-    sizes = {"embedding_length": inner, "feed_forward_length": inner, "block_count": 0}
+    writer.add_clip_projector_type(kind)
+    sizes = {"embedding_length": inner, "feed_forward_length": inner, "attention.head_count": 1}
     sizes |= {"projection_dim": WIDTH, "image_size": 16, "patch_size": patch}
-    for key, value in (sizes | {"attention.head_count": 1}).items():
+    sizes["block_count"] = int(kind != "gemma4uv")
+    if kind == "idefics3":
+        sizes |= {"projector.scale_factor": 2, "preproc_image_size": 32}
+    for key, value in sizes.items():
         writer.add_uint32(f"clip.vision.{key}", value)
     writer.add_vision_attention_layernorm_eps(1e-6)
     writer.add_vision_image_mean([0.5] * 3)
     writer.add_vision_image_std([0.5] * 3)
-    values = 3 * (3 * patch) ** 2
-    shapes = {
-        "v.position_embd.weight": (2, 1200, inner),
-        "mm.input_projection.weight": (WIDTH, inner),
-    }
-    layers = {"embd": (inner, values), "norm.1": (values,), "norm.2": (inner,), "norm.3": (inner,)}
+
+    square, values, kernel = (inner, inner), 3 * (3 * patch) ** 2, (inner, 3, patch, patch)
+    layers = {"v.patch_embd": kernel, "v.post_ln": (inner,)}  # each with a bias
+    layers |= {f"v.blk.0.{name}": square for name in ("attn_out", "ffn_up", "ffn_down")}
+    layers |= {f"v.blk.0.ln{number}": (inner,) for number in (1, 2)}
+    shapes = {"v.position_embd.weight": (64, inner)}
+    if kind == "gemma4uv":
+        layers = {"v.patch_embd": (inner, values), "v.patch_norm.1": (values,)}
+        layers |= {f"v.patch_norm.{number}": (inner,) for number in (2, 3)}
+        shapes["v.position_embd.weight"] = (2, 1200, inner)
+        shapes["mm.input_projection.weight"] = (WIDTH, inner)
+    elif kind == "idefics3":
+        layers |= {f"v.blk.0.attn_{name}": square for name in "qkv"}
+        shapes["mm.model.fc.weight"] = (WIDTH, 4 * inner)
+    else:
+        layers |= {"mm.0": (4 * inner, 4 * inner), "mm.2": (WIDTH, 4 * inner)}
+        layers["v.blk.0.attn_qkv"] = (3 * inner, inner)
+        shapes["v.patch_embd.weight.1"] = kernel
     for name, shape in layers.items():
-        shapes |= {f"v.patch_{name}.weight": shape, f"v.patch_{name}.bias": shape[:1]}
+        shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
     _add_tensors(writer, shapes, seed=0, n_silent=0)
     return finish(writer, path)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from llamacffi._base.errors import ModelError
 from llamacffi._chat.format.model import common_end
+from llamacffi._chat.sandbox import OverrunError
 from llamacffi._chat.template import Template
 
 USER, CONTENT, REASON = "qzuser", "qzcontent", "qzreason"
@@ -33,6 +34,8 @@ class Probe:
         variables |= {"add_generation_prompt": prompts}
         try:
             return self.template.render_chat(messages, self.variables | variables)
+        except OverrunError:
+            raise
         except (ValueError, ModelError):
             return ""
 

@@ -69,12 +69,16 @@ class PrefixCache:
                 if may_wait:
                     return None
                 self._rewind(slot, wanted)
+        self.occupy(slot, landmarks, fork)
+        return slot
+
+    def occupy(self, slot: Slot, landmarks: Landmarks, fork: int | None = None) -> None:
+        """Go on from what `slot` holds."""
         slot.busy, slot.reply_start, slot.stops = True, landmarks.reply_start, []
         if self.takes_checkpoints:
             for position in (*landmarks.positions, *filter(None, [fork])):
                 self.pause_at(slot, position)
         self.extend(slot, ())
-        return slot
 
     def release(self, slot: Slot) -> None:
         slot.busy, slot.rank = False, self._now()

@@ -40,6 +40,7 @@ class Job:
     forced: Sequence[int] = ()  # the tokens that are known to come next
     landmarks = Landmarks()
     home: Slot | None = None  # the reserved slot that it must run in
+    n_held: int | None = None  # if its home has this many tokens, they are its own first
     own_adapters: AdapterSet | None = None
 
     # The scheduler's.

@@ -8,6 +8,8 @@ from llamacffi._engine.jobs.job import Job
 from llamacffi._native.interop import Floats
 from llamacffi._native.outcome import Outcome
 
+_WORTH_A_LOOKUP = 8  # new tokens; it takes time in proportion to all of them
+
 
 class Lease:
     """A slot's reservation, which also ends when this is collected."""
@@ -35,7 +37,12 @@ class ReserveJob(Job):
 
 
 class AppendJob(Job):
-    def __init__(self, tokens: list[int], n_new: int, home: Slot, outcome: Outcome[Floats]) -> None:
+    def __init__(
+        self, tokens: list[int], n_new: int, home: Slot, is_settled: bool, outcome: Outcome[Floats]
+    ) -> None:
+        """`home` `is_settled` if it can hold nothing but a start of `tokens`."""
         super().__init__(tokens, outcome)
         self.home = home
         self.landmarks = landmarks.after(len(tokens), n_new)
+        if is_settled and n_new < _WORTH_A_LOOKUP:
+            self.n_held = len(tokens) - n_new

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+from llamacffi._sampling import bounds
 from llamacffi._sampling.gbnf import nodes as n
 
 _BLANKS = {False: re.compile(r"(?:[ \t]|#[^\r\n]*)*"), True: re.compile(r"(?:\s|#[^\r\n]*)*")}
@@ -14,7 +15,6 @@ _BOUNDS: dict[str, tuple[int, int | None]] = {"*": (0, None), "+": (1, None), "?
 _SURROGATES = (0xD800, 0xDFFF)
 _LONGEST_BOUND = 2000  # llama.cpp reads a higher maximum as none
 _DEEPEST = 100
-_LONGEST_CHAIN = 1000
 
 
 def parse(text: str, token_named: Callable[[str], int | None]) -> n.Rules:
@@ -23,23 +23,8 @@ def parse(text: str, token_named: Callable[[str], int | None]) -> n.Rules:
     calls = {name: n.references(body) for name, body in rules.items()}
     if missing := sorted({"root"}.union(*calls.values()) - rules.keys()):
         raise ValueError(f"the rule {missing[0]} is not defined")
-    _check_depth(calls)
+    bounds.check_chains(calls)
     return rules
-
-
-def _check_depth(calls: dict[str, list[str]]) -> None:
-    """llguidance recurses along a chain of rules, until its stack overflows."""
-    depths: dict[str, int] = {}
-    pending = [(name, False) for name in calls]
-    while pending:
-        name, is_expanded = pending.pop()
-        if is_expanded:
-            depths[name] = 1 + max((depths[called] for called in calls[name]), default=0)
-            if depths[name] > _LONGEST_CHAIN:
-                raise ValueError(f"the rule {name} leads more than {_LONGEST_CHAIN} rules deep")
-        elif name not in depths:
-            depths[name] = 0  # which a recursive call finds
-            pending += [(name, True), *((called, False) for called in calls[name])]
 
 
 class _Parser:
@@ -71,8 +56,8 @@ class _Parser:
         items: list[n.Node] = []
         while item := self._item(depth):
             self._skip(depth > 0)
-            while bounds := self._bounds(depth > 0):
-                item = n.Repetition(item, *bounds)
+            while counts := self._bounds(depth > 0):
+                item = n.Repetition(item, *counts)
                 self._skip(depth > 0)
             items.append(item)
         return items[0] if len(items) == 1 else n.Sequence(items)

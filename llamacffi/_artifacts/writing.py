@@ -1,0 +1,30 @@
+"""Lets a child process write a GGUF file, which replaces its target only once it is seen whole."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from llamacffi._base.errors import ModelError
+from llamacffi._base.files import replacing
+from llamacffi._native import gguf
+
+_TRIAL = 1 << 16  # bytes
+
+
+@contextlib.contextmanager
+def verified(target: Path) -> Iterator[Path]:
+    """Give a path to write. llama.cpp's writers can miss a full disk, or fail to name it."""
+    with replacing(target) as partial:
+        try:
+            yield partial
+            gguf.read(partial, "model", "adapter", "projector")
+        except ModelError as error:
+            try:
+                with partial.open("ab") as file:
+                    file.write(os.urandom(_TRIAL))
+                    file.flush()
+                    os.fsync(file.fileno())
+            except OSError as cause:
+                raise ModelError(f"cannot write {target}: {cause.strerror}") from error
+            raise

@@ -1,0 +1,56 @@
+"""Threads of the operating system, even where gevent has made `threading` give greenlets.
+
+A native call never yields to other greenlets, and may need a stack of its own.
+"""
+
+import _thread
+import importlib
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+RLock: Callable[[], threading.RLock] = _thread.RLock  # gevent leaves this one alone
+
+_stack_size_lock = RLock()
+
+
+def original(module: str, name: str) -> Any:
+    """A name of the standard library as it was before any patching."""
+    if monkey := sys.modules.get("gevent.monkey"):
+        return monkey.get_original(module, name)
+    return getattr(importlib.import_module(module), name)
+
+
+def get_ident() -> int:
+    return threading.get_native_id()
+
+
+def sleep(seconds: float) -> None:
+    """For these threads, in which gevent's own would start an event loop."""
+    original("time", "sleep")(seconds)
+
+
+def start(function: Callable[[], None], stack_size: int = 0) -> None:
+    """As a daemon."""
+    begin, set_size = original("_thread", "start_new_thread"), original("_thread", "stack_size")
+    with _stack_size_lock:  # the size is a process-wide setting
+        usual = set_size(stack_size) if stack_size else None
+        try:
+            if begin is _thread.start_new_thread:  # debuggers and profilers follow these
+                threading.Thread(target=function, name="llamacffi", daemon=True).start()
+            else:
+                begin(function, ())
+        finally:
+            if usual is not None:
+                set_size(usual)
+
+
+def _reset_lock() -> None:
+    global _stack_size_lock
+    _stack_size_lock = RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_reset_lock)
