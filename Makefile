@@ -54,9 +54,10 @@ bench: build .venv/.convert ## compare with a C loop and other bindings
 	$(BIN)/pip install --quiet --group bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-ray-example: build .venv/.convert ## embed a data set on a local Ray cluster
-	$(BIN)/pip install --quiet "ray[data]"
+ray-example: build .venv/.convert ## embed a data set and serve two replicas, on a local Ray cluster
+	$(BIN)/pip install --quiet "ray[data,serve]"
 	$(BIN)/python -m examples.ray_embeddings
+	$(BIN)/python -m examples.ray_serve
 
 clean: ## remove all that is made or fetched here; the caches stay
 	rm -rf .venv build dist llamacffi/_bundled vendor/llama.cpp/source
@@ -65,7 +66,7 @@ clean: ## remove all that is made or fetched here; the caches stay
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "pip>=25.1"
-	LLAMACFFI_BUNDLE=0 $(BIN)/pip install --quiet --group dev --editable .
+	LLAMACFFI_BUNDLE=0 $(BIN)/pip install --quiet --group dev --editable ".[server]"
 	@touch $@
 
 # The converter needs no GPU, and plain torch for Linux brings gigabytes of CUDA.

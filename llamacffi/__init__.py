@@ -20,6 +20,8 @@ from llamacffi._base.errors import (
 )
 from llamacffi._loader import LibraryInfo, load
 
+__version__ = "0.2.0"
+
 __all__ = [
     "AbiMismatchError",
     "Context",
@@ -72,4 +74,4 @@ else:
         return globals()[name]
 
     def __dir__() -> list[str]:
-        return [*__all__]
+        return [*__all__, "__version__"]

@@ -27,7 +27,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process compile
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _REAL_FIXTURES = {"smollm", "smollm_q8", "minilm", "roberta", "t5", "hf_tokenizer", "hf_smollm"}
-_SLOW_FOLDERS = {"loader", "tools"}  # each of their tests compiles C or parses the headers
+_SLOW_FOLDERS = {"loader", "server", "tools"}  # these compile C, parse the headers or start servers
 _BEYOND_QUICK = {"real", "slow", "soak", "compat", "install"}
 
 

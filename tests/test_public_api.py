@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 import llamacffi
+from llamacffi import server
 from llamacffi._api.options import ChatOptions, Options
 from tests.support import ROOT, output_of
 
@@ -46,6 +47,7 @@ def surface():
             for member in value.__all__:
                 inner = getattr(value, member)
                 yield f"{name}.{member}" + (signature(inner) if inspect.isfunction(inner) else "")
+    yield from (f"server.{name}{signature(getattr(server, name))}" for name in server.__all__)
     yield from (f"option {name}" for name in Options.__annotations__)
     own = ChatOptions.__annotations__.keys() - Options.__annotations__.keys()
     yield from (f"chat option {name}" for name in sorted(own))
@@ -56,7 +58,9 @@ def test_names_and_signatures_are_pinned():
 
 
 def test_each_name_is_documented():
-    manual = "".join((ROOT / "docs" / page).read_text() for page in ("api.md", "raw.md"))
+    manual = "".join(
+        (ROOT / "docs" / page).read_text() for page in ("api.md", "raw.md", "server.md")
+    )
     names = set(re.findall(r"\b[A-Za-z]\w+", "\n".join(surface()))) - {"Exception"}
     assert names - set(re.findall(r"\w+", manual)) == set()
 

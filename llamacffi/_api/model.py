@@ -99,6 +99,11 @@ class Model(Handle[Weights]):
     def vocab(self) -> Vocab:
         return self._vocab
 
+    @property
+    def n_ctx_train(self) -> int:
+        """The length in tokens that the model was trained for."""
+        return int(self._inner.n_ctx_train)
+
     def close(self) -> None:
         """Close the model's contexts and adapters, then free it."""
         self._inner.resource.close()

@@ -33,6 +33,7 @@ class Result:
     reasoning: str | None = None
     tool_calls: tuple[ToolCall, ...] = ()
     message: dict[str, Any] = field(default_factory=dict)  # the assistant's, in OpenAI's shape
+    end_logprob: TokenLogprob | None = None  # of the end or stop token that `tokens` leaves out
 
     def __post_init__(self) -> None:
         if not vars(self).get("message"):

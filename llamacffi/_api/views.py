@@ -127,6 +127,7 @@ def result(
         reasoning=reasoning,
         tool_calls=calls,
         message=message(content, reasoning, calls),
+        end_logprob=end.logprob,
     )
     if request.output_type is not None and end.reason == "end" and not calls:
         vars(made)["_output"] = text, request.output_type

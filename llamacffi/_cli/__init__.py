@@ -9,7 +9,19 @@ import threading
 from collections.abc import Mapping, Sequence
 
 from llamacffi._base.errors import Error
-from llamacffi._cli import chat, diff, doctor, embed, files, headers, inspect, output, rpc, run
+from llamacffi._cli import (
+    chat,
+    diff,
+    doctor,
+    embed,
+    files,
+    headers,
+    inspect,
+    output,
+    rpc,
+    run,
+    serve,
+)
 
 _EXPECTED = (Error, OSError, ValueError, TypeError, MemoryError)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
@@ -20,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="llamacffi", description="Run GGUF models with llama.cpp."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (run, chat, embed, inspect, files, rpc, doctor, headers, diff):
+    for module in (run, chat, serve, embed, inspect, files, rpc, doctor, headers, diff):
         module.register(commands)
     arguments = _parse(parser, commands.choices, sys.argv[1:] if argv is None else argv)
     if sys.stderr is None:

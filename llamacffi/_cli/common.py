@@ -115,10 +115,11 @@ def user_message(text: str, images: list[str]) -> dict[str, Any]:
     return {"role": "user", "content": [*parts, {"type": "text", "text": text}]}
 
 
-def load_model(arguments: argparse.Namespace) -> Model:
+def load_model(arguments: argparse.Namespace, other: str | None = None) -> Model:
+    """The command's model, or an `other` on the same hardware."""
+    options = given(arguments, "n_gpu_layers", "rpc", *([] if other else ["mmproj"]))
     with _progress_bar() as progress:
-        options = given(arguments, "n_gpu_layers", "rpc", "mmproj")
-        return Model(arguments.model, progress=progress, **options)
+        return Model(other or arguments.model, progress=progress, **options)
 
 
 @contextlib.contextmanager

@@ -18,6 +18,7 @@ class TokenEvent(NamedTuple):
 
 class Ending(NamedTuple):
     reason: str
+    logprob: TokenLogprob | None  # of the token that ended it
     n_cached: int
     prompt_logprobs: list[TokenLogprob]
     prompt_seconds: float
@@ -40,11 +41,11 @@ class TokenLog(Feed[TokenEvent, Ending]):
     def mark_prompt_done(self) -> None:
         self._marks.append(time.perf_counter())
 
-    def finish(self, reason: str) -> None:
+    def finish(self, reason: str, logprob: TokenLogprob | None = None) -> None:
         now = time.perf_counter()
         started, prompt_done = [*self._marks, now, now][:2]
         seconds = prompt_done - started, now - prompt_done
-        self.resolve(Ending(reason, self._n_cached, self.prompt_logprobs.copy(), *seconds))
+        self.resolve(Ending(reason, logprob, self._n_cached, self.prompt_logprobs.copy(), *seconds))
 
     def cancel(self) -> None:
         if not self.done:

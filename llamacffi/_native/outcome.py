@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 # Only the main thread handles signals, and a signal that lands on another does not wake it.
 _SIGNAL_POLL = 0.05
+_LONG = 1.0  # other threads wake too, since a lock wakes no greenlet of another thread's
 
 
 class Outcome(Generic[T]):
@@ -97,7 +98,8 @@ class Outcome(Generic[T]):
                 gate = threading.Lock()  # under gevent, one that lets other greenlets run
                 gate.acquire()
                 self._listen(listeners, ready, wake := gate.release)
-                if not gate.acquire(timeout=min(left, _SIGNAL_POLL)):
+                is_main = threading.get_ident() == threading.main_thread().ident
+                if not gate.acquire(timeout=min(left, _SIGNAL_POLL if is_main else _LONG)):
                     self._forget(listeners, wake)
         except BaseException:
             if cancels:

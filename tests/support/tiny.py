@@ -40,6 +40,7 @@ def write(
     n_ctx=1024,
     byte_tokens=True,
     template=CHATML,
+    pooling=None,
     markers=None,
     metadata=None,
     tensors=None,
@@ -69,6 +70,8 @@ def write(
     _add_dimensions(
         writer, n_ctx, 0 if architecture == "mamba" else HEADS, _DEPTHS.get(architecture, LAYERS)
     )
+    if pooling:
+        writer.add_pooling_type(gguf.PoolingType[pooling])
     for key, value in (metadata or {}).items():
         writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
 

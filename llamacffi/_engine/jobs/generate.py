@@ -118,11 +118,11 @@ class GenerateJob(Job):
         return self._chain.choose(row, history, mask)
 
     def _emit(self, token: int, row: Floats, is_preamble: bool, counters: Counters) -> None:
-        log = self._log
+        log, logprob = self._log, self._log_softmax(row, token) if self._log_softmax else None
         if token in self._request.stop_tokens:
-            return log.finish("stop")
+            return log.finish("stop", logprob)
         if (output := self._vocab.output(token)) is None:
-            return log.finish("end")
+            return log.finish("end", logprob)
         data, is_marker = output
         if self._prefix:
             data, self._prefix = data.removeprefix(self._prefix), b""
@@ -130,7 +130,6 @@ class GenerateJob(Job):
         self.tokens.append(token)
         self._n_left -= 1
         counters.generated += 1
-        logprob = self._log_softmax(row, token) if self._log_softmax else None
         log.append(TokenEvent(token, data, is_marker, logprob, is_preamble))
         if self._stops and not is_preamble:
             self._stops.feed(data)

@@ -1,0 +1,160 @@
+"""`llamacffi serve`."""
+
+import argparse
+import contextlib
+import logging
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from llamacffi import LibraryError
+from llamacffi._base import checks
+from llamacffi._cli import common, inputs, output
+
+if TYPE_CHECKING:
+    import socket
+
+_IDLE_SECONDS = 75  # longer than clients keep a connection, so that they close it first
+_SWITCH_SECONDS = 0.001  # the longest that a request's thread keeps the GIL from the event loop
+
+
+def register(commands: common.Commands) -> None:
+    parser = common.add_command(commands, "serve", serve)
+    parser.add_argument(
+        "models", nargs="+", metavar="[NAME=]MODEL", help="a GGUF file, or hf:owner/repo[:quant]"
+    )
+    group = parser.add_argument_group("access")
+    group.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    group.add_argument("--port", type=int, default=8080, help="default: %(default)s; 0 is any")
+    group.add_argument("--api-key", metavar="KEY", help="default: LLAMACFFI_API_KEY, or none")
+    for name, text in (("host", "a name of this server"), ("origin", "a site that may use it")):
+        group.add_argument(
+            f"--allow-{name}", action="append", default=[], metavar=name.upper(), help=text
+        )
+    group = parser.add_argument_group("load")
+    for name, text in {
+        "n-ctx": "the window; default: what model and memory allow",
+        "n-seq-max": "generations that run at once; default: 16",
+        "cache-bytes": "host memory for prefixes; default: up to 4 GiB",
+        "max-requests": "running or queued; default: 128",
+        "max-body-bytes": "default: 32 MiB",
+    }.items():
+        group.add_argument(f"--{name}", type=int, metavar="N", help=text)
+    group.add_argument(
+        "--grace", type=int, default=30, metavar="SECONDS", help="after SIGTERM; default: 30"
+    )
+    group = parser.add_argument_group("the first model")
+    group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
+    group.add_argument("--template", metavar="FILE", help="a chat template in place of its own")
+    group.add_argument("--draft", choices=["lookup"], help="speed up text that quotes the prompt")
+    common.add_loading(parser)
+
+
+def serve(arguments: argparse.Namespace) -> None:
+    """Serve models to OpenAI's and Anthropic's clients.
+
+    Each is named for its file, and generates, embeds or reranks, whichever it was made for.
+    """
+    try:
+        import uvicorn
+
+        from llamacffi.server import create_app
+    except ModuleNotFoundError as error:
+        raise LibraryError(
+            f"serving needs {error.name}: install llamacffi's server extra"
+        ) from None
+
+    sources = _named(arguments.models)
+    first, arguments.model = next(iter(sources.items()))
+    grace = checks.integer("--grace", arguments.grace)
+    _listen(arguments.host, arguments.port).close()  # fail before the models are loaded
+    shared: dict[str, Any] = common.given(arguments, "n_threads")
+    shared["context"] = common.given(arguments, "n_ctx", "n_seq_max", "cache_bytes")
+    options = {name: dict(shared) for name in sources}
+    options[first] |= common.given(arguments, "draft")
+    if arguments.template:
+        options[first]["template"] = inputs.read_text(arguments.template)
+
+    with contextlib.ExitStack() as stack:
+        models = {
+            name: stack.enter_context(common.load_model(arguments, None if name == first else path))
+            for name, path in sources.items()
+        }
+        app = create_app(
+            models,
+            options=options,
+            allowed_hosts=[arguments.host, *arguments.allow_host],
+            allowed_origins=arguments.allow_origin,
+            **common.given(arguments, "api_key", "max_requests", "max_body_bytes"),
+        )
+        listener = stack.enter_context(_listen(arguments.host, arguments.port))
+        _announce(listener, list(models), arguments.api_key)
+        _take_over_process()
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,  # it would show query strings, where some clients put a key
+            server_header=False,
+            proxy_headers=False,
+            ws="none",
+            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_graceful_shutdown=grace,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _named(given: list[str]) -> dict[str, str]:
+    sources: dict[str, str] = {}
+    for text in given:
+        name, is_named, source = text.partition("=")
+        if not (name and is_named) or Path(text).exists():
+            stem = re.sub(r"(?i)(-\d{5}-of-\d{5})?\.gguf$", "", Path(text).name)
+            name, source = text.removeprefix("hf:") if text.startswith("hf:") else stem, text
+        if name in sources:
+            raise ValueError(f"two models are named {name!r}: give one as NAME=MODEL")
+        sources[name] = source
+    return sources
+
+
+def _listen(host: str, port: int) -> "socket.socket":
+    import socket
+
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (host, checks.integer("--port", port, 0, 65535)), family=family
+        )
+    except OSError as error:
+        reason = (error.strerror or "").partition(" (")[0]
+        raise OSError(f"cannot listen on {host}:{port}: {reason}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or tokens wait for one another
+    return listener
+
+
+def _announce(listener: "socket.socket", names: list[str], key: str | None) -> None:
+    import ipaddress
+
+    host, port = listener.getsockname()[:2]
+    if not (ipaddress.ip_address(host).is_loopback or key or os.environ.get("LLAMACFFI_API_KEY")):
+        output.note("warning: anyone who can connect can use the server. Set --api-key.")
+    output.note(
+        f"serving {', '.join(names)} on http://{f'[{host}]' if ':' in host else host}:{port}"
+    )
+
+
+def _take_over_process() -> None:
+    from asyncio import CancelledError  # of the requests that outlast the grace
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    handler.addFilter(
+        lambda record: not record.exc_info or record.exc_info[0] is not CancelledError
+    )
+    for name, level in (("llamacffi.server", logging.INFO), ("uvicorn", logging.WARNING)):
+        logging.getLogger(name).setLevel(level)
+        logging.getLogger(name).addHandler(handler)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once it is done

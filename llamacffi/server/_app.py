@@ -1,0 +1,140 @@
+"""Puts the routes and their guards together."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from llamacffi import Context, Model
+from llamacffi.server import _openapi
+from llamacffi.server._catalog import Catalog
+from llamacffi.server._dialects import (
+    chat,
+    completions,
+    messages,
+    models,
+    response_input,
+    tokens,
+    vectors,
+)
+from llamacffi.server._dialects.responses import Responses
+from llamacffi.server._endpoint import Endpoint, Load, Post
+from llamacffi.server._errors import RequestError
+from llamacffi.server._guards import KeyGuard, SiteGuard
+from llamacffi.server._metrics import Metrics, Recorder
+from llamacffi.server._wire import json_response
+
+
+def create_app(
+    models: Model | Context | Mapping[str, Model | Context],
+    *,
+    options: Mapping[str, Mapping[str, Any]] | None = None,
+    api_key: str | None = None,
+    allowed_hosts: Iterable[str] = (),
+    allowed_origins: Iterable[str] = (),
+    max_requests: int = 128,
+    max_body_bytes: int = 32 << 20,
+) -> Starlette:
+    """An ASGI application that serves models. The caller closes them.
+
+    Args:
+        models: A model or one of its contexts, or several by the names that clients use.
+        options: For a model's name, a dict of its `n_threads` and, if it generates, its
+            `template`, `draft` and `context` (the keywords of `Model.context`).
+        api_key: What clients must send. By default `LLAMACFFI_API_KEY`, or else none.
+        allowed_hosts: Names that the server may be called by, besides `localhost` and addresses.
+        allowed_origins: The sites whose pages may use it. `"*"` allows all, here and for hosts.
+        max_requests: How many may be running or queued. More are answered with 429.
+        max_body_bytes: The size of the largest request.
+
+    Raises:
+        ValueError: A bad option, or a template that does not work.
+        ModelError: A model that can neither generate, embed nor rerank.
+    """
+    key = (os.environ.get("LLAMACFFI_API_KEY") or None) if api_key is None else api_key
+    if key is not None and not (key and key == key.strip() and key.isprintable()):
+        raise ValueError("the API key is empty, or has spaces or line breaks that no header keeps")
+    hosts = _names("allowed_hosts", allowed_hosts)
+    origins = [origin.rstrip("/") for origin in _names("allowed_origins", allowed_origins)]
+    load = Load(max_requests, max_body_bytes)
+    catalog = Catalog(models, options or {})
+    metrics = Metrics(catalog, load)
+
+    middleware = [Middleware(Recorder, metrics), Middleware(SiteGuard, hosts, origins)]
+    if origins:  # before the key, which a browser leaves out of its preflight request
+        everything = {"allow_methods": ["*"], "allow_headers": ["*"], "expose_headers": ["*"]}
+        middleware.append(Middleware(CORSMiddleware, allow_origins=origins, **everything))  # type: ignore[arg-type]
+    if key:
+        middleware.append(Middleware(KeyGuard, key))
+    return Starlette(
+        routes=_routes(catalog, load, metrics),
+        middleware=middleware,
+        exception_handlers={HTTPException: _no_route, RequestError: _refused},
+    )
+
+
+def _routes(catalog: Catalog, load: Load, metrics: Metrics) -> list[Route]:
+    responses, listing = Responses(), models.Listing(catalog)
+    posts = [
+        Post("/v1/chat/completions", chat.Request, chat.create),
+        Post("/v1/chat/completions/input_tokens", chat.Request, chat.count, is_slow=True),
+        Post("/v1/completions", completions.Request, completions.create),
+        Post("/v1/responses", response_input.Request, responses.create),
+        Post("/v1/responses/input_tokens", response_input.Request, responses.count, is_slow=True),
+        Post("/v1/messages", messages.Request, messages.create),
+        Post("/v1/messages/count_tokens", messages.Request, messages.count, is_slow=True),
+        Post("/v1/embeddings", vectors.EmbedRequest, vectors.embed, is_slow=True),
+        Post("/v1/rerank", vectors.RerankRequest, vectors.rerank, is_slow=True),
+        Post("/v1/tokenize", tokens.TokenizeRequest, tokens.tokenize, is_slow=True),
+        Post("/v1/detokenize", tokens.DetokenizeRequest, tokens.detokenize, is_slow=True),
+    ]
+    description = _openapi.describe(posts)
+
+    async def health(request: Request) -> Response:
+        return json_response({"status": "ok"})
+
+    async def openapi(request: Request) -> Response:
+        return json_response(description)
+
+    versioned: list[tuple[str, Any, list[str]]] = [
+        *((post.path, Endpoint(post, catalog, load), ["POST"]) for post in posts),
+        ("/v1/responses/{id}", responses.stored, ["GET", "DELETE"]),
+        ("/v1/models", listing.all, ["GET"]),
+        ("/v1/models/{name:path}", listing.one, ["GET"]),
+        ("/v1/tokenizer_info", listing.tokenizer_info, ["GET"]),
+    ]
+    return [
+        Route("/health", health, name="/health"),
+        Route("/metrics", metrics.page, name="/metrics"),
+        Route("/openapi.json", openapi, name="/openapi.json"),
+        *(  # clients disagree on whether a base URL ends with the version
+            Route(alias, endpoint, methods=methods, name=path)
+            for path, endpoint, methods in versioned
+            for alias in (path, path.removeprefix("/v1"))
+        ),
+    ]
+
+
+def _names(what: str, given: Iterable[str]) -> list[str]:
+    if isinstance(given, str):
+        raise TypeError(f"{what} must be a list of names, not one str")
+    return [name.lower() for name in given]
+
+
+async def _no_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    message = f"there is no route {request.method} {request.scope['path']}"
+    refusal = RequestError(message, status=error.status_code, headers=error.headers)
+    return refusal.response(request.scope)
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    assert isinstance(error, RequestError)
+    return error.response(request.scope)

@@ -1,0 +1,127 @@
+"""What the dialects' request bodies have in common, and how one is checked."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
+
+import pydantic_core
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from llamacffi.server._errors import RequestError
+from llamacffi.server._wire import Json
+
+MAX_CHOICES = 128  # of one request, over all its prompts
+
+Choices: TypeAlias = Annotated[int, Field(ge=1, le=MAX_CHOICES)]
+Count: TypeAlias = Annotated[int, Field(ge=0, le=2**62)]
+Alternatives: TypeAlias = Annotated[int, Field(ge=0, le=20)]
+Fraction: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Penalty: TypeAlias = Annotated[float, Field(ge=-2, le=2)]
+Effort: TypeAlias = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
+REASONING: dict[Effort | None, bool | str | None] = {
+    None: None,
+    "none": False,
+    "minimal": "low",
+    "low": "low",
+    "medium": "medium",
+    "high": "high",
+    "xhigh": "high",
+    "max": "high",
+}
+
+
+class Part(BaseModel):
+    """A piece of a conversation. Clients send these back with fields of their own, which pass."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, hide_input_in_errors=True)
+    harmless: ClassVar[frozenset[str]] = frozenset()  # fields that cannot change an answer
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {k: v for k, v in data.items() if v is not None and k not in cls.harmless}
+
+
+class Settings(Part):
+    """An unknown setting might change the answer, so it is refused."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Body(Settings):
+    harmless = frozenset(
+        {
+            *("user", "safety_identifier", "service_tier", "metadata", "store", "prediction"),
+            *("prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"),
+            *("cache_control", "cache_prompt", "id_slot"),
+        }
+    )
+
+    model: str | None = None
+
+
+class Sampled(Body):
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    top_p: Fraction | None = None
+    top_k: int | None = None
+    min_p: Fraction | None = None
+    typical_p: Fraction | None = None
+    frequency_penalty: Penalty | None = None
+    presence_penalty: Penalty | None = None
+    repeat_penalty: float | None = None
+    repetition_penalty: float | None = None  # vLLM's name for it
+    repeat_last_n: int | None = None
+    seed: int | None = None
+    logit_bias: dict[Annotated[str, Field(pattern=r"^[0-9]{1,10}$")], float] | None = None
+    ignore_eos: bool = False
+    stream: bool = False
+
+    def sampling(self) -> Json:
+        """The keywords for `Sampler` that were given."""
+        names = Sampled.model_fields.keys() - {"model", "ignore_eos", "stream"}
+        given = {name: value for name in names if (value := getattr(self, name)) is not None}
+        if "repetition_penalty" in given:
+            given["repeat_penalty"] = given.pop("repetition_penalty")
+        if self.logit_bias is not None:
+            given["logit_bias"] = {int(token): bias for token, bias in self.logit_bias.items()}
+        return given
+
+
+B = TypeVar("B", bound=Body)
+
+
+def parse(kind: type[B], text: bytes) -> B:
+    try:
+        data = pydantic_core.from_json(text.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+    except ValueError as error:
+        raise RequestError(f"the body is not JSON: {error}") from None
+    if not isinstance(data, dict):
+        raise RequestError("the body must be a JSON object")
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_context=False, include_input=False)
+    # A union gives a fault for each of its members. The one that got furthest is what was meant.
+    field = faults[0]["loc"][:1]
+    paths = [(_path(data, f["loc"], f["type"]), f) for f in faults[:50] if f["loc"][:1] == field]
+    path, fault = max(paths, key=lambda pair: len(pair[0]))
+    is_unknown = fault["type"] == "extra_forbidden"
+    param = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)[1:]
+    raise RequestError("this server does not support it" if is_unknown else fault["msg"], param)
+
+
+def _path(data: Any, location: Sequence[int | str], fault: str) -> list[int | str]:
+    """`location` without the labels that pydantic gives a union's members."""
+    path, labelled = [], None
+    for count, key in enumerate(location, 1):
+        is_last = count == len(location)
+        if isinstance(data, dict) and data.get("type") == key and not (is_last or data is labelled):
+            labelled = data
+        elif isinstance(key, int) or (isinstance(data, dict) and key in data):
+            path.append(key)
+            data = data[key]
+        elif is_last and fault == "missing":
+            path.append(key)
+    return path

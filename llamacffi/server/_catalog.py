@@ -1,0 +1,119 @@
+"""The served models, and which one a request reaches."""
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeAlias
+
+from llamacffi import Context, Model, ModelError
+from llamacffi.server._errors import RequestError
+
+Ability: TypeAlias = Literal["generate", "embed", "rerank"]
+
+_OPTIONS = ("context", "template", "draft", "n_threads")
+
+
+class Served:
+    context: Context  # if it generates
+
+    def __init__(self, name: str, given: Model | Context, options: Mapping[str, Any]) -> None:
+        if not isinstance(given, Model | Context):
+            raise TypeError(f"{name} must be a Model or a Context, not {type(given).__name__}")
+        if unknown := options.keys() - _OPTIONS:
+            raise ValueError(f"the options of {name} are {', '.join(_OPTIONS)}, not {min(unknown)}")
+        self.name, self._options = name, options
+        self.model = given.model if isinstance(given, Context) else given
+        self.ability: Ability = "generate"
+        if isinstance(given, Model):
+            self._find_ability()
+        elif "context" in options:
+            raise ValueError(f"{name} is a Context already, so it takes no context option")
+        else:
+            self.context = given
+        if self.ability == "generate":
+            self._try_out()
+
+    def options(self, *names: str) -> dict[str, Any]:
+        return {name: self._options[name] for name in names if name in self._options}
+
+    @property
+    def template(self) -> str | None:
+        own = self.model.metadata.get("tokenizer.chat_template")
+        return self._options.get("template") or own
+
+    @property
+    def window(self) -> int:
+        return self.context.n_ctx if self.ability == "generate" else self.model.n_ctx_train
+
+    @functools.cached_property
+    def end_tokens(self) -> list[int]:
+        return list(filter(self.model.vocab.is_eog, range(len(self.model.vocab))))
+
+    def _find_ability(self) -> None:
+        """Many rerankers and embedders could also generate, but only nonsense."""
+        settings = self.options("n_threads") | self._options.get("context", {})
+        trials: dict[Ability, Callable[[], Any]] = {
+            "rerank": lambda: self.model.rerank("", []),
+            "embed": lambda: self.model.embed([]),
+        }
+        reasons = []
+        for self.ability, trial in trials.items():
+            try:
+                trial()
+                return
+            except (ValueError, ModelError) as error:
+                reasons.append(str(error))
+        try:
+            self.ability, self.context = "generate", self.model.context(**settings)
+        except ModelError as error:
+            raise ModelError(f"{self.name} cannot be served:", [*reasons, str(error)]) from None
+
+    def _try_out(self) -> None:
+        """A bad option then fails at the start, and the first request finds the template ready."""
+        self.context.generate([0], max_tokens=0, **self.options("draft"))
+        try:
+            self.model.chat_tokens([{"role": "user", "content": "x"}], **self.options("template"))
+        except (ValueError, ModelError):  # the model's own can lack what completions do not need
+            if "template" in self._options:
+                raise
+
+
+class Catalog:
+    def __init__(
+        self,
+        models: Model | Context | Mapping[str, Model | Context],
+        options: Mapping[str, Mapping[str, Any]],
+    ) -> None:
+        if not isinstance(models, Mapping):
+            model = models.model if isinstance(models, Context) else models
+            models = {getattr(model, "metadata", {}).get("general.name") or "model": models}
+        if not models:
+            raise ValueError("there is no model to serve")
+        if unknown := options.keys() - models.keys():
+            raise ValueError(f"options names {min(unknown)!r}, which is not among the models")
+        self.models = {
+            name: Served(name, given, options.get(name, {})) for name, given in models.items()
+        }
+
+    def find(self, name: str | None, ability: Ability) -> Served:
+        able = {key: served for key, served in self.models.items() if served.ability == ability}
+        if not able:
+            raise RequestError(f"none of the served models can {ability}", "model")
+        return self._pick(name, able)
+
+    def find_tokenizer(self, name: str | None) -> Served:
+        if name in self.models:
+            return self.models[name]
+        writers = {k: served for k, served in self.models.items() if served.ability == "generate"}
+        return self._pick(name, writers or self.models)
+
+    @staticmethod
+    def _pick(name: str | None, able: Mapping[str, Served]) -> Served:
+        if len(able) == 1:
+            return next(iter(able.values()))
+        choices = f"choose one of {', '.join(able)}"
+        if name is None:
+            raise RequestError(choices, "model")
+        if name in able:
+            return able[name]
+        message = f"there is no model {name!r} for this route: {choices}"
+        raise RequestError(message, "model", status=404, code="model_not_found")

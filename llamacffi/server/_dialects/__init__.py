@@ -1,0 +1,1 @@
+"""Each module reads one API's requests and writes its answers."""

@@ -1,0 +1,249 @@
+"""OpenAI's Chat Completions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import AliasChoices, Field
+
+from llamacffi import Event, Result
+from llamacffi.server import _images
+from llamacffi.server._bodies import REASONING, Alternatives, Count, Effort, Part, Settings
+from llamacffi.server._catalog import Served
+from llamacffi.server._dialects import choices, common
+from llamacffi.server._endpoint import Call
+from llamacffi.server._errors import RequestError
+from llamacffi.server._task import Task, Writer, is_cut_short
+from llamacffi.server._wire import Frame, Json
+
+
+class Text(Part):
+    type: Literal["text", "refusal", "tool_reference"]
+    text: str = Field(validation_alias=AliasChoices("text", "refusal", "name"))
+
+
+class Url(Part):
+    url: str
+
+
+class Image(Part):
+    type: Literal["image_url"]
+    image_url: Url | str
+
+
+class CalledFunction(Part):
+    name: str
+    arguments: str | Json = ""
+
+
+class ToolCall(Part):
+    type: Literal["function"] = "function"
+    id: str = ""
+    function: CalledFunction
+
+
+class Message(Part):
+    role: Literal["system", "developer", "user", "assistant", "tool"]
+    content: str | list[Annotated[Text | Image, Field(discriminator="type")]] | None = None
+    name: str | None = None
+    refusal: str = ""
+    reasoning_content: str | None = Field(
+        None, validation_alias=AliasChoices("reasoning_content", "reasoning")
+    )
+    tool_calls: list[ToolCall] = Field(default_factory=list)
+    tool_call_id: str | None = None
+    function_call: None = None
+    audio: None = None
+
+
+class Function(Part):
+    name: str = Field(min_length=1)
+    description: str | None = None
+    parameters: Json | None = None
+
+
+class Tool(Part):
+    type: Literal["function"]
+    function: Function
+
+
+class AllowedTools(Part):
+    mode: Literal["auto", "required"]
+    tools: list[Tool]
+
+
+class Allowed(Part):
+    type: Literal["allowed_tools"]
+    allowed_tools: AllowedTools
+
+
+class NamedSchema(Part):
+    schema_: Json = Field(default_factory=dict, alias="schema")
+
+
+class ResponseFormat(Settings):
+    type: Literal["text", "json_object", "json_schema"]
+    json_schema: NamedSchema | None = None
+    schema_: Json | None = Field(default=None, alias="schema")  # llama.cpp's place for it
+
+    def constraint(self) -> Json | None:
+        given = self.json_schema.schema_ if self.json_schema else self.schema_
+        if (self.type, given is None) in (("json_schema", True), ("text", False)):
+            raise RequestError("a schema and the type json_schema go together", "response_format")
+        return common.ANY_OBJECT if self.type == "json_object" and given is None else given
+
+
+class Request(choices.Request):
+    messages: list[Message] = Field(min_length=1)
+    max_completion_tokens: Count | None = None
+    logprobs: bool = False
+    top_logprobs: Alternatives = 0
+    tools: list[Tool] = Field(default_factory=list)
+    tool_choice: (
+        Literal["auto", "none", "required"] | Annotated[Tool | Allowed, Field(discriminator="type")]
+    ) = "auto"
+    parallel_tool_calls: bool = True
+    response_format: ResponseFormat = ResponseFormat(type="text")
+    reasoning_effort: Effort | None = None
+    chat_template_kwargs: Json | None = None
+    continue_final_message: bool | None = None
+    add_generation_prompt: bool | None = None
+    modalities: list[Literal["text"]] | None = None
+    verbosity: Literal["medium"] | None = None
+
+
+def create(call: Call, request: Request) -> Writer:
+    """Reply to a conversation."""
+    return _Writer(call.catalog.find(request.model, "generate"), _task(request), request).start()
+
+
+def count(call: Call, request: Request) -> Json:
+    """Count a conversation's tokens."""
+    n_tokens = _task(request).count(call.catalog.find(request.model, "generate"))
+    return {"object": "response.input_tokens", "input_tokens": n_tokens}
+
+
+def _task(request: Request) -> Task:
+    if request.top_logprobs and not request.logprobs:
+        raise RequestError("it needs logprobs to be true", "top_logprobs")
+    tools = [common.tool(**tool.function.model_dump()) for tool in request.tools]
+    choice: str | Json
+    match request.tool_choice:
+        case Allowed(allowed_tools=allowed):
+            tools = common.only(tools, [tool.function.name for tool in allowed.tools])
+            choice = allowed.mode
+        case Tool(function=function):
+            choice = {"name": function.name}
+        case mode:
+            choice = mode
+    options = request.options() | {
+        "logprobs": request.top_logprobs if request.logprobs else None,
+        "tools": tools or None,
+        "tool_choice": choice,
+        "parallel_tool_calls": request.parallel_tool_calls,
+        "reasoning": REASONING[request.reasoning_effort],
+        "template_vars": request.chat_template_kwargs,
+    }
+    fields = {}
+    if request.max_completion_tokens is not None:
+        options["max_tokens"] = request.max_completion_tokens
+    if (schema := request.response_format.constraint()) is not None:
+        if request.json_schema is not None:
+            raise RequestError("it cannot be combined with response_format", "json_schema")
+        options["json_schema"], fields["json_schema"] = schema, "response_format"
+    messages = [_message(index, message) for index, message in enumerate(request.messages)]
+    task = Task(body=request, messages=messages, n=request.n, options=options, fields=fields)
+    if _continues(request):
+        task.continue_reply()
+    return task
+
+
+def _continues(request: Request) -> bool:
+    """Whether a final assistant message is left open. vLLM's two switches can say otherwise."""
+    continues, prompts = request.continue_final_message, request.add_generation_prompt
+    if continues and (prompts or request.messages[-1].role != "assistant"):
+        message = "it needs a final assistant message, and no add_generation_prompt"
+        raise RequestError(message, "continue_final_message")
+    if prompts is False and not continues:
+        raise RequestError("false needs continue_final_message", "add_generation_prompt")
+    return not (prompts or continues is False)
+
+
+def _message(index: int, given: Message) -> Json:
+    if given.content is None and given.role != "assistant":
+        raise RequestError("Field required", f"messages[{index}].content")
+    content: str | list[Json]
+    if not isinstance(given.content, list):
+        content = given.content or given.refusal
+    elif given.role == "assistant" and all(isinstance(part, Text) for part in given.content):
+        content = "".join(part.text for part in given.content if isinstance(part, Text))
+    else:
+        content = list(map(_part, given.content)) or ""
+    calls = [common.call(call.id, **call.function.model_dump()) for call in given.tool_calls]
+    own = given.model_dump(include={"role", "name", "reasoning_content", "tool_call_id"})
+    return own | {"content": content, "tool_calls": calls}
+
+
+def _part(part: Text | Image) -> Json:
+    if isinstance(part, Text):
+        return common.text_part(part.text)
+    return _images.part(part.image_url if isinstance(part.image_url, str) else part.image_url.url)
+
+
+class _Writer(choices.ChoicesWriter):
+    id_prefix, whole_object, chunk_object = "chatcmpl-", "chat.completion", "chat.completion.chunk"
+
+    def __init__(self, served: Served, task: Task, request: Request) -> None:
+        super().__init__(served, task, request)
+        self._n_calls: Counter[int] = Counter()
+        self._logprobs: dict[int, list[Json]] = defaultdict(list)
+
+    def opening(self) -> Iterator[Frame]:
+        for index in range(len(self.generations)):
+            yield self._delta(index, {"role": "assistant", "content": None})
+
+    def event(self, index: int, event: Event) -> Iterator[Frame]:
+        if call := event.tool_call:
+            whole = common.call(call.id, call.name, common.arguments_text(call))
+            yield self._delta(index, {"tool_calls": [{"index": self._n_calls[index], **whole}]})
+            self._n_calls[index] += 1
+        elif event.kind == "reasoning":
+            if event.text:
+                yield self._delta(index, {"reasoning_content": event.text})
+        elif event.logprobs is not None:
+            entries = common.logprobs(self.served.model.vocab, event.logprobs)
+            self._logprobs[index] += () if self.task.body.stream else entries
+            yield self._delta(index, {"content": event.text}, logprobs=_of_content(entries))
+        elif event.text:
+            yield self._delta(index, {"content": event.text})
+
+    def ended(self, index: int, result: Result) -> Iterator[Frame]:
+        yield self._delta(index, {}, finish_reason=_finish_reason(result))
+
+    def choice(self, index: int) -> Json:
+        result = self.results[index]
+        message: Json = result.message | {"refusal": None, "annotations": []}
+        if result.tool_calls:
+            message["content"] = message["content"] or None
+            message["tool_calls"] = [
+                common.call(call.id, call.name, common.arguments_text(call))
+                for call in result.tool_calls
+            ]
+        return {
+            "index": index,
+            "message": message,
+            "logprobs": None if result.logprobs is None else _of_content(self._logprobs[index]),
+            "finish_reason": _finish_reason(result),
+        }
+
+    def _delta(self, index: int, delta: Json, **fields: object) -> Json:
+        choice = {"index": index, "delta": delta, "logprobs": None, "finish_reason": None}
+        return self.chunk(choice | fields)
+
+
+def _of_content(entries: list[Json]) -> Json:
+    return {"content": entries, "refusal": None}
+
+
+def _finish_reason(result: Result) -> str:
+    return "length" if is_cut_short(result) else "tool_calls" if result.tool_calls else "stop"

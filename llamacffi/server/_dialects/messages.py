@@ -1,0 +1,313 @@
+"""Anthropic's Messages."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AliasChoices, Field
+
+from llamacffi import Event, Result
+from llamacffi.server import _images
+from llamacffi.server._bodies import REASONING, Count, Effort, Part, Sampled, Settings
+from llamacffi.server._catalog import Served
+from llamacffi.server._dialects import common
+from llamacffi.server._dialects.common import Block
+from llamacffi.server._endpoint import Call
+from llamacffi.server._errors import RequestError
+from llamacffi.server._task import Task, Writer
+from llamacffi.server._wire import Frame, Json, new_id
+
+_FIELDS = {"json_schema": "output_config.format", "stop": "stop_sequences"}
+_STOP_REASONS = {"max_tokens": "max_tokens", "context": "model_context_window_exceeded"}
+# Claude Code begins its system prompt with a stamp that changes, and so would defeat the cache.
+_STAMP = re.compile(r"\Ax-anthropic-billing-header:(?: ?\w+=[^;\s]*;)*")
+
+
+class Text(Part):
+    type: Literal["text", "tool_reference"]  # all tools are loaded, so a reference only names one
+    text: str = Field(validation_alias=AliasChoices("text", "tool_name"))
+
+
+class Base64(Part):
+    type: Literal["base64"]
+    data: str
+
+
+class Image(Part):
+    type: Literal["image"]
+    source: Base64
+
+
+class PlainText(Part):
+    type: Literal["text"]
+    data: str
+
+
+class Document(Part):
+    type: Literal["document"]
+    source: PlainText
+    title: str = ""
+    context: str = ""
+
+
+Shown: TypeAlias = Text | Image | Document
+
+
+class Thinking(Part):
+    type: Literal["thinking", "redacted_thinking"]
+    thinking: str = ""
+
+
+class ToolUse(Part):
+    type: Literal["tool_use"]
+    id: str
+    name: str
+    input: Json
+
+
+class ToolResult(Part):
+    type: Literal["tool_result"]
+    tool_use_id: str
+    content: str | list[Annotated[Shown, Field(discriminator="type")]] = ""
+    is_error: bool = False
+
+
+class Message(Part):
+    role: Literal["user", "assistant", "system"]
+    content: (
+        str | list[Annotated[Shown | Thinking | ToolUse | ToolResult, Field(discriminator="type")]]
+    )
+
+
+class Tool(Part):
+    type: Literal["custom"] = "custom"
+    name: str = Field(min_length=1)
+    description: str | None = None
+    input_schema: Json
+
+
+class ToolChoice(Settings):
+    type: Literal["auto", "any", "tool", "none"]
+    name: str = ""
+    disable_parallel_tool_use: bool = False
+
+
+class ThinkingSettings(Settings):
+    harmless = frozenset({"display"})
+
+    type: Literal["enabled", "disabled", "adaptive"]
+    budget_tokens: Annotated[int, Field(ge=1, le=2**31 - 1)] | None = None
+
+
+class Format(Settings):
+    type: Literal["json_schema"]
+    schema_: Json = Field(alias="schema")
+
+
+class OutputConfig(Settings):
+    effort: Effort | None = None
+    format: Format | None = None
+
+
+class KeepThinking(Part):
+    keep: Literal["all"]
+
+
+class ContextManagement(Settings):
+    edits: list[KeepThinking] = Field(default_factory=list)
+
+
+class Request(Sampled):
+    harmless = Sampled.harmless | {"inference_geo", "speed", "diagnostics"}
+
+    messages: list[Message] = Field(min_length=1)
+    system: str | list[Text] = ""
+    max_tokens: Count | None = None
+    stop_sequences: list[str] = Field(default_factory=list)
+    tools: list[Tool] = Field(default_factory=list)
+    tool_choice: ToolChoice = ToolChoice(type="auto")
+    thinking: ThinkingSettings | None = None
+    output_config: OutputConfig = OutputConfig()
+    output_format: Format | None = None  # its earlier place
+    context_management: ContextManagement | None = None
+    chat_template_kwargs: Json | None = None
+    thread: Any = None
+
+
+def create(call: Call, request: Request) -> Writer:
+    """Reply to a conversation."""
+    return _Writer(call.catalog.find(request.model, "generate"), _task(request)).start()
+
+
+def count(call: Call, request: Request) -> Json:
+    """Count a conversation's tokens."""
+    return {"input_tokens": _task(request).count(call.catalog.find(request.model, "generate"))}
+
+
+def _task(request: Request) -> Task:
+    if request.thread is not None:  # the SDK then sends the whole conversation
+        message = "the server keeps no threads: send all the messages"
+        raise RequestError(message, "thread", code="thread_unsupported_request")
+    choice, shape = request.tool_choice, request.output_config.format or request.output_format
+    modes = {"auto": "auto", "none": "none", "any": "required", "tool": {"name": choice.name}}
+    options = {
+        "max_tokens": request.max_tokens,
+        "stop": request.stop_sequences,
+        "tools": [common.tool(t.name, t.description, t.input_schema) for t in request.tools]
+        or None,
+        "tool_choice": modes[choice.type],
+        "parallel_tool_calls": not choice.disable_parallel_tool_use,
+        "json_schema": shape and shape.schema_,
+        "reasoning": _reasoning(request.thinking, request.output_config.effort),
+        "template_vars": request.chat_template_kwargs,
+    }
+    texts = (
+        [request.system] if isinstance(request.system, str) else [b.text for b in request.system]
+    )
+    system = "\n\n".join(filter(None, (_STAMP.sub("", text) for text in texts)))
+    messages = [{"role": "system", "content": system}] if system else []
+    for index, given in enumerate(request.messages):
+        messages += _messages(index, given)
+    task = Task(body=request, messages=messages, options=options, fields=_FIELDS)
+    task.continue_reply()
+    return task
+
+
+def _reasoning(thinking: ThinkingSettings | None, effort: Effort | None) -> object:
+    """It is off unless asked for, since clients then take the first block to be the answer."""
+    if thinking is None or thinking.type == "disabled":
+        return False if thinking else REASONING[effort] or False
+    return thinking.budget_tokens or REASONING[effort] or True
+
+
+def _messages(index: int, given: Message) -> Iterator[Json]:
+    """A tool's result is a message of its own, before the rest of what the user says."""
+    if isinstance(given.content, str):
+        yield {"role": given.role, "content": given.content}
+        return
+    shown, thoughts, calls = list[Shown](), list[str](), list[Json]()
+    for place, block in enumerate(given.content):
+        match block, given.role:
+            case Text() | Image() | Document(), _:
+                shown.append(block)
+            case Thinking(thinking=thought), "assistant":
+                thoughts.append(thought)
+            case ToolUse(id=call_id, name=name, input=arguments), "assistant":
+                calls.append(common.call(call_id, name, arguments))
+            case ToolResult(tool_use_id=call_id, content=content, is_error=is_error), "user":
+                parts = [Text(type="text", text=content)] if isinstance(content, str) else content
+                output = _content([Text(type="text", text="Error:")] * is_error + list(parts))
+                yield {"role": "tool", "tool_call_id": call_id, "content": output}
+            case _:
+                message = f"a {block.type} block cannot be the {given.role}'s"
+                raise RequestError(message, f"messages[{index}].content[{place}]")
+    if shown or given.role != "user" or not given.content:
+        fields = {"tool_calls": calls, "reasoning_content": "".join(thoughts) or None}
+        yield {"role": given.role, "content": _content(shown), **fields}
+
+
+def _content(blocks: Iterable[Shown]) -> str | list[Json]:
+    """Each block of text begins a line."""
+    parts: list[Json] = []
+    for block in blocks:
+        if isinstance(block, Image):
+            parts.append(_images.part(f"data:;base64,{block.source.data}"))
+            continue
+        lines = [block.text] if isinstance(block, Text) else [block.title, block.context]
+        lines += [block.source.data] if isinstance(block, Document) else []
+        if parts and parts[-1]["type"] == "text":
+            lines.insert(0, parts.pop()["text"])
+        parts.append(common.text_part("\n".join(filter(None, lines))))
+    return parts if any("text" not in part for part in parts) else "".join(p["text"] for p in parts)
+
+
+class _Writer(Writer):
+    def __init__(self, served: Served, task: Task) -> None:
+        super().__init__(served, task)
+        self._id, self._blocks = new_id("msg_"), common.Blocks()
+        self._n_prompt = task.count(served) if task.body.stream else 0  # the first event has it
+
+    def opening(self) -> Iterator[Frame]:
+        yield {"type": "message_start", "message": self._message(_usage(self._n_prompt, 0, 0))}
+
+    def event(self, index: int, event: Event) -> Iterator[Frame]:
+        return self._frames(self._blocks.feed(event))
+
+    def ended(self, index: int, result: Result) -> Iterator[Frame]:
+        yield from self._frames(self._blocks.finish())
+        yield {"type": "message_delta", "delta": self._stop(), "usage": _usage(*self.usage())}
+        yield {"type": "message_stop"}
+
+    def failure(self, error: RequestError) -> Iterator[Frame]:
+        yield error.for_anthropic()
+
+    def whole(self) -> Json:
+        return self._message(_usage(*self.usage()))
+
+    def _message(self, usage: Json) -> Json:
+        content = [_block(block, is_whole=True) for block in self._blocks.all]
+        fields = {"id": self._id, "type": "message", "role": "assistant", "model": self.served.name}
+        return fields | {"content": content, **self._stop(), "usage": usage}
+
+    def _stop(self) -> Json:
+        reason = sequence = None
+        if result := self.results.get(0):
+            usual = "tool_use" if result.tool_calls else "end_turn"
+            reason = _STOP_REASONS.get(result.finish_reason, usual)
+            if result.finish_reason == "stop" and not result.tool_calls:
+                reason, sequence = "stop_sequence", self._stop_sequence(result)
+        return {
+            "stop_reason": reason,
+            "stop_sequence": sequence,
+            "stop_details": None,
+            "container": None,
+        }
+
+    def _stop_sequence(self, result: Result) -> str:
+        """The tokens spell what the text leaves out, unless it was a control token."""
+        vocab, stops = self.served.model.vocab, self.task.options["stop"]
+        written = b"".join(map(vocab.piece, result.tokens)).decode(errors="replace")
+        after_text = [stop for stop in stops if result.text + stop in written]
+        controls = [stop for stop in stops if stop not in written]
+        return str((after_text or controls or stops)[0])
+
+    def _frames(self, steps: Iterable[tuple[str, Block]]) -> Iterator[Frame]:
+        for step, block in steps:
+            head = {"type": f"content_block_{step}", "index": block.index}
+            if step == "start":
+                yield head | {"content_block": _block(block, is_whole=False)}
+            elif step == "delta":
+                if block.call or block.events[-1].text:
+                    yield head | {"delta": _delta(block)}
+            else:
+                if block.kind == "reasoning":
+                    signature = {"type": "signature_delta", "signature": ""}
+                    yield head | {"type": "content_block_delta", "delta": signature}
+                yield head
+
+
+def _block(block: Block, *, is_whole: bool) -> Json:
+    if call := block.call:
+        fields = {"id": call.id, "name": call.name, "input": call.arguments if is_whole else {}}
+        return {"type": "tool_use", **fields, "caller": {"type": "direct"}}
+    if block.kind == "reasoning":
+        return {"type": "thinking", "thinking": block.text, "signature": ""}
+    return {"type": "text", "text": block.text, "citations": None}
+
+
+def _delta(block: Block) -> Json:
+    if block.call:
+        return {"type": "input_json_delta", "partial_json": common.arguments_text(block.call)}
+    name = "thinking" if block.kind == "reasoning" else "text"
+    return {"type": f"{name}_delta", name: block.events[-1].text}
+
+
+def _usage(n_prompt: int, n_cached: int, n_output: int) -> Json:
+    return {
+        "input_tokens": n_prompt - n_cached,
+        "cache_read_input_tokens": n_cached,
+        "cache_creation_input_tokens": 0,
+        "output_tokens": n_output,
+        **dict.fromkeys(("cache_creation", "server_tool_use", "service_tier", "inference_geo")),
+        "output_tokens_details": None,
+    }

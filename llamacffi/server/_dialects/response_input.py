@@ -1,0 +1,203 @@
+"""The requests of OpenAI's Responses."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AliasChoices, Discriminator, Field, Tag, TypeAdapter
+
+from llamacffi.server import _images
+from llamacffi.server._bodies import (
+    REASONING,
+    Alternatives,
+    Count,
+    Effort,
+    Part,
+    Sampled,
+    Settings,
+)
+from llamacffi.server._dialects import common
+from llamacffi.server._errors import RequestError
+from llamacffi.server._wire import Json
+
+
+class Text(Part):
+    type: Literal["input_text", "output_text", "text", "refusal", "reasoning_text", "summary_text"]
+    text: str = Field(validation_alias=AliasChoices("text", "refusal"))
+
+
+class Image(Part):
+    type: Literal["input_image"]
+    image_url: str
+
+
+Content: TypeAlias = str | list[Annotated[Text | Image, Field(discriminator="type")]]
+
+
+class Message(Part):
+    role: Literal["system", "developer", "user", "assistant"]
+    content: Content
+
+
+class FunctionCall(Part):
+    type: Literal["function_call"]
+    call_id: str
+    name: str
+    arguments: str
+
+
+class FunctionOutput(Part):
+    type: Literal["function_call_output"]
+    call_id: str
+    output: Content
+
+
+class Thought(Part):
+    type: Literal["reasoning"]
+    content: list[Text] = Field(default_factory=list)
+    summary: list[Text] = Field(default_factory=list)
+
+
+class Reference(Part):
+    id: str
+
+
+def _kind(item: Any) -> object:
+    if not isinstance(item, dict):
+        return None
+    return str(item.get("type") or ("item_reference" if item.keys() == {"id"} else "message"))
+
+
+Item: TypeAlias = Annotated[
+    Annotated[Message, Tag("message")]
+    | Annotated[FunctionCall, Tag("function_call")]
+    | Annotated[FunctionOutput, Tag("function_call_output")]
+    | Annotated[Thought, Tag("reasoning")]
+    | Annotated[Reference, Tag("item_reference")],
+    Discriminator(_kind),
+]
+ITEMS = TypeAdapter(list[Item])
+
+
+class Tool(Part):
+    type: Literal["function"]
+    name: str = Field(min_length=1)
+    description: str | None = None
+    parameters: Json | None = None
+    strict: bool = True
+
+
+class Allowed(Part):
+    type: Literal["allowed_tools"]
+    mode: Literal["auto", "required"] = "auto"
+    tools: list[Tool]
+
+
+class Format(Settings):
+    type: Literal["text", "json_object", "json_schema"]
+    name: str = "response"
+    description: str | None = None
+    schema_: Json | None = Field(default=None, alias="schema")
+    strict: bool = True
+
+    def constraint(self) -> Json | None:
+        if (self.type == "json_schema") != (self.schema_ is not None):
+            raise RequestError("a schema and the type json_schema go together", "text.format")
+        return common.ANY_OBJECT if self.type == "json_object" else self.schema_
+
+
+class TextSettings(Settings):
+    format: Format = Format(type="text")
+    verbosity: Literal["medium"] = "medium"
+
+
+class Reasoning(Settings):
+    harmless = frozenset({"summary", "generate_summary"})  # the thought itself is sent
+
+    effort: Effort | None = None
+    context: Literal["auto"] = "auto"
+
+
+class Request(Sampled):
+    harmless = Sampled.harmless - {"store", "metadata"} | {"stream_options", "client_metadata"}
+
+    input: str | list[Item] = Field(default_factory=list)
+    instructions: str | None = None
+    previous_response_id: str | None = None
+    store: bool = True
+    metadata: dict[str, str] = Field(default_factory=dict)
+    max_output_tokens: Count | None = None
+    max_tool_calls: Count | None = None  # it bounds built-in tools, of which there are none
+    include: list[str] = Field(default_factory=list)
+    top_logprobs: Alternatives = 0
+    tools: list[Tool] = Field(default_factory=list)
+    tool_choice: (
+        Literal["auto", "none", "required"] | Annotated[Tool | Allowed, Field(discriminator="type")]
+    ) = "auto"
+    parallel_tool_calls: bool = True
+    text: TextSettings = TextSettings()
+    reasoning: Reasoning = Reasoning()
+    truncation: Literal["auto", "disabled"] = "disabled"
+    background: Literal[False] = False
+
+    def options(self) -> Json:
+        tools = [common.tool(t.name, t.description, t.parameters) for t in self.tools]
+        choice: str | Json
+        match self.tool_choice:
+            case Allowed(mode=choice, tools=allowed):
+                tools = common.only(tools, [tool.name for tool in allowed])
+            case Tool(name=name):
+                choice = {"name": name}
+            case mode:
+                choice = mode
+        has_logprobs = self.top_logprobs or "message.output_text.logprobs" in self.include
+        return {
+            "max_tokens": self.max_output_tokens,
+            "logprobs": self.top_logprobs if has_logprobs else None,
+            "tools": tools or None,
+            "tool_choice": choice,
+            "parallel_tool_calls": self.parallel_tool_calls,
+            "json_schema": self.text.format.constraint(),
+            "reasoning": REASONING[self.reasoning.effort],
+            "trim": self.truncation == "auto",
+        }
+
+
+def messages_of(items: Iterable[Item]) -> list[Json]:
+    """A thought, the text after it and its calls are items apart, but one message."""
+    messages: list[Json] = []
+
+    def reply(*, unless_it_has: Iterable[str]) -> Json:
+        last = messages[-1] if messages else {}
+        if last.get("role") != "assistant" or any(map(last.get, unless_it_has)):
+            messages.append({"role": "assistant", "content": "", "tool_calls": []})
+        return messages[-1]
+
+    for item in items:
+        match item:
+            case Thought():
+                thought = "\n\n".join(part.text for part in item.content or item.summary)
+                earlier = ("reasoning_content", "content", "tool_calls")
+                reply(unless_it_has=earlier)["reasoning_content"] = thought
+            case Message(role="assistant"):
+                reply(unless_it_has=["content"])["content"] = _content(item.content)
+            case FunctionCall():
+                call = common.call(item.call_id, item.name, item.arguments)
+                reply(unless_it_has=[])["tool_calls"].append(call)
+            case FunctionOutput():
+                output = _content(item.output)
+                messages.append({"role": "tool", "tool_call_id": item.call_id, "content": output})
+            case Message():
+                messages.append({"role": item.role, "content": _content(item.content)})
+    return messages
+
+
+def _content(content: Content) -> str | list[Json]:
+    if isinstance(content, str):
+        return content
+    texts = [part.text for part in content if isinstance(part, Text)]
+    if len(texts) == len(content):
+        return "".join(texts)
+    return [
+        common.text_part(part.text) if isinstance(part, Text) else _images.part(part.image_url)
+        for part in content
+    ]

@@ -1,0 +1,251 @@
+"""OpenAI's Responses, and the store of those that later requests can go on from."""
+
+import contextlib
+import itertools
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import cachetools
+import pydantic_core
+from starlette import requests
+from starlette.responses import Response
+
+from llamacffi import Event, Result
+from llamacffi.server._catalog import Served
+from llamacffi.server._dialects import common
+from llamacffi.server._dialects.common import Block
+from llamacffi.server._dialects.response_input import (
+    ITEMS,
+    Item,
+    Message,
+    Reference,
+    Request,
+    messages_of,
+)
+from llamacffi.server._endpoint import Call
+from llamacffi.server._errors import RequestError
+from llamacffi.server._task import Task, Writer, is_cut_short
+from llamacffi.server._wire import Frame, Json, dumps, json_response, new_id
+
+_STORE_BYTES = 64 << 20
+_ENTRY_BYTES = 400  # what an entry takes besides its data
+_FIELDS = {"messages": "input", "json_schema": "text.format"}
+_PREFIXES = {"content": "msg_", "reasoning": "rs_", "tool_call": "fc_"}
+
+
+class Store:
+    """The most recently used responses and output items, by id, as JSON."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: cachetools.LRUCache[str, bytes] = cachetools.LRUCache(
+            _STORE_BYTES, lambda data: len(data) + _ENTRY_BYTES
+        )
+
+    def put(self, key: str, value: Json) -> None:
+        data = dumps(value)
+        with self._lock, contextlib.suppress(ValueError):  # larger than the whole store
+            self._entries[key] = data
+
+    def get(self, key: str, part: str, param: str | None) -> Any:
+        with self._lock:
+            data = self._entries.get(key, b"{}")
+        if (value := pydantic_core.from_json(data).get(part)) is None:
+            message = f"{key!r} is not in the store, which keeps only the latest responses"
+            code = f"{param.removesuffix('_id')}_not_found" if param else None
+            raise RequestError(message, param, status=404, code=code)
+        return value
+
+    def delete(self, keys: Iterable[str]) -> None:
+        with self._lock:
+            for key in keys:
+                self._entries.pop(key, None)
+
+
+class Responses:
+    def __init__(self) -> None:
+        self._store = Store()
+
+    def create(self, call: Call, request: Request) -> Writer:
+        """Reply to a conversation, which may go on from a stored one."""
+        served, history = call.catalog.find(request.model, "generate"), self._history(request)
+        return _Writer(served, _task(request, history), request, history, self._store).start()
+
+    def count(self, call: Call, request: Request) -> Json:
+        """Count the tokens of a response's input."""
+        served = call.catalog.find(request.model, "generate")
+        n_tokens = _task(request, self._history(request)).count(served)
+        return {"object": "response.input_tokens", "input_tokens": n_tokens}
+
+    def stored(self, request: requests.Request) -> Response:
+        response = self._store.get(request.path_params["id"], "response", None)
+        if request.query_params.get("stream") == "true":
+            raise RequestError("a stored response cannot be streamed", "stream")
+        if request.method != "DELETE":
+            return json_response(response)
+        self._store.delete(entry["id"] for entry in (response, *response["output"]))
+        return json_response({"id": response["id"], "object": "response", "deleted": True})
+
+    def _history(self, request: Request) -> list[Json]:
+        previous, given = request.previous_response_id, request.input
+        earlier = self._store.get(previous, "messages", "previous_response_id") if previous else []
+        items = [Message(role="user", content=given)] if isinstance(given, str) else given
+        return [*earlier, *messages_of(map(self._resolved, items))]
+
+    def _resolved(self, item: Item) -> Item:
+        if not isinstance(item, Reference):
+            return item
+        return ITEMS.validate_python([self._store.get(item.id, "item", "input")])[0]
+
+
+def _task(request: Request, history: list[Json]) -> Task:
+    opening = [{"role": "system", "content": request.instructions}] if request.instructions else []
+    task = Task(body=request, messages=opening + history, options=request.options(), fields=_FIELDS)
+    if request.input:
+        task.continue_reply()
+    return task
+
+
+class _Writer(Writer):
+    def __init__(
+        self, served: Served, task: Task, request: Request, history: list[Json], store: Store
+    ) -> None:
+        super().__init__(served, task)
+        self._history, self._store = history, store if request.store else None
+        self._response = _described(served, request)
+        self._blocks, self._numbers = common.Blocks(), itertools.count()
+        self._item_id = ""
+        self._output: list[Json] = []
+
+    def opening(self) -> Iterator[Frame]:
+        yield self._frame("created", response=self._response)
+        yield self._frame("in_progress", response=self._response)
+
+    def event(self, index: int, event: Event) -> Iterator[Frame]:
+        return self._frames(self._blocks.feed(event), "completed")
+
+    def ended(self, index: int, result: Result) -> Iterator[Frame]:
+        status = "incomplete" if is_cut_short(result) else "completed"
+        yield from self._frames(self._blocks.finish(), status)
+        n_prompt, n_cached, n_output = self.usage()
+        self._response = self._response | {
+            "status": status,
+            "completed_at": int(time.time()) if status == "completed" else None,
+            "incomplete_details": None
+            if status == "completed"
+            else {"reason": "max_output_tokens"},
+            "output": self._output,
+            "usage": {
+                "input_tokens": n_prompt,
+                "input_tokens_details": {"cached_tokens": n_cached, "cache_write_tokens": 0},
+                "output_tokens": n_output,
+                "output_tokens_details": {"reasoning_tokens": self.n_reasoning},
+                "total_tokens": n_prompt + n_output,
+            },
+        }
+        if self._store:
+            self._keep(self._store, result.message)
+        yield self._frame(status, response=self._response)
+
+    def failure(self, error: RequestError) -> Iterator[Frame]:
+        fault = {"code": "server_error", "message": str(error)}
+        failed = {"status": "failed", "error": fault, "output": self._output}
+        yield self._frame("failed", response=self._response | failed)
+
+    def whole(self) -> Json:
+        return self._response
+
+    def _keep(self, store: Store, reply: Json) -> None:
+        history = self._history
+        if prefill := self.task.options.get("prefill"):
+            history, reply = history[:-1], reply | {"content": prefill + reply["content"]}
+        for item in self._output:
+            store.put(item["id"], {"item": item})
+        store.put(self._response["id"], {"response": self._response, "messages": [*history, reply]})
+
+    def _frames(self, steps: Iterable[tuple[str, Block]], status: str) -> Iterator[Frame]:
+        for step, block in steps:
+            if step == "start":
+                self._item_id = new_id(_PREFIXES[block.kind])
+                item = self._item(block, "in_progress")
+                yield self._frame("output_item.added", output_index=block.index, item=item)
+                if not block.call:
+                    yield self._about("content_part.added", block, part=self._part(block))
+            elif step == "delta":
+                yield from self._progress(block, "delta", block.events[-1:])
+            else:
+                yield from self._progress(block, "done", block.events)
+                if not block.call:
+                    yield self._about("content_part.done", block, part=self._part(block))
+                self._output.append(item := self._item(block, status))
+                yield self._frame("output_item.done", output_index=block.index, item=item)
+
+    def _progress(self, block: Block, step: str, events: list[Event]) -> Iterator[Frame]:
+        text = "".join(event.text for event in events)
+        fields: Json = {"delta" if step == "delta" else "text": text}
+        if call := block.call:
+            fields = {"delta" if step == "delta" else "arguments": common.arguments_text(call)}
+            yield self._about(f"function_call_arguments.{step}", block, name=call.name, **fields)
+        elif block.kind == "reasoning":
+            yield self._about(f"reasoning_text.{step}", block, **fields)
+        else:
+            yield self._about(f"output_text.{step}", block, logprobs=self._scores(events), **fields)
+
+    def _item(self, block: Block, status: str) -> Json:
+        item, is_open = {"id": self._item_id, "status": status}, status == "in_progress"
+        if call := block.call:
+            arguments = "" if is_open else common.arguments_text(call)
+            fields = {"call_id": call.id, "name": call.name, "arguments": arguments}
+            return {"type": "function_call", **item, **fields}
+        content = [] if is_open else [self._part(block)]
+        if block.kind == "reasoning":
+            return {"type": "reasoning", **item, "summary": [], "content": content}
+        return {"type": "message", **item, "role": "assistant", "content": content}
+
+    def _part(self, block: Block) -> Json:
+        if block.kind == "reasoning":
+            return {"type": "reasoning_text", "text": block.text}
+        scores = self._scores(block.events)
+        return {"type": "output_text", "text": block.text, "annotations": [], "logprobs": scores}
+
+    def _scores(self, events: list[Event]) -> list[Json]:
+        entries = (entry for event in events for entry in event.logprobs or ())
+        return common.logprobs(self.served.model.vocab, entries)
+
+    def _about(self, name: str, block: Block, /, **fields: object) -> Json:
+        place = {"item_id": self._item_id, "output_index": block.index}
+        return self._frame(name, **place, **({} if block.call else {"content_index": 0}), **fields)
+
+    def _frame(self, name: str, /, **fields: object) -> Json:
+        return {"type": f"response.{name}", "sequence_number": next(self._numbers), **fields}
+
+
+def _described(served: Served, request: Request) -> Json:
+    """A response that has only begun. It repeats the settings that it was asked for with."""
+    repeated = {
+        *("instructions", "previous_response_id", "store", "metadata", "max_output_tokens"),
+        *("max_tool_calls", "top_logprobs", "tools", "parallel_tool_calls", "truncation"),
+        *("background", "tool_choice"),
+    }
+    sampled = ("temperature", "top_p", "presence_penalty", "frequency_penalty")
+    sampler, shape = served.model.sampler(), request.text.format
+    return {
+        "id": new_id("resp_"),
+        "object": "response",
+        "created_at": int(time.time()),
+        "model": served.name,
+        "status": "in_progress",
+        "output": [],
+        **dict.fromkeys(("completed_at", "error", "incomplete_details", "usage")),
+        **dict.fromkeys(("safety_identifier", "prompt_cache_key", "user")),
+        **request.model_dump(include=repeated),
+        **{name: request.sampling().get(name, getattr(sampler, name)) for name in sampled},
+        "text": {
+            "format": shape.model_dump(by_alias=True) if shape.schema_ else {"type": shape.type},
+            "verbosity": request.text.verbosity,
+        },
+        "reasoning": {"effort": request.reasoning.effort, "summary": None},
+        "service_tier": "default",
+    }

@@ -1,0 +1,75 @@
+"""Who may use the server."""
+
+import hashlib
+import hmac
+import ipaddress
+import re
+from collections.abc import Collection
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from llamacffi.server._errors import RequestError
+
+
+class _Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        error = scope["type"] == "http" and self._refusal(scope, Headers(scope=scope))
+        await (error.response(scope) if error else self._app)(scope, receive, send)
+
+    def _refusal(self, scope: Scope, headers: Headers) -> RequestError | None:
+        raise NotImplementedError
+
+
+class SiteGuard(_Guard):
+    """Keeps web pages out: other sites' by Origin, and by Host those that rebind their name."""
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str]) -> None:
+        super().__init__(app)
+        self._hosts, self._origins = {"localhost", *map(_host_name, hosts)}, {*origins}
+
+    def _refusal(self, scope: Scope, headers: Headers) -> RequestError | None:
+        for host in map(_host_name, headers.getlist("host")):
+            if not (self._hosts & {host, "*"} or _is_address(host)):
+                message = f"the Host {host!r} is not allowed: start the server with --allow-host"
+                return RequestError(message, status=403)
+        for origin in headers.getlist("origin"):
+            if not self._origins & {origin.lower(), "*"}:
+                advice = "start the server with --allow-origin"
+                return RequestError(f"the Origin {origin!r} is not allowed: {advice}", status=403)
+        return None
+
+
+class KeyGuard(_Guard):
+    def __init__(self, app: ASGIApp, key: str) -> None:
+        super().__init__(app)
+        self._digest = hashlib.sha256(key.encode()).digest()  # so that its length is hidden too
+
+    def _refusal(self, scope: Scope, headers: Headers) -> RequestError | None:
+        if scope["path"].removeprefix(scope.get("root_path", "")) == "/health":
+            return None
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        for key in (token.strip() * (scheme.lower() == "bearer"), headers.get("x-api-key", "")):
+            if hmac.compare_digest(hashlib.sha256(key.encode("latin-1")).digest(), self._digest):
+                return None
+        return RequestError(
+            "the API key is missing or wrong: send it as a bearer token or as x-api-key",
+            status=401,
+            code="invalid_api_key",
+            headers={"WWW-Authenticate": "Bearer"},
+        )
+
+
+def _host_name(host: str) -> str:
+    return re.sub(r":\d*$", "", host.lower())
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host.removeprefix("[").removesuffix("]"))
+    except ValueError:
+        return False
+    return True

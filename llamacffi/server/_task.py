@@ -1,0 +1,169 @@
+"""The one request that every dialect becomes, and the generations that answer it."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+
+from llamacffi import ContextFullError, Event, Generation, Result, Sampler
+from llamacffi.server import _images
+from llamacffi.server._bodies import Sampled
+from llamacffi.server._catalog import Served
+from llamacffi.server._errors import RequestError, blamed
+from llamacffi.server._wire import Frame, Json
+
+_SEEDS = 2**32 - 1
+_LONG_TOKEN = 32  # characters; few texts have longer ones on average
+_SHAPING = ("tools", "tool_choice", "parallel_tool_calls", "reasoning", "prefill", "template_vars")
+_CONSTRAINTS = ("json_schema", "regex", "grammar")
+
+# The option that a refusal of the library's is about, by the first of these words that it uses.
+_WORDS = {
+    **{name: name for name in ("tool_choice", "stop", *_CONSTRAINTS)},
+    "template_vars": "chat_template_kwargs",
+    **dict.fromkeys(("tool", "tools"), "tools"),
+    **dict.fromkeys(("message", "messages", "conversation", "prefill"), "messages"),
+}
+
+
+@dataclass(kw_only=True)
+class Task:
+    body: Sampled
+    messages: list[Json] | None = None  # in the library's shape, with images as data: URLs
+    prompts: Sequence[str | list[int]] = ()
+    n: int = 1
+    options: Json  # the library's keywords; `None` is as good as absent
+    fields: Mapping[str, str] = field(default_factory=dict)  # the dialect's names for those
+
+    def __post_init__(self) -> None:
+        self.options = {name: value for name, value in self.options.items() if value is not None}
+
+    def continue_reply(self) -> None:
+        """Take a final assistant message as the start of the reply."""
+        messages = self.messages or []
+        if not (messages and _is_reply(messages[-1])):
+            return
+        if any(map(_is_reply, messages[-2:-1])):
+            raise RequestError("only one assistant message can end them", self._name("messages"))
+        if messages[-1].get("reasoning_content"):
+            variables = self.options.get("template_vars", {})
+            self.options["template_vars"] = variables | {"continue_final_message": True}
+            return
+        self.messages, prefill = messages[:-1], messages[-1]["content"]
+        if prefill:  # an answer, which must not land in a thought that the template opens
+            self.options = {"reasoning": False, **self.options, "prefill": prefill}
+
+    def count(self, served: Served) -> int:
+        """The tokens of the conversation's prompt."""
+        names = self.options.keys() & {*_SHAPING, *_CONSTRAINTS}
+        options = {name: self.options[name] for name in names} | served.options("template")
+        with self._blamed():
+            return len(served.model.chat_tokens(_images.opened(self.messages or []), **options))
+
+    def start(self, served: Served) -> list[Generation]:
+        """`n` generations for each prompt, in order."""
+        context, samplers = served.context, self._samplers(served)
+        options = self.options | served.options("draft")
+        started: list[Generation] = []
+        try:
+            with self._blamed():
+                if self.messages is not None:
+                    messages = _images.opened(self.messages)
+                    options |= served.options("template")
+                    started.extend(context.chat(messages, sampler=s, **options) for s in samplers)
+                for tokens in [prompt_tokens(served, prompt) for prompt in self.prompts]:
+                    started.extend(context.generate(tokens, sampler=s, **options) for s in samplers)
+        except BaseException:
+            for generation in started:
+                generation.cancel()
+            raise
+        return started
+
+    def _samplers(self, served: Served) -> list[Sampler]:
+        settings, size = self.body.sampling(), len(served.model.vocab)
+        if any(token >= size for token in settings.get("logit_bias", ())):
+            raise RequestError(f"the model's token ids are below {size}", "logit_bias")
+        if self.body.ignore_eos:
+            banned = dict.fromkeys(served.end_tokens, -math.inf)
+            settings["logit_bias"] = settings.get("logit_bias", {}) | banned
+        seed = settings.pop("seed", -1)  # which asks llama.cpp's server for a random one
+        seeds = [None if seed == -1 else (seed + index) % _SEEDS for index in range(self.n)]
+        with blamed("logit_bias", {name: name for name in settings}):
+            return [served.model.sampler(**settings, seed=seed) for seed in seeds]
+
+    def _blamed(self) -> AbstractContextManager[None]:
+        words = {word: self._name(option) for word, option in _WORDS.items()}
+        return blamed(self._name("messages"), words)
+
+    def _name(self, option: str) -> str:
+        return self.fields.get(option, option)
+
+
+def _is_reply(message: Json) -> bool:
+    return message["role"] == "assistant" and not message.get("tool_calls")
+
+
+def prompt_tokens(served: Served, prompt: str | list[int]) -> list[int]:
+    """A client that sends a bare prompt is its own template, so its control tokens count."""
+    if not isinstance(prompt, str):
+        return prompt
+    vocab, window = served.model.vocab, served.window
+    tokens = vocab.tokenize(prompt[: _LONG_TOKEN * window], parse_special=True)
+    if len(prompt) > _LONG_TOKEN * window:
+        if len(tokens) > 2 * window:
+            raise ContextFullError(f"it has {len(prompt):,} characters, for {window} tokens")
+        tokens = vocab.tokenize(prompt, parse_special=True)
+    return tokens[1:] if tokens[:2] == [vocab.bos] * 2 else tokens
+
+
+class Writer:
+    """Puts a task's generations in a dialect. A reply that is not streamed drops the frames."""
+
+    def __init__(self, served: Served, task: Task) -> None:
+        self.served, self.task = served, task
+        self.generations: list[Generation] = []
+        self.results: dict[int, Result] = {}
+        self.n_reasoning = 0  # tokens
+
+    def start(self) -> "Writer":
+        self.generations = self.task.start(self.served)
+        return self
+
+    def take(self, index: int, item: Event | Result) -> Iterable[Frame]:
+        if isinstance(item, Result):
+            self.results[index] = item
+            return self.ended(index, item)
+        self.n_reasoning += len(item.tokens) * (item.kind == "reasoning")
+        return self.event(index, item)
+
+    def usage(self) -> tuple[int, int, int]:
+        """The tokens of the prompts, each counted once, those of them cached, and the outputs'."""
+        results = [self.results[index] for index in sorted(self.results)]
+        firsts = results[:: self.task.n]
+        return (
+            sum(len(result.prompt_tokens) for result in firsts),
+            sum(result.n_cached for result in firsts),
+            sum(len(result.tokens) for result in results),
+        )
+
+    def opening(self) -> Iterator[Frame]:
+        yield from ()
+
+    def event(self, index: int, event: Event) -> Iterator[Frame]:
+        raise NotImplementedError
+
+    def ended(self, index: int, result: Result) -> Iterator[Frame]:
+        raise NotImplementedError
+
+    def closing(self) -> Iterator[Frame]:
+        yield from ()
+
+    def failure(self, error: RequestError) -> Iterator[Frame]:
+        yield error.for_openai()
+
+    def whole(self) -> Json:
+        raise NotImplementedError
+
+
+def is_cut_short(result: Result) -> bool:
+    return result.finish_reason not in ("end", "stop")
