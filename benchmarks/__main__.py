@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from benchmarks import chart, footprint, masks, overhead, programs, replies, timing
+from benchmarks import chart, footprint, masks, overhead, programs, replies, savings, timing
 from benchmarks.races import RACES
 
 MEASURES = {
@@ -14,6 +14,9 @@ MEASURES = {
     "overhead": overhead.profile,
     "parse": replies.parsing,
     "masks": masks.gbnf,
+    "constraint": savings.first_constraint,
+    "documents": savings.documents,
+    "picture": savings.picture,
 }
 
 
@@ -37,9 +40,9 @@ def main() -> None:
             settings = ours.settings | {"prefix": arguments.against}
             race = replace(race, entries=[ours, replace(ours, variant="other", settings=settings)])
         first, *others = standings = timing.run(race, arguments.rounds or race.rounds)
-        print(f"| {race.title} | {first.label} | {first.rate:.0f} {race.unit} | |")
+        print(f"| {race.title} | {first.label} | {first.rate:.3g} {race.unit} | |")
         for other in others:
-            print(f"| | {other.label} | {other.rate:.0f} | {other.ratio:.2f} |", flush=True)
+            print(f"| | {other.label} | {other.rate:.3g} | {other.ratio:.2f} |", flush=True)
         results.append((race, standings))
     if results:
         chart.draw(results, programs.OUTPUT / "performance.svg")

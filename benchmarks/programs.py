@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from benchmarks.contenders import Request
 from llamacffi._base import system
 from llamacffi._base.files import cache_folder
@@ -19,8 +21,13 @@ from tools.shell import run
 
 ROOT = Path(__file__).parent.parent
 OUTPUT = ROOT / "build" / "bench"
-PEERS = ("llama-cpp-python==0.3.38", "xllamacpp==2026.10.11549")
-_MODULES = {"llamacffi": "ours", "llama-cpp-python": "ctypes_peer", "xllamacpp": "server_peer"}
+PEERS = ("llama-cpp-python==0.3.38", "xllamacpp==2026.10.11549", "onnxruntime", "tokenizers>=1")
+_MODULES = {
+    "llamacffi": "ours",
+    "llama-cpp-python": "ctypes_peer",
+    "xllamacpp": "server_peer",
+    "ONNX Runtime": "onnx_peer",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class Entry:
 
     program: str  # "C loop", or a key of `_MODULES`
     variant: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)  # for the process
+    settings: dict[str, Any] = field(default_factory=dict)  # for the process; files as functions
     options: Request = field(default_factory=dict)  # added to each request
 
     @property
@@ -75,6 +82,9 @@ def peak_megabytes(status: str) -> float:
 @contextlib.contextmanager
 def started(entry: Entry, model: Path) -> Iterator[Process]:
     settings = {"path": str(model), "threads": system.default_threads()} | entry.settings
+    settings = {
+        name: str(value()) if callable(value) else value for name, value in settings.items()
+    }
     if entry.program == "C loop":
         defaults = {"n_ctx": 2048, "n_prompts": 1, "cache": "split"}
         names = ("path", "threads", *defaults)
@@ -89,6 +99,8 @@ def started(entry: Entry, model: Path) -> Iterator[Process]:
         try:
             yield Process(entry, process)
         finally:
+            for child in psutil.Process(process.pid).children():
+                child.kill()
             process.kill()
 
 

@@ -11,10 +11,26 @@ from benchmarks.programs import OUTPUT, Entry
 from tools import models
 
 OURS, LOOP, CTYPES, SERVER = "llamacffi", "C loop", "llama-cpp-python", "xllamacpp"
+ONNX = "ONNX Runtime"
 
 
 def smollm() -> Path:
     return models.converted(models.SMOLLM, "q8_0")
+
+
+def larger() -> Path:
+    return models.converted(models.SMOLLM_1700M, "q8_0")
+
+
+def larger_q4() -> Path:
+    return models.quantized(models.SMOLLM_1700M, "q4_k_m")
+
+
+def minilm_onnx() -> Path:
+    import huggingface_hub
+
+    files = ["onnx/model.onnx", "tokenizer.json"]
+    return Path(huggingface_hub.snapshot_download("Xenova/all-MiniLM-L6-v2", allow_patterns=files))
 
 
 def minilm() -> Path:
@@ -62,11 +78,42 @@ def against_free_text(variant: str, options: Request, **peer_needs: bool) -> lis
     ]
 
 
+def with_draft(title: str, tasks: list[str], model: Callable[[], Path], *peers: Entry) -> Race:
+    return Race(
+        title,
+        lambda number: generating([texts.task(tasks, number)], 96, greedy=True),
+        [Entry(OURS, "135M draft", _DRAFTED), Entry(OURS, "no draft", _SHORT), *peers],
+        model,
+        rounds=4,
+    )
+
+
+def peer_draft(n_max: int, p_min: float) -> Entry:
+    return Entry(
+        SERVER, f"draft of {n_max}, p_min {p_min}", _DRAFTED | {"n_max": n_max, "p_min": p_min}
+    )
+
+
+def batch_of_stories(number: int) -> Request:
+    # The C loop runs past end tokens. A batch that thinned out would be slower for each token.
+    return generating(stories(number), 64) | {"ignore_eos": True}
+
+
+def a_call(number: int) -> Request:
+    messages = [{"role": "user", "content": f"Register person {number}."}]
+    asked = {"messages": messages, "tools": [texts.TOOL], "ignore_eos": True}
+    return generating([], 64) | asked
+
+
+_SHORT = {"n_ctx": 2048}
+_DRAFTED = _SHORT | {"draft": smollm}
 _TUNED = {"n_ctx": 2048, "flash_attn": True, "bare": True}
 _CTYPES = [Entry(CTYPES, "defaults", {"n_ctx": 2048}), Entry(CTYPES, "tuned", _TUNED)]
 _EVERYONE = [Entry(OURS), Entry(LOOP), *_CTYPES, Entry(SERVER)]
 _SLOTS = {"n_parallel": 16, "n_ctx": 16384}
 _EMBEDDING = {"embedding": True}
+_OVER_HTTP = [Entry(OURS, "HTTP", {"http": True}), Entry(SERVER, "HTTP", _SLOTS | {"http": True})]
+_ONNX = Entry(ONNX, "sorted batches", {"folder": minilm_onnx})
 
 RACES = {
     "stream": Race("One stream, 128 tokens", one_stream, _EVERYONE),
@@ -74,6 +121,13 @@ RACES = {
         "The same, greedy",
         lambda number: one_stream(number) | {"greedy": True},
         [Entry(OURS), Entry(LOOP)],
+    ),
+    "larger": Race(
+        "One stream on 1.7B, 32 tokens",
+        lambda number: generating([texts.story(number)[:2]], 32) | {"ignore_eos": True},
+        [Entry(OURS, settings=_SHORT), Entry(LOOP)],
+        larger,
+        rounds=15,
     ),
     "control": Race("The C loop against itself", one_stream, [Entry(LOOP), Entry(LOOP, "again")]),
     "vocabulary": Race(
@@ -90,8 +144,7 @@ RACES = {
     ),
     "batch": Race(
         "16 prompts, 64 tokens each",
-        # The C loop runs past end tokens. A batch that thinned out would be slower for each token.
-        lambda number: generating(stories(number), 64) | {"ignore_eos": True},
+        batch_of_stories,
         [
             Entry(OURS),
             Entry(LOOP, "unified cache", {"n_ctx": 4096, "n_prompts": 16, "cache": "unified"}),
@@ -106,6 +159,51 @@ RACES = {
         lambda n: generating([texts.long(n, 500) + story for story in stories(n)], 64),
         [Entry(OURS), *_CTYPES, Entry(SERVER, "1 slot"), Entry(SERVER, "16 slots", _SLOTS)],
         rounds=3,
+    ),
+    "http": Race(
+        "16 streaming clients, 64 tokens each",
+        batch_of_stories,
+        [_OVER_HTTP[0], Entry(OURS, "in process"), _OVER_HTTP[1]],
+        rounds=7,
+    ),
+    "first": Race(
+        "The same, until each has a first token",
+        lambda number: batch_of_stories(number) | {"first_only": True},
+        _OVER_HTTP,
+        unit="clients/s",
+        rounds=11,
+    ),
+    "chats": Race(
+        "40 chats in turn, on one system prompt",
+        lambda number: generating(texts.chats(number), 4) | {"in_turn": True, "ignore_eos": True},
+        [
+            Entry(OURS),
+            Entry(SERVER, "1 slot"),
+            Entry(SERVER, "16 slots", _SLOTS | {"kv_unified": True}),
+        ],
+        rounds=3,
+    ),
+    "choices": Race(
+        "A 500-token prompt",
+        lambda number: generating([texts.long(number, 500)], 1, greedy=True),
+        [
+            Entry(OURS, "alone"),
+            Entry(
+                OURS, "4 choices scored", options={"choices": [[600 + n, 700] for n in range(4)]}
+            ),
+            Entry(OURS, "4 samples", options={"n": 4}),
+        ],
+        weight=500,
+        rounds=7,
+    ),
+    "call": Race(
+        "A tool call, up to 64 tokens",
+        a_call,
+        [
+            Entry(OURS, "call", options={"tool_choice": "register_person"}),
+            Entry(OURS, "free text", options={"tool_choice": "none"}),
+        ],
+        rounds=11,
     ),
     "schema": Race(
         "A JSON schema that forces nothing",
@@ -129,6 +227,7 @@ RACES = {
         lambda number: {"texts": texts.sentences(number, 512)},
         [
             Entry(OURS, settings=_EMBEDDING),
+            _ONNX,
             Entry(CTYPES, "defaults", _EMBEDDING),
             Entry(CTYPES, "tuned", _EMBEDDING | {"flash_attn": True, "n_batch": 128}),
             Entry(SERVER, "16 slots", _EMBEDDING | {"n_parallel": 16, "n_ctx": 8192}),
@@ -136,6 +235,24 @@ RACES = {
         minilm,
         "texts/s",
         rounds=7,
+    ),
+    "passages": Race(
+        "Embedding 48 passages",
+        lambda number: {"texts": texts.sentences(number, 48, (100, 200))},
+        [Entry(OURS, settings=_EMBEDDING), _ONNX],
+        minilm,
+        "texts/s",
+        rounds=7,
+    ),
+    "code": with_draft("1.7B: code", texts.CODE, larger, peer_draft(3, 0), peer_draft(7, 0.5)),
+    "prose": with_draft("1.7B: prose", texts.PROSE, larger, peer_draft(3, 0), peer_draft(7, 0.5)),
+    "q4": with_draft("1.7B q4_k_m: prose", texts.PROSE, larger_q4),
+    "crowd": Race(
+        "1.7B: 16 streams, 24 tokens each",
+        lambda n: generating([story[:2] for story in stories(n)], 24) | {"ignore_eos": True},
+        [Entry(OURS, "135M draft", _DRAFTED), Entry(OURS, "no draft", _SHORT)],
+        larger,
+        rounds=3,
     ),
     "quote": Race(
         "Quoting the prompt, with a draft",

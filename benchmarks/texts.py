@@ -2,6 +2,7 @@
 
 import functools
 import random
+from collections.abc import Sequence
 from typing import Any
 
 from llamacffi import Vocab
@@ -25,6 +26,27 @@ _PERSON = {
     "additionalProperties": False,
 }
 RECORDS: dict[str, Any] = {"type": "array", "items": _PERSON, "minItems": 8}
+TOOL = {"type": "function", "function": {"name": "register_person", "parameters": _PERSON}}
+CODE = [
+    f"Write a Python {thing}, with a docstring and an example."
+    for thing in (
+        "function that merges two sorted lists",
+        "function that does a binary search",
+        "class for a stack",
+        "function that counts the words in a file",
+        "class for a linked list",
+    )
+]
+PROSE = [
+    f"Explain at length {thing}."
+    for thing in (
+        "why the sky is blue",
+        "how bread is made",
+        "why the Roman Empire fell",
+        "how to plan a long walk",
+        "what makes a good friend",
+    )
+]
 _WORDS = sorted({word for word in PASSAGE.split() if word.isalpha() and word.islower()})
 
 
@@ -50,6 +72,18 @@ def quotation(number: int) -> list[int]:
     return _opening(number) + _vocab().tokenize(text)
 
 
-def sentences(number: int, count: int) -> list[str]:
+def sentences(number: int, count: int, lengths: tuple[int, int] = (5, 20)) -> list[str]:
     choose = random.Random(number)
-    return [" ".join(choose.choices(_WORDS, k=choose.randint(5, 20))) for _ in range(count)]
+    return [" ".join(choose.choices(_WORDS, k=choose.randint(*lengths))) for _ in range(count)]
+
+
+def task(tasks: Sequence[str], number: int) -> list[int]:
+    turn = f"<|im_start|>user\n{tasks[number % len(tasks)]}<|im_end|>\n<|im_start|>assistant\n"
+    return _vocab().tokenize(turn, parse_special=True)
+
+
+def chats(number: int) -> list[list[int]]:
+    """Two turns of each of 40 chats, in turn, after a system prompt of 300 tokens."""
+    turns = [_vocab().tokenize(f" {text}\n") for text in sentences(number, 80, (20, 20))]
+    firsts = [long(number, 300) + turn for turn in turns[:40]]
+    return firsts + [first + turn for first, turn in zip(firsts, turns[40:], strict=True)]

@@ -10,6 +10,7 @@ from tools.staging import lock
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMOLLM_360M = "HuggingFaceTB/SmolLM2-360M-Instruct"
+SMOLLM_1700M = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 E5 = "intfloat/e5-small-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -28,4 +29,14 @@ def converted(repository: str, type: str, *, mmproj: bool = False) -> Path:
         if not path.exists():
             say(f"converting {repository} into {path}")
             llamacffi.convert(f"hf:{repository}", path, type=type, mmproj=mmproj)
+    return path
+
+
+def quantized(repository: str, type: str) -> Path:
+    """For the types that only `quantize` makes."""
+    source = converted(repository, "q8_0")
+    with lock(path := source.with_name(source.name.replace("q8_0", type))):
+        if not path.exists():
+            say(f"quantizing {repository} into {path}")
+            llamacffi.quantize(source, path, type, allow_requantize=True)
     return path

@@ -31,7 +31,9 @@ class Generation:
         self._reply = reply  # makes the view that takes a chat's reply apart
         self._context = context  # kept alive
         self._prompt, self._log = prompt, log
-        self._request = dataclasses.replace(request, adapters=None)  # they end with the job
+        self._request = dataclasses.replace(
+            request, adapters=None, draft=None
+        )  # they end with the job
         self._pieces = Reader(log, views.Pieces(request), cancels=True)
         self._results: list[Result] = []  # the first, should threads race to make it
         weakref.finalize(self, log.abandon).atexit = False

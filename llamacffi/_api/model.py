@@ -41,6 +41,7 @@ class Model(Handle[Weights]):
 
     `source` is a GGUF file, any shard of one, or `"hf:owner/repo[:quant]"`. `mmproj` is the
     projector for images: a file, a hub name, or `True` for the one in the model's repository.
+    `image_max_tokens` is the most positions that one image may take.
     `rpc` lists `"host:port"` workers to spread the layers over. `progress` is called with the
     fraction loaded, and cancels by raising. Other keywords are fields of `llama_model_params`.
 
@@ -54,12 +55,17 @@ class Model(Handle[Weights]):
         mmproj: StrPath | bool | None = None,
         rpc: Iterable[str] = (),
         progress: Progress | None = None,
+        image_max_tokens: int | None = None,
         **model_params: "Unpack[llama_model_params]",
     ) -> None:
         compat.require_safe_layer()
         pointers = ("devices", "tensor_split", "kv_overrides")
         fields = options.check("Model()", "llama_model_params", model_params, pointers)
         rpc = checks.items("rpc", rpc)
+        if image_max_tokens is not None:
+            image_max_tokens = checks.integer("image_max_tokens", image_max_tokens, 1, 1 << 16)
+            if not mmproj:
+                raise ValueError("image_max_tokens needs mmproj")
         if mmproj is True:
             if not hub.is_name(source):
                 raise ValueError("mmproj=True needs an hf: source; give the projector's path")
@@ -70,7 +76,9 @@ class Model(Handle[Weights]):
         self._inner = Weights(gguf.read(path, "model"), fields, rpc, progress)
         try:
             tokenizer = Tokenizer(self._inner)
-            self._projector = Projector(self._inner, projector) if projector else None
+            self._projector = (
+                Projector(self._inner, projector, image_max_tokens) if projector else None
+            )
         except BaseException:
             self.close()
             raise
@@ -82,6 +90,7 @@ class Model(Handle[Weights]):
         self._recipe: dict[str, Any] = {
             "mmproj": projector and str(mmproj if hub.is_name(mmproj) else projector),
             "rpc": rpc,
+            "image_max_tokens": image_max_tokens,
             **{k: int(v) if isinstance(v, IntEnum) else v for k, v in model_params.items()},
         }
 

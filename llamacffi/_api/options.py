@@ -2,9 +2,10 @@
 
 import functools
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
 from llamacffi._api import lora
+from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
 from llamacffi._api.sampler import Sampler
 from llamacffi._base import checks, limits
@@ -12,8 +13,12 @@ from llamacffi._engine.request import Request
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.weights import Weights
 from llamacffi._sampling import settings
 from llamacffi._sampling.constraint import Constraint, compile_constraint
+
+if TYPE_CHECKING:
+    from llamacffi._api.model import Model
 
 _DEFAULT_SAMPLER = Sampler()
 _HINTS = {name: f"pass sampler=Sampler({name}=...)" for name in vars(_DEFAULT_SAMPLER)}
@@ -34,7 +39,7 @@ class Constraints(TypedDict, total=False):
 
 
 class Options(_Sampling, Constraints, total=False):
-    draft: Literal["lookup"] | None
+    draft: "Literal['lookup'] | Model | None"
     prompt_logprobs: int | None
     loras: Mapping[Lora, float] | None
 
@@ -65,9 +70,6 @@ def request(
     sampler = sampler or _DEFAULT_SAMPLER
     settings.check_tokens(sampler, vocab)
 
-    if (draft := options.get("draft")) not in (None, "lookup"):
-        raise ValueError(f'draft must be "lookup" or None, not {draft!r}')
-
     adapters = None
     if (loras := options.get("loras")) is not None:
         adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
@@ -85,9 +87,18 @@ def request(
         grammar=grammar,
         output_type=Any if isinstance(schema, Mapping) else schema,
         guide=functools.partial(Constraint, grammar) if grammar else None,
-        draft=draft,
+        draft=_draft(options.get("draft")),
         adapters=adapters,
     )
+
+
+def _draft(given: Any) -> Literal["lookup"] | Tokenizer | None:
+    if isinstance(given, Handle) and isinstance(unwrap(given), Weights):
+        vocab: Tokenizer = unwrap(cast("Model", given).vocab)
+        return vocab
+    if given not in (None, "lookup"):
+        raise ValueError(f'draft must be "lookup", a smaller Model or None, not {given!r}')
+    return "lookup" if given else None
 
 
 def _count(name: str, options: Mapping[str, object], high: int) -> int | None:

@@ -43,7 +43,10 @@ class Reader(Generic[T]):
 
     async def __anext__(self) -> T:
         while (item := self._poll(StopAsyncIteration)) is None:
-            await self._log.await_item(self._position, cancels=self._cancels)
+            await self._log.await_item(
+                self._position, cancels=self._cancels, not_before=self._next_wake
+            )
+            self._next_wake = time.monotonic() + _PACE
         return item
 
     def _poll(self, end: type[Exception]) -> T | None:

@@ -27,7 +27,7 @@ def chat(arguments: argparse.Namespace) -> None:
     options, interactive = common.generation_options(arguments), inputs.stdin().isatty()
     messages, images = common.opening_messages(arguments), list[str]()
     with common.open_context(arguments) as context:
-        options["sampler"] = common.sampler(context.model, arguments)
+        options |= common.model_options(context.model, arguments)
         for line in _typed() if interactive else (r.text for r in inputs.records([], "-", "lines")):
             match line.split(maxsplit=1):
                 case []:

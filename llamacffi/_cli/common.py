@@ -11,6 +11,7 @@ from llamacffi._cli import inputs
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
 
+_FOR_IMAGES = ("mmproj", "image_max_tokens")
 _SWITCH = {"on": True, "off": False}
 _SAMPLER_FLAGS = {
     "temperature": (float, "0 is greedy"),
@@ -56,6 +57,14 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_companions(group: "argparse._ArgumentGroup") -> None:
+    group.add_argument(
+        "--draft", metavar="MODEL", help="a smaller model to guess ahead, or 'lookup' in the prompt"
+    )
+    group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
+    group.add_argument("--image-max-tokens", type=int, metavar="N", help="positions for an image")
+
+
 def add_generation(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("generation")
     group.add_argument("-n", "--max-tokens", type=int, metavar="N", help="default: no limit")
@@ -63,12 +72,11 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
         "--n-ctx", type=int, metavar="N", help="default: what model and memory allow"
     )
     group.add_argument("--stop", action="append", metavar="TEXT", help="end here; repeatable")
-    group.add_argument("--draft", choices=["lookup"], help="speed up text that quotes the prompt")
     group.add_argument("--system", metavar="TEXT", help="the system message of a chat")
     group.add_argument(
         "--reasoning", metavar="HOW", help="on, off, low, medium, high, or a budget in tokens"
     )
-    group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
+    add_companions(group)
     only_one = group.add_mutually_exclusive_group()
     only_one.add_argument("--json-schema", metavar="FILE", help="make the output fit a schema")
     only_one.add_argument("--regex", metavar="PATTERN", help="make the output match a pattern")
@@ -91,7 +99,7 @@ def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 
 def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    options = given(arguments, "max_tokens", "stop", "draft", "regex")
+    options = given(arguments, "max_tokens", "stop", "regex")
     Sampler(**given(arguments, *_SAMPLER_FLAGS))  # a bad value fails before the model is loaded
     if (how := arguments.reasoning) is not None:
         options["reasoning"] = int(how) if how.isdecimal() else _SWITCH.get(how, how)
@@ -102,8 +110,15 @@ def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return options
 
 
-def sampler(model: Model, arguments: argparse.Namespace) -> Sampler:
-    return model.sampler(**given(arguments, *_SAMPLER_FLAGS))
+def model_options(model: Model, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The generation options that wait until the model is loaded."""
+    return {"sampler": model.sampler(**given(arguments, *_SAMPLER_FLAGS)), **draft(arguments)}
+
+
+def draft(arguments: argparse.Namespace) -> dict[str, Any]:
+    if arguments.draft in (None, "lookup"):
+        return given(arguments, "draft")
+    return {"draft": load_model(arguments, arguments.draft)}
 
 
 def opening_messages(arguments: argparse.Namespace) -> list[dict[str, Any]]:
@@ -117,7 +132,7 @@ def user_message(text: str, images: list[str]) -> dict[str, Any]:
 
 def load_model(arguments: argparse.Namespace, other: str | None = None) -> Model:
     """The command's model, or an `other` on the same hardware."""
-    options = given(arguments, "n_gpu_layers", "rpc", *([] if other else ["mmproj"]))
+    options = given(arguments, "n_gpu_layers", "rpc", *([] if other else _FOR_IMAGES))
     with _progress_bar() as progress:
         return Model(other or arguments.model, progress=progress, **options)
 

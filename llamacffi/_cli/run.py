@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.mmproj = True
 
     with common.open_context(arguments) as context:
-        options["sampler"] = common.sampler(context.model, arguments)
+        options |= common.model_options(context.model, arguments)
         if single and not arguments.json:
             generation = _start(context, next(records), arguments, options)
             output.write_stream(generation)

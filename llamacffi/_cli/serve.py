@@ -47,9 +47,8 @@ def register(commands: common.Commands) -> None:
         "--grace", type=int, default=30, metavar="SECONDS", help="after SIGTERM; default: 30"
     )
     group = parser.add_argument_group("the first model")
-    group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
     group.add_argument("--template", metavar="FILE", help="a chat template in place of its own")
-    group.add_argument("--draft", choices=["lookup"], help="speed up text that quotes the prompt")
+    common.add_companions(group)
     common.add_loading(parser)
 
 
@@ -74,7 +73,7 @@ def serve(arguments: argparse.Namespace) -> None:
     shared: dict[str, Any] = common.given(arguments, "n_threads")
     shared["context"] = common.given(arguments, "n_ctx", "n_seq_max", "cache_bytes")
     options = {name: dict(shared) for name in sources}
-    options[first] |= common.given(arguments, "draft")
+    options[first] |= common.draft(arguments)
     if arguments.template:
         options[first]["template"] = inputs.read_text(arguments.template)
 

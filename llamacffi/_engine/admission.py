@@ -7,13 +7,14 @@ from llamacffi._base.errors import ContextFullError
 from llamacffi._engine.cache.entries import Prefix, Slot, common_prefix, packed
 from llamacffi._engine.cache.prefixes import PrefixCache
 from llamacffi._engine.jobs.job import Job, JobStatus
+from llamacffi._engine.ordering import Order
 from llamacffi._engine.stats import Counters
 
 _WORTH_FOLLOWING = 16  # tokens of prefix for which a job waits while another evaluates them
 
 
 class Queue:
-    """Jobs start in order of arrival, except that those following a leader step aside."""
+    """Jobs start as `Order` says, except that those following a leader step aside."""
 
     def __init__(
         self, cache: PrefixCache, counters: Counters, fail: Callable[[Job, BaseException], None]
@@ -23,6 +24,7 @@ class Queue:
         # Jobs that wait until a running one has evaluated this much of their prompt.
         self.followers: dict[tuple[Job, int], list[Job]] = {}
         self._cache, self._counters, self._fail = cache, counters, fail
+        self._order = Order()
         self._is_crowded = False  # the cells ran out: admit nothing until a job ends
 
     def __len__(self) -> int:
@@ -40,13 +42,17 @@ class Queue:
         if self.followers:
             self._wake_followers()
         while self.waiting:
-            job = self.waiting.popleft()
+            has_room = len(self.running) < len(self._cache.slots) and not self._is_crowded
+            index = self._order.next(self.waiting) if has_room else 0
+            job = self.waiting[index]
             try:
                 if job.outcome.wanted and not self._place(job):
-                    return self.waiting.appendleft(job)
+                    return
             except Exception as error:
                 self._fail(job, error)
-        return None
+            del self.waiting[index]
+            if index:
+                self.waiting[0].n_passed += 1
 
     def make_room(self) -> None:
         """Evict an idle prefix, or else preempt the newest job, or else give up on it."""
@@ -132,6 +138,8 @@ class Queue:
         is_new = job.status is JobStatus.WAITING
         job.status, job.slot, job.n_resumed = JobStatus.RUNNING, slot, len(slot.tokens)
         self.running.append(job)
+        if not job.home:
+            self._order.started(job)
         if is_new:
             self._counters.reused += 0 if job.home else job.n_resumed
             job.begin()

@@ -4,7 +4,7 @@ import functools
 import weakref
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from llamacffi._base import os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
@@ -14,7 +14,9 @@ from llamacffi._engine.cache import landmarks
 from llamacffi._engine.cache.entries import Slot
 from llamacffi._engine.cache.prefixes import PrefixCache
 from llamacffi._engine.drafters.forced import Forced
+from llamacffi._engine.drafters.guesser import NativeGuesser
 from llamacffi._engine.drafters.lookup import Lookup
+from llamacffi._engine.drafters.model import DraftModel
 from llamacffi._engine.jobs.generate import GenerateJob
 from llamacffi._engine.jobs.job import Drafter, Job, JobStatus
 from llamacffi._engine.request import Prompt, Request
@@ -62,6 +64,7 @@ class Engine:
         self._runner = Runner(decoder, weights.n_vocab)
         self._adapters = AdapterSet(self.resource, {})
         self._forced, self._lookup = Forced(), Lookup()
+        self._draft_models = weakref.WeakKeyDictionary[Tokenizer, DraftModel]()
         self._jobs: set[weakref.ref[Job]] = set()  # with those that the worker has yet to see
         self._is_gathering = False
         with self.resource:  # a child, so that closing the context frees the host cache too
@@ -86,11 +89,7 @@ class Engine:
         check_has_slots(self._cache.slots)
         drafters: list[Drafter] = [self._forced] if request.guide else []
         if request.draft:
-            if not self._cache.can_undo:
-                raise ValueError(
-                    "draft needs a model that can take tokens back; a recurrent one cannot"
-                )
-            drafters.append(self._lookup)
+            drafters.append(self._drafter(request.draft, vocab))
         log = TokenLog(self.check_may_wait)
         job = GenerateJob(prompt, request, log, vocab, self.window)
         job.drafters = drafters
@@ -150,6 +149,14 @@ class Engine:
             tokens_parked=cache.host.n_parked_tokens,
             cache_bytes=cache.host.n_bytes,
             cache_bytes_limit=cache.host.budget,
+        )
+
+    def _drafter(self, draft: Literal["lookup"] | Tokenizer, vocab: Tokenizer) -> Drafter:
+        if draft == "lookup":
+            return self._lookup
+        draft.resource.check()
+        return self._draft_models.get(draft) or self._draft_models.setdefault(
+            draft, DraftModel(NativeGuesser(draft, vocab, self._settings, self.resource))
         )
 
     def _live_jobs(self) -> list[Job]:

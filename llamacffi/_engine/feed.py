@@ -1,6 +1,7 @@
 """An outcome that also gives items on the way to it."""
 
 import contextlib
+import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -32,7 +33,9 @@ class Feed(Outcome[T], Generic[Item, T]):
         self._block(self._on_done, lambda: self.done, cancels, not_before)
         self._block(self._on_item, lambda: self.done or index < len(self.items), cancels)
 
-    async def await_item(self, index: int, *, cancels: bool = True) -> None:
+    async def await_item(self, index: int, *, cancels: bool = True, not_before: float = 0) -> None:
+        if (delay := not_before - time.monotonic()) > 0:
+            await self._suspend(self._on_done, lambda: self.done, cancels, delay)
         await self._suspend(self._on_item, lambda: self.done or index < len(self.items), cancels)
 
     async def await_done(self) -> None:
@@ -43,7 +46,11 @@ class Feed(Outcome[T], Generic[Item, T]):
         self._notify(self._on_item)
 
     async def _suspend(
-        self, listeners: list[Callable[[], None]], ready: Callable[[], bool], cancels: bool
+        self,
+        listeners: list[Callable[[], None]],
+        ready: Callable[[], bool],
+        cancels: bool,
+        seconds: float | None = None,
     ) -> None:
         """Wait without holding a thread."""
         import asyncio
@@ -56,10 +63,14 @@ class Feed(Outcome[T], Generic[Item, T]):
 
         if not ready():
             self._listen(listeners, ready, wake)
+            timer = seconds and loop.call_later(seconds, event.set)
             try:
                 await event.wait()
             except asyncio.CancelledError:
-                self._forget(listeners, wake)
                 if cancels:
                     self.cancel()
                 raise
+            finally:
+                self._forget(listeners, wake)
+                if timer:
+                    timer.cancel()

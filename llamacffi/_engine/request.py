@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.projector import Chunk
+from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.constraint import Grammar, Guide
 from llamacffi._sampling.settings import Settings
 
@@ -35,5 +36,5 @@ class Request:
     grammar: Grammar | None  # the user's constraint
     output_type: Any = None  # of the JSON that it makes, if it makes JSON
     guide: Callable[[], Guide] | None  # makes what steers the generation
-    draft: str | None
+    draft: Literal["lookup"] | Tokenizer | None  # or a draft model's
     adapters: AdapterSet | None  # in place of the context's own

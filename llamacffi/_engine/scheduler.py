@@ -1,12 +1,14 @@
 """Continuous batching: plans each step, and takes in its output. It makes no native call."""
 
 import itertools
+import time
 from collections.abc import Callable
 
 from llamacffi._engine import batching, drafters
 from llamacffi._engine.admission import Queue
 from llamacffi._engine.cache.entries import common_prefix
 from llamacffi._engine.cache.prefixes import PrefixCache
+from llamacffi._engine.costs import Costs, Payoff
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.stats import Counters
 from llamacffi._engine.step import Decode, Encode, Output, Step
@@ -31,6 +33,8 @@ class Scheduler:
         self._steps_left = _TURN
         self._turns = itertools.count(1)
         self._has_just_encoded = False
+        self._costs = Costs()
+        self._began: float | None = None  # of a step that is being timed
 
     def add(self, job: Job) -> None:
         job.last_turn = next(self._turns)
@@ -82,6 +86,7 @@ class Scheduler:
         return jobs
 
     def _guesses(self, counts: dict[Job, int], spare: int) -> dict[Job, list[int]]:
+        self._began, can_undo = None, self._cache.can_undo
         drafting = [
             job
             for job, count in counts.items()
@@ -89,8 +94,18 @@ class Scheduler:
         ]
         if not (drafting and spare):
             return {}
-        drafts = drafters.propose(drafting, self._fail)
+        payoff, n_streams = None, sum(job.is_streaming for job in counts)
+        if self._costs.largest:
+            payoff = Payoff(self._costs, sum(counts.values()), n_streams, can_undo=can_undo)
+        if not can_undo:  # a miss would undo those before it too, and then there is no end to it
+            drafting = [job for job in drafting if counts[job] == 1 or job.forced]
+        drafts = drafters.propose(drafting, payoff, self._fail)
         shares = batching.share({job: len(draft) for job, draft in drafts.items()}, spare)
+        if n_streams == len(counts):  # a prompt's tokens cost less, having no logits
+            self._began = time.perf_counter()
+        for job in shares:
+            if not job.forced:
+                self._cache.prepare_to_guess(job.slot)
         return {job: drafts[job][:count] for job, count in shares.items()}
 
     def _decode(self, counts: dict[Job, int], guesses: dict[Job, list[int]]) -> Decode:
@@ -130,7 +145,10 @@ class Scheduler:
                 self._fail(job, error)
             if guesses:
                 n_right = common_prefix(guesses, job.tokens[n_known:])
-                cache.truncate(job.slot, min(n_known + n_right, job.first_output))
+                cache.settle_guess(job.slot, min(n_known + n_right, job.first_output))
+        if self._began is not None:
+            n_tokens = sum(len(run.tokens) for run in step.runs.values())
+            self._costs.record(n_tokens, time.perf_counter() - self._began)
 
     def _encoded(self, job: Job) -> None:
         if job.source is None:

@@ -3,10 +3,12 @@
 import copy
 import functools
 import hashlib
+import math
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +39,34 @@ class Chunk:
     is_causal: bool
 
 
+class _Tile(NamedTuple):
+    """Idefics 3 and SmolVLM enlarge any image and cut it into tiles, which an overview follows."""
+
+    side: int  # in pixels
+    n_cells: int
+
+    @classmethod
+    def of(cls, metadata: Mapping[str, Any]) -> Self | None:
+        if metadata.get("clip.projector_type") != "idefics3":
+            return None
+        side, patch = metadata["clip.vision.image_size"], metadata["clip.vision.patch_size"]
+        scale = metadata.get("clip.vision.projector.scale_factor") or 1
+        return cls(side, (side // patch // scale) ** 2)
+
+    def within(self, parts: list[int | Chunk], limit: int, side: int) -> list[int | Chunk]:
+        """The overview alone, with its markers, if the tiles are too many or show no more."""
+        places = [index for index, part in enumerate(parts) if isinstance(part, Chunk)]
+        if len(places) > 2 and side > self.side and len(places) * self.n_cells <= limit:
+            return parts
+        return parts[max(places[-1] - 2, 0) :]
+
+
 class Projector:
-    def __init__(self, weights: Weights, path: Path) -> None:
+    def __init__(self, weights: Weights, path: Path, max_tokens: int | None = None) -> None:
+        """`max_tokens` bounds the cells of one image."""
         compat.require("images", "mtmd_init_from_file")
-        damage.check(gguf.read(path, "projector"))
+        damage.check(header := gguf.read(path, "projector"))
+        self._max_tokens, self._tile = max_tokens, _Tile.of(header.metadata)
         self._weights = weights
         self._path, self._stamp = path, stamp(path)
         self._encoding = os_threads.RLock()  # contexts share the projector's output buffer
@@ -62,6 +88,10 @@ class Projector:
             n_threads=system.default_threads(),
             warmup=False,
         )
+        if limit := self._max_tokens:  # which for mtmd does not count an overview
+            struct.image_max_tokens = max(limit - (self._tile.n_cells if self._tile else 0), 1)
+            # The model's own minimum could be above the limit, or be rounded up past it.
+            struct.image_min_tokens = min(-(-struct.image_max_tokens // 4), 64)
         with parent as model, log.errors() as errors:
             pointer = lib.mtmd_init_from_file(os.fsencode(self._path), model, struct)
             if not pointer:
@@ -78,20 +108,32 @@ class Projector:
     def split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
         """The chunks of an RGB image, with the tokens that the model expects around them.
 
-        A chunk whose positions all attend to one another cannot span batches, so the image is
-        scaled down until each fits.
+        The image is scaled down until it is within the limit, and until each chunk whose positions
+        all attend to one another fits a batch.
         """
+        limit, n_before = self._max_tokens or math.inf, 0
         while True:
             parts = in_thread(functools.partial(self._split, np.ascontiguousarray(pixels)))
-            whole = (p.n_cells for p in parts if isinstance(p, Chunk) and not p.is_causal)
-            if (largest := max(whole, default=0)) <= self._capacity:
+            if self._tile and self._max_tokens:
+                parts = self._tile.within(parts, self._max_tokens, max(pixels.shape[:2]))
+            chunks = [part for part in parts if isinstance(part, Chunk)]
+            total = sum(chunk.n_cells for chunk in chunks)
+            largest = max((chunk.n_cells for chunk in chunks if not chunk.is_causal), default=0)
+            if (excess := max(largest / self._capacity, total / limit)) <= 1:
                 return parts
-            if max(pixels.shape[:2]) == 1:
+            if max(pixels.shape[:2]) > 1:
+                pixels = _shrunk(pixels, min(0.97, excess**-0.5) if total != n_before else 0.8)
+                n_before = total
+            elif total > limit:
+                raise ValueError(
+                    f"an image takes at least {total} positions in this model, but "
+                    f"image_max_tokens is {limit}"
+                )
+            else:
                 raise ValueError(
                     f"an image takes at least {largest} positions, which this model must evaluate "
                     f"at once: make the context with n_batch and n_ubatch of {largest} or more"
                 )
-            pixels = _shrunk(pixels, min(0.97, (self._capacity / largest) ** 0.5))
 
     def _split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
         ffi, lib = raw.ffi, raw.lib

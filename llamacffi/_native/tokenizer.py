@@ -1,9 +1,10 @@
 """Text to tokens and back."""
 
+import ctypes
 import functools
 import itertools
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from llamacffi._native.weights import Weights
 from llamacffi._native.wordpiece import WordPiece
 
 _USUAL_LENGTH = 8  # characters; few texts have longer tokens on average
+_USUAL_PIECE = 32  # bytes
 _WORTH_COUNTING = 1 << 16  # characters, up to which an error gives the exact number of tokens
 _MARGIN = 256  # tokens at the end of a text that what follows could change
 
@@ -141,6 +143,44 @@ class Tokenizer:
             self._outputs[token] = None if self.is_eog(token) else output
         return self._outputs[token]
 
+    def texts(self) -> list[bytes]:
+        """The tokens as the file spells them."""
+        with self.resource:
+            return list(map(ctypes.string_at, self._for_each("llama_vocab_get_text")))
+
+    def pieces(self) -> list[bytes]:
+        """What `piece` gives for each token, with control tokens spelt out, but faster."""
+        buffer = ctypes.create_string_buffer(self.size * _USUAL_PIECE)
+        starts = range(0, len(buffer), _USUAL_PIECE)
+        places = map(ctypes.addressof(buffer).__add__, starts)
+        rest = map(itertools.repeat, (_USUAL_PIECE, 0, True))
+        with self.resource:
+            sizes, data = list(self._for_each("llama_token_to_piece", places, *rest)), buffer.raw
+            return [
+                data[at : at + size] if size >= 0 else self.piece(at // _USUAL_PIECE, True)
+                for at, size in zip(starts, sizes, strict=True)
+            ]
+
+    def end_tokens(self) -> list[int]:
+        with self.resource:
+            return list(itertools.compress(range(self.size), self._for_each("llama_vocab_is_eog")))
+
+    def difference(self, other: "Tokenizer") -> str | None:
+        """How their ids differ, apart from the unused ones that pad a vocabulary."""
+        if (own := self.texts()) == (others := other.texts()):
+            return None
+        unused = {*self.unused_tokens, *other.unused_tokens}
+        for token, (one, two) in enumerate(itertools.zip_longest(own, others)):
+            if one != two and token not in unused:
+                if one is None or two is None:
+                    return f"it has {len(others)} tokens, not {len(own)}"
+                return f"its token {token} is {other.name(token)!r}, not {self.name(token)!r}"
+        return None
+
+    @property
+    def unused_tokens(self) -> list[int]:
+        return self._having(raw.lib.LLAMA_TOKEN_ATTR_UNUSED)
+
     @property
     def control_tokens(self) -> list[int]:
         """Those that plain text never gives."""
@@ -204,15 +244,16 @@ class Tokenizer:
 
     @functools.cached_property
     def _attributes(self) -> NDArray[np.int64]:
-        get = interop.quick("llama_vocab_get_attr")
         with self.resource:
-            return np.fromiter(map(get, itertools.repeat(self.address), range(self.size)), np.int64)
+            return np.fromiter(self._for_each("llama_vocab_get_attr"), np.int64)
+
+    def _for_each(self, function: str, *rest: Iterable[object]) -> Iterator[Any]:
+        """Calls `function(vocab, token, ...)` for each token, with no Python in between."""
+        return map(interop.quick(function), itertools.repeat(self.address), range(self.size), *rest)
 
     @functools.cached_property
     def _wordpiece(self) -> WordPiece:
-        get, cast = interop.quick("llama_vocab_get_text"), raw.ffi.cast
-        with self.resource:
-            texts = [interop.text(cast("char *", get(self.address, t))) for t in range(self.size)]
+        texts = [text.decode(errors="replace") for text in self.texts()]
         metadata = self.weights.header.metadata
         unknown = metadata.get("tokenizer.ggml.unknown_token_id", -1)
         if unknown not in range(self.size) and "[UNK]" not in texts:

@@ -180,10 +180,9 @@ def _tokenizer(vocab: Tokenizer) -> "LLTokenizer":
 
     if not vocab.spells_any_text:
         raise ModelError("structured output needs a vocabulary that can spell any text")
-    ends = [token for token in range(vocab.size) if vocab.is_eog(token)]
-    if not ends:
+    if not (ends := vocab.end_tokens()):
         raise ModelError("structured output needs a vocabulary with an end-of-text token")
-    pieces = [vocab.piece(token, special=True) for token in range(vocab.size)]
+    pieces = vocab.pieces()
     for token in {*ends, *vocab.control_tokens}:
         pieces[token] = _SPECIAL + pieces[token]
     tokenizer: LLTokenizer = LLTokenizer.from_llamacpp(  # type: ignore[attr-defined]

@@ -1,5 +1,6 @@
 """The served models, and which one a request reaches."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeAlias
@@ -31,6 +32,8 @@ class Served:
             self.context = given
         if self.ability == "generate":
             self._try_out()
+        elif idle := self.options("template", "draft"):
+            raise ValueError(f"{name} does not generate, so it has no use for a {min(idle)}")
 
     def options(self, *names: str) -> dict[str, Any]:
         return {name: self._options[name] for name in names if name in self._options}
@@ -68,8 +71,10 @@ class Served:
             raise ModelError(f"{self.name} cannot be served:", [*reasons, str(error)]) from None
 
     def _try_out(self) -> None:
-        """A bad option then fails at the start, and the first request finds the template ready."""
+        """A bad option then fails at the start, and the first request finds all prepared."""
         self.context.generate([0], max_tokens=0, **self.options("draft"))
+        with contextlib.suppress(ModelError):  # a vocabulary that takes no constraint
+            self.context.generate([0], max_tokens=0, regex="a")
         try:
             self.model.chat_tokens([{"role": "user", "content": "x"}], **self.options("template"))
         except (ValueError, ModelError):  # the model's own can lack what completions do not need

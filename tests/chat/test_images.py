@@ -1,6 +1,7 @@
 import base64
 import io
 import os
+import pickle
 
 import numpy as np
 import pytest
@@ -34,13 +35,15 @@ def projector():
 
 
 @pytest.mark.real
-def test_a_real_model_names_colours_and_the_cache_tells_images_apart(projector):
+@pytest.mark.parametrize("limit", [64, pytest.param(None, marks=pytest.mark.soak)])
+def test_a_real_model_names_colours_and_the_cache_tells_images_apart(limit, projector):
     def ask(colour):
         question = {"type": "text", "text": "What colour is the circle?"}
         content = [{"type": "image", "image": circle(colour)}, question]
         return context.chat([{"role": "user", "content": content}], max_tokens=12, sampler=GREEDY)
 
-    with Model(models.converted(models.SMOLVLM, "f16"), mmproj=projector) as model:
+    path = models.converted(models.SMOLVLM, "f16")
+    with Model(path, mmproj=projector, image_max_tokens=limit) as model:
         context = model.context(n_ctx=4096)
         red, blue = (job.result() for job in [ask("red"), ask("blue")])
         again = ask("red").result()
@@ -72,6 +75,40 @@ def test_an_image_that_attends_both_ways_is_scaled_to_fit_one_batch(tiny_path, t
     assert model.chat_tokens(messages) == prompt(512)
     with pytest.raises(ValueError, match="n_ubatch"):
         prompt(16)
+
+
+@pytest.mark.skipif(bool(os.environ.get("LLAMACFFI_PREFIX")), reason="older builds lack Gemma 4")
+@pytest.mark.parametrize("kind", ["gemma4uv", "qwen3vl_merger", "idefics3"])
+@pytest.mark.parametrize("limit", [16, 60])
+@pytest.mark.parametrize("shape", [(8, 8, 3), (200, 150, 3), (10, 300, 3)])
+def test_image_max_tokens(kind, limit, shape, tmp_path):
+    messages = [{"role": "user", "content": [{"type": "image", "image": np.ones(shape, np.uint8)}]}]
+    path = tiny_models.write(tmp_path / "m", markers=tiny_models.IMAGE_MARKERS)
+    projector = tiny_models.write_projector(tmp_path / "p", kind)
+    with pickle.loads(pickle.dumps(Model(path, mmproj=projector, image_max_tokens=limit))) as model:
+        context = model.context(n_threads=1)
+        assert 0 < context.chat(messages, max_tokens=1).result().prompt_tokens.count(-1) <= limit
+
+
+def test_a_limit_below_one_tile(tmp_path):
+    path = tiny_models.write(tmp_path / "m", markers=tiny_models.IMAGE_MARKERS)
+    projector = tiny_models.write_projector(tmp_path / "p", "idefics3")
+    part = {"type": "image", "image": np.ones((40, 40, 3), np.uint8)}
+    with pytest.raises(ValueError, match="at least 16 positions"):
+        Model(path, mmproj=projector, image_max_tokens=8).chat_tokens(
+            [{"role": "user", "content": [part]}]
+        )
+
+
+@pytest.mark.real
+def test_an_overview_has_the_markers_that_transformers_gives_it(projector):
+    messages = [{"role": "user", "content": [{"type": "image", "image": circle("blue")}]}]
+    path = models.converted(models.SMOLVLM, "f16")
+    with Model(path, mmproj=projector, image_max_tokens=256) as model:
+        tokens = model.chat_tokens(messages)
+        around = model.vocab.detokenize([token for token in tokens if token >= 0], special=True)
+    assert "<fake_token_around_image><global-img><fake_token_around_image>" in around
+    assert (tokens.count(-1), "<row_" in around) == (64, False)
 
 
 def test_every_form_gives_the_same_pixels(tmp_path):

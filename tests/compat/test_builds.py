@@ -16,6 +16,7 @@ SAFE_LAYER = (
     "tests/context",
     "tests/core/test_lifetimes.py",
     "tests/engine/test_any_load.py",
+    "tests/engine/test_drafting.py",
     "tests/engine/test_reuse.py",
     "tests/model/test_embedding.py",
     "tests/model/test_embedding_jobs.py",

@@ -57,8 +57,6 @@ def test_a_recurrent_model_evaluates_again_where_it_cannot_roll_back(tmp_path):
         context = model.context(n_threads=1)
         context.generate(letters(50), max_tokens=4).result()
         assert context.generate(letters(50)[:40], max_tokens=4).result().n_cached == 0
-        with pytest.raises(ValueError, match="recurrent"):
-            context.generate("a", draft="lookup")
 
 
 def test_a_lone_generation_fills_the_whole_window(any_kind):
@@ -203,10 +201,10 @@ def test_a_short_prompt_finishes_in_the_first_step_of_a_long_one(context, steps)
 def test_an_exception_in_one_jobs_drafter_ends_that_job_alone(context, monkeypatch):
     propose = Lookup.propose
 
-    def faulty(self, jobs):
+    def faulty(self, jobs, payoff):
         if any(job.tokens[0] == 7 for job in jobs):
             raise KeyError("the drafter's own")
-        return propose(self, jobs)
+        return propose(self, jobs, payoff)
 
     monkeypatch.setattr(Lookup, "propose", faulty)
     with paused(context):

@@ -52,7 +52,7 @@ CALLS = [
     (r"vocab.tokenize('\ud800')", "UnicodeEncodeError", "surrogate"),
     (r"vocab.detokenize(vocab.tokenize('a\0b')) == 'a\0b'", "bool", "True"),
     ("vocab.tokenize('', add_special=False)", "list", "[]"),
-    ("vocab.tokenize('a' * (2**30 + 1))", "ValueError", "bytes"),
+    ("vocab.tokenize('a' * (2**30 + 1))", "ValueError", "limit"),
     ("Vocab(no_bytes).tokenize('a?')", "ValueError", "no token for '?'"),
     ("context.score([1, -100])", "ValueError", "-100"),
     ("context.score([1] * 2000)", "ContextFullError", "2000"),

@@ -79,8 +79,7 @@ def test_any_load(each_memory, examples, tmp_path):
         )
         def generate(self, which, back, piece, length, scale, copies):
             self.texts.append(prompt := self.text(which, back, piece))
-            draft = "lookup" if architecture in ("llama", "gemma3") else None
-            options = {"max_tokens": length, "loras": {lora: scale}, "draft": draft}
+            options = {"max_tokens": length, "loras": {lora: scale}, "draft": "lookup"}
             for _ in range(copies):
                 seen = []
 

@@ -166,7 +166,7 @@ def test_common_prefix(shared, one, other):
 
 
 class Guesser:
-    def propose(self, jobs):
+    def propose(self, jobs, payoff):
         return [[*job.reply[:2], 5] for job in jobs]
 
 
@@ -187,7 +187,7 @@ JOBS = st.tuples(st.lists(PIECES, min_size=1, max_size=4), st.integers(1, 20), s
     st.lists(st.one_of(JOBS, JOBS, st.integers(1, 30), st.sampled_from(["abort", "cancel"]))),
 )
 def test_any_load_ends_and_gives_each_token_its_true_history(bench, actions):
-    jobs, drafter = [], Guesser() if bench.memory.can_roll_back else None
+    jobs, drafter = [], Guesser()
     for action in actions:
         match action:
             case (pieces, length, is_adapted):

@@ -17,7 +17,7 @@ class Drafter:
     def __init__(self, length=32, fails_for=None):
         self.length, self.fails_for, self.calls = length, fails_for, []
 
-    def propose(self, jobs):
+    def propose(self, jobs, payoff):
         self.calls.append(len(jobs))
         if any(job.name == self.fails_for for job in jobs):
             raise KeyError("the drafter's own")
@@ -206,3 +206,33 @@ def test_embedding_callers_give_a_text_each_in_turn(lengths, threads, counts):
     ]
     allotted = pooling.allot(jobs, n_tokens=256, n_texts=8)
     assert [allotted.get(job, 0) for job in jobs] == counts
+
+
+@pytest.mark.parametrize("kind", ["attention", "window"])
+@pytest.mark.parametrize("n_slots", [1, 16])
+def test_questions_are_grouped_by_their_document(kind, n_slots):
+    bench = Bench(kind, n_slots=n_slots, n_cells=1500, budget=0 if kind == "attention" else 10**5)
+    for number in range(32):
+        question = text(chr(ord("a") + number), 10)
+        bench.start(number, text("ABCD"[number % 4], 1000) + question, text("R", 5))
+    bench.finish()
+    assert bench.evaluated <= (1.05 if kind == "attention" else 2.1) * (4 * 1000 + 32 * 15)
+
+
+def test_a_job_is_passed_over_a_bounded_number_of_times():
+    bench = Bench(n_slots=1, budget=0)
+    bench.ask(text("A", 100))
+    other = bench.start("other", text("B", 100))
+    for number in range(100):
+        bench.start(number, [*text("A", 100), number + 1])
+    bench.finish()
+    assert other.outcome.done
+    assert [name for step in bench.steps[1:] for name in step].index("other") == 32
+
+
+def test_jobs_with_as_much_in_the_cache_start_in_order():
+    bench = Bench(n_slots=1)
+    for name in "abcd":
+        bench.start(name, text("S", 100) + text(name, 50))
+    bench.finish()
+    assert [name for step in bench.steps for name in step] == list("abcd")

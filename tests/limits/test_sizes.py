@@ -164,7 +164,7 @@ WITHIN = {
     "references in objects": (lambda: references(330, holding), schema),
     "schema depth": (lambda: nested(59, holding), schema),
     "enum": (lambda: {"enum": [f"name {n}" for n in range(20_000)]}, schema),
-    "regex": (lambda: "a?" * 3900, regex),
+    "regex": (lambda: "a?b" * 3900, regex),
     "Lark chain": (lambda: rules(990, '"a" {}'), grammar),
     "Lark terminals": (
         lambda: rules(990, '"a" {}').replace("\nr", "\nR").replace(" r", " R"),

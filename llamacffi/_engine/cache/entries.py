@@ -64,6 +64,7 @@ class Slot:
     rank: Rank = field(default=Rank(False, 0))
     reply_start: int = sys.maxsize
     stops: list[int] = field(default_factory=list)  # where its prefill pauses for a checkpoint
+    before_guess: "Snapshot | None" = None  # for one step, where the memory cannot roll back
     busy: bool = False  # a job is running in it
     reserved: bool = False  # an open Sequence owns it
 

@@ -81,7 +81,7 @@ class PrefixCache:
         self.extend(slot, ())
 
     def release(self, slot: Slot) -> None:
-        slot.busy, slot.rank = False, self._now()
+        slot.busy, slot.rank, slot.before_guess = False, self._now(), None
 
     def pause_at(self, slot: Slot, position: int) -> None:
         """Make `position` one that others can resume from, once `slot` has got there."""
@@ -102,6 +102,19 @@ class PrefixCache:
                 del slot.tokens[length:]
             else:
                 self._rewind(slot, slot.prefix.cut(length))
+
+    def prepare_to_guess(self, slot: Slot) -> None:
+        """Make sure that `settle_guess` can take back what the next step adds."""
+        if not self.can_undo:
+            slot.before_guess = self._snapshot(slot, slot.rank, partial=True)
+
+    def settle_guess(self, slot: Slot, length: int) -> None:
+        """Keep `length` tokens, or else go back to before the step."""
+        before, slot.before_guess = slot.before_guess, None
+        if before and length < len(slot.tokens):
+            self._resume(slot, slot.prefix, Match(len(before.tokens), slot, before))
+        else:
+            self.truncate(slot, length)
 
     def undo(self, slots: list[Slot]) -> None:
         """Drop what a failed call for `slots` left behind."""

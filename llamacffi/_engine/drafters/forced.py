@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from llamacffi._engine.costs import Payoff
 from llamacffi._engine.jobs.job import Job
 
 
 class Forced:
-    def propose(self, jobs: Sequence[Job]) -> list[list[int]]:
+    def propose(self, jobs: Sequence[Job], payoff: Payoff | None) -> list[list[int]]:
         return [list(job.forced) for job in jobs]

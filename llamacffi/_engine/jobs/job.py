@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from llamacffi._engine.cache.entries import Slot
 from llamacffi._engine.cache.landmarks import Landmarks
+from llamacffi._engine.costs import Payoff
 from llamacffi._engine.stats import Counters
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.interop import Floats
@@ -21,8 +22,11 @@ class JobStatus(Enum):
 
 
 class Drafter(Protocol):
-    def propose(self, jobs: Sequence["Job"]) -> list[list[int]]:
-        """For each job, guesses at the tokens that follow its own. It may be asked twice."""
+    def propose(self, jobs: Sequence["Job"], payoff: Payoff | None) -> list[list[int]]:
+        """For each job, guesses at the tokens that follow its own. It may be asked twice.
+
+        There is no `payoff` until a few steps have been timed.
+        """
 
 
 class Job:
@@ -49,6 +53,8 @@ class Job:
     slot: Slot
     n_resumed = 0  # tokens that its slot had from the cache
     n_shared = 0  # cells that it has in common with an older running job
+    n_passed = 0  # times that another has started while it was first in the queue
+    blocks: Sequence[int] | None = None  # hashes of its prompt
     last_turn = 0  # when its adapters were last in use
 
     def __init__(self, tokens: list[int], outcome: Outcome[Any]) -> None:

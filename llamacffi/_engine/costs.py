@@ -1,0 +1,129 @@
+"""What a step costs, and so how many guesses are worth checking."""
+
+import bisect
+import itertools
+import math
+import operator
+import statistics
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+_KEPT = 15  # timings of each size
+_TRUSTED = 2  # timings, below which a size gets the benefit of the doubt
+_DRIFT = 0.3  # how fast all sizes follow the machine's speed and the context's length
+_SPAN = 8  # tokens over which the cost of one more is taken
+
+
+class Costs:
+    """The seconds of a step by its number of tokens, as measured.
+
+    No formula would do: on some CPUs 4 tokens cost less than 3.
+    """
+
+    def __init__(self) -> None:
+        self._scale = 1.0
+        self._timings: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=_KEPT))
+        self._medians: dict[int, float] = {}  # like the timings, in units of the scale
+        self._trusted: list[int] = []
+
+    @property
+    def largest(self) -> int:
+        """The largest size that is known, or 0."""
+        return self._trusted[-1] if self._trusted else 0
+
+    def record(self, n_tokens: int, seconds: float) -> None:
+        timings = self._timings[n_tokens]
+        if len(timings) >= _TRUSTED:
+            self._scale *= min(max(seconds / self(n_tokens), 0.5), 2) ** _DRIFT
+        timings.append(max(seconds, 1e-9) / self._scale)
+        self._medians[n_tokens] = statistics.median_low(timings)
+        if len(timings) == _TRUSTED:
+            bisect.insort(self._trusted, n_tokens)
+
+    def __call__(self, n_tokens: int) -> float:
+        """0 until something is known, so that it gets tried."""
+        sizes, medians = self._trusted, self._medians
+        at = bisect.bisect_left(sizes, n_tokens)
+        if not sizes or (at < len(sizes) and sizes[at] == n_tokens):
+            return self._scale * medians.get(n_tokens, 0)
+        low, high = (sizes[at - 1], sizes[at]) if 0 < at < len(sizes) else (sizes[0], sizes[-1])
+        if low == high or not at:  # between a GPU's constant and a CPU's proportion
+            guess = medians[low] * math.sqrt(n_tokens / low)
+        else:
+            slope = (medians[high] - medians[low]) / (high - low)
+            guess = medians[high] + (max(slope, 0) if n_tokens > high else slope) * (
+                n_tokens - high
+            )
+        return self._scale * min(guess, medians.get(n_tokens, guess))
+
+
+class Odds:
+    """How often guesses of one kind are right, lately. With few seen, it is near the prior."""
+
+    def __init__(self, weight: float, memory: int) -> None:
+        self._weight, self._decay = weight, 1 - 1 / memory
+        self._right = self._seen = 0.0
+
+    def record(self, is_right: bool) -> None:
+        self.age()
+        self._right += is_right
+        self._seen += 1
+
+    def age(self, count: int = 1) -> None:
+        self._right *= self._decay**count
+        self._seen *= self._decay**count
+
+    def __call__(self, prior: float) -> float:
+        return (self._right + self._weight * prior) / (self._seen + self._weight)
+
+
+class Payoff:
+    """The terms of one step. A draft is given as each guess's chance, if those before are right."""
+
+    def __init__(self, costs: Costs, n_tokens: int, n_streams: int, *, can_undo: bool) -> None:
+        """The step has `n_tokens` without guesses. Where it cannot undo, a miss is paid twice."""
+        self._costs, self._n_tokens, self._n_streams = costs, n_tokens, n_streams
+        self.seconds = costs(n_tokens)
+        self._room = (
+            2 * max(costs.largest, n_tokens) - n_tokens
+        )  # so that a wrong hope costs little
+        dearer = costs(n_tokens + _SPAN) / self.seconds - 1
+        self._redo = 0 if can_undo else n_streams * max(dearer, 0) / _SPAN  # in tokens gained
+
+    def speedup(self, chance: float, drafting: Sequence[float], n_jobs: int) -> float:
+        """The best that drafts of one length can do. `drafting` is the time for each length."""
+        gains = itertools.accumulate(self._gains([chance] * len(drafting)))
+        rates = (
+            (self._n_streams + n_jobs * gain)
+            / (self._costs(self._n_tokens + n_jobs * length) + own)
+            for length, (gain, own) in enumerate(zip(gains, drafting, strict=True), 1)
+            if n_jobs * length <= self._room
+        )
+        return max(rates) * self.seconds / self._n_streams
+
+    def worth(self, seconds: float, speedup: float) -> float:
+        """The tokens that other steps would make in that time."""
+        return seconds * speedup * self._n_streams / self.seconds
+
+    def best(self, drafts: Sequence[Sequence[float]], speedup: float) -> tuple[float, list[int]]:
+        """How many guesses of each draft to check, after the tokens that this gains on balance."""
+        guesses = [(g, job) for job, chances in enumerate(drafts) for g in self._gains(chances)]
+        guesses.sort(key=operator.itemgetter(0), reverse=True)
+        best, count, total = 0.0, 0, 0.0
+        for number, (gain, _) in enumerate(guesses[: self._room], 1):
+            total += gain
+            extra = max(self._costs(self._n_tokens + number) - self.seconds, 0)
+            if (balance := total - self.worth(extra, speedup)) > best:
+                best, count = balance, number
+        counts = [0] * len(drafts)
+        for _, job in guesses[:count]:
+            counts[job] += 1
+        return best, counts
+
+    def _gains(self, chances: Sequence[float]) -> list[float]:
+        """What each guess adds, on average. They never rise, so the best come first."""
+        gains, reached = [], 1.0
+        for place, chance in enumerate(chances, 1):
+            gains.append(reached * (chance - (1 - chance) * place * self._redo))
+            reached *= chance
+        return list(itertools.accumulate(gains, min))

@@ -1,0 +1,131 @@
+"""A draft model's native context, which follows the jobs of a larger model's."""
+
+import math
+import time
+import weakref
+from collections.abc import Mapping
+from typing import Any
+
+from llamacffi._base.errors import ModelError
+from llamacffi._engine import batching
+from llamacffi._engine.cache.entries import Prefix, Slot, common_prefix, packed
+from llamacffi._engine.cache.landmarks import Landmarks
+from llamacffi._engine.cache.prefixes import PrefixCache
+from llamacffi._engine.costs import Costs
+from llamacffi._engine.jobs.job import Job
+from llamacffi._native import sizing
+from llamacffi._native.batches import Run
+from llamacffi._native.decoder import Decoder, Status
+from llamacffi._native.memory import Memory
+from llamacffi._native.resource import Resource
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._sampling.logits import LogSoftmax, argmax
+
+_SHARED = ("n_ctx", "n_seq_max", "n_batch", "n_ubatch", "n_threads", "n_threads_batch")
+_CATCH_UP = 128  # tokens in a step, during which every stream waits
+
+
+class NativeGuesser:
+    """A job has the sequence of its own slot's number. Like an `Engine`, it keeps no `Weights`."""
+
+    def __init__(
+        self, draft: Tokenizer, target: Tokenizer, settings: Mapping[str, Any], owner: Resource[Any]
+    ) -> None:
+        """`settings` and `owner` are those of the context that it drafts for."""
+        weights = draft.weights
+        if difference := target.difference(draft):
+            raise ModelError(f"the draft model has another vocabulary: {difference}")
+        if weights.has_encoder or target.weights.has_encoder:
+            raise ModelError("a draft model does not work with encoder-decoder models")
+        if not weights.can_roll_back:
+            raise ModelError("a draft model must take tokens back, which a recurrent one cannot")
+        shared = {name: settings[name] for name in (*_SHARED, "kv_unified") if name in settings}
+        self._decoder = decoder = Decoder(
+            weights.resource, sizing.settings(weights, shared), is_remote=bool(weights.devices)
+        )
+        with owner:
+            tie = Resource(
+                "context",
+                decoder.resource,
+                lambda own: own.close(wait=False),
+                owner,
+                survives_fork=False,
+            )
+        tie.close_with(self)
+        self.costs = Costs()
+        self._cache = PrefixCache(Memory(decoder, weights, unified=shared["kv_unified"]), 0)
+        self._window = min(decoder.n_ctx, weights.n_ctx_train)
+        self._n_vocab, self._n_common = draft.size, min(draft.size, target.size)
+        self._softmax = LogSoftmax(self._n_common)
+        self._followed: dict[Slot, tuple[weakref.ref[Job], int]] = {}  # and the tokens that are its
+
+    def n_behind(self, job: Job) -> int | None:
+        if job.images or len(job.tokens) >= self._window:
+            return None
+        with self._open():
+            slot = self._sync(job)
+        is_known = max(job.tokens[len(slot.tokens) :]) < self._n_common
+        return len(job.tokens) - len(slot.tokens) if is_known else None
+
+    def guess(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
+        began, decoder, cache = time.perf_counter(), self._decoder, self._cache
+        unseen: dict[Job, list[int]] = {}
+        for job in sorted(drafts, key=lambda job: job.slot.id):
+            n_seen = len(cache.slots[job.slot.id].tokens)
+            if len(job.tokens) + len(drafts[job]) < self._window:
+                unseen[job] = job.tokens[n_seen:] + drafts[job][max(n_seen - len(job.tokens), 0) :]
+        budget = min(decoder.capacity, max(_CATCH_UP, 2 * len(unseen)))
+        shares = batching.share({job: len(tokens) for job, tokens in unseen.items()}, budget)
+        runs = {
+            job: Run(
+                job.slot.id, len(cache.slots[job.slot.id].tokens), tokens[:n], n == len(tokens)
+            )
+            for job, tokens in unseen.items()
+            if (n := shares.get(job))
+        }
+        guesses = {}
+        with self._open():
+            if not (runs and self._decode(list(runs.values()))):
+                return {}
+            if ready := [job for job, run in runs.items() if run.n_outputs]:
+                for job, row in zip(ready, decoder.logits(len(ready), self._n_vocab), strict=True):
+                    best = self._softmax(row[: self._n_common], argmax(row[: self._n_common]))
+                    guesses[job] = best.token, math.exp(best.logprob)
+        self.costs.record(sum(shares.values()), time.perf_counter() - began)
+        return guesses
+
+    def _open(self) -> Resource[Any]:
+        if self._decoder.resource.closed:
+            raise ValueError("the draft model is closed")
+        return self._decoder.resource
+
+    def _sync(self, job: Job) -> Slot:
+        """Drop wrong guesses, or for a new job take what any sequence has of its tokens."""
+        cache, slot, tokens = self._cache, self._cache.slots[job.slot.id], job.tokens
+        followed, n_known = self._followed.get(slot, (None, 0))
+        if followed and followed() is job:
+            start = min(n_known, len(slot.tokens))
+            n_right = common_prefix(slot.tokens[start:], packed(tokens[start:-1]))
+            cache.truncate(slot, start + n_right)
+        else:
+            cache.acquire(Prefix((), packed(tokens)), len(tokens) - 1, Landmarks(), home=slot)
+        cache.release(slot)
+        self._followed[slot] = weakref.ref(job), min(len(slot.tokens), len(tokens) - 1)
+        return slot
+
+    def _decode(self, runs: list[Run]) -> bool:
+        cache, slots = self._cache, [self._cache.slots[run.sequence] for run in runs]
+        status = None
+        for slot in slots:
+            slot.busy = True
+        try:
+            self._decoder.arm()
+            while (status := self._decoder.decode(runs)) is Status.FULL and cache.evict():
+                pass
+        finally:
+            if status not in (Status.OK, Status.FULL):
+                cache.undo(slots)
+            for slot, run in zip(slots, runs, strict=True):
+                cache.extend(slot, run.tokens if status is Status.OK else ())
+                cache.release(slot)
+        return status is Status.OK

@@ -1,0 +1,122 @@
+"""Speculative decoding with a draft model: which jobs it guesses for, and how far."""
+
+import itertools
+import statistics
+import weakref
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from llamacffi._engine.costs import Costs, Odds, Payoff
+from llamacffi._engine.jobs.job import Job
+
+_LONGEST = 16
+_FIRST_CHANCE = 0.85  # what a draft model is taken to get right until it has been tried
+_MARGIN = 1.04  # a smaller speedup is within the error of the timings
+_HORIZON = 512  # tokens that a job with no lower limit is expected to make
+_BANDS = 8  # of the draft model's confidence
+
+
+class Guesser(Protocol):
+    """A draft model's context."""
+
+    costs: Costs  # of its own steps
+
+    def n_behind(self, job: Job) -> int | None:
+        """How many of the job's tokens it has yet to evaluate, or `None` if it cannot follow."""
+
+    def guess(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
+        """One step. For each job that it has caught up with, a next token and its probability."""
+
+
+@dataclass
+class _Record:
+    """How the draft model has done on one job."""
+
+    overall: Odds = field(default_factory=lambda: Odds(12, 32))
+    by_band: dict[int, Odds] = field(default_factory=lambda: defaultdict(lambda: Odds(8, 64)))
+    start: int = 0  # the position of the latest draft
+    tokens: list[int] = field(default_factory=list)
+    bands: list[int] = field(default_factory=list)
+
+
+class DraftModel:
+    """Guesses for all its jobs in one batch, a token at a time, for as long as that pays."""
+
+    def __init__(self, guesser: Guesser) -> None:
+        self._guesser = guesser
+        self._records: weakref.WeakKeyDictionary[Job, _Record] = weakref.WeakKeyDictionary()
+        self._shared = _Record(Odds(8, 256), defaultdict(lambda: Odds(4, 256)))
+
+    def propose(self, jobs: Sequence[Job], payoff: Payoff | None) -> list[list[int]]:
+        chances = {job: self._review(job) for job in jobs}
+        speedup, chosen = self._choose(chances, payoff) if payoff else (1.0, [])
+        if not (payoff and chosen):
+            return [[] for _ in jobs]
+        odds: dict[Job, list[float]] = {job: [] for job in chosen}
+        while chosen:
+            guesses = self._guesser.guess({job: self._records[job].tokens for job in chosen})
+            for job, (token, probability) in guesses.items():
+                odds[job].append(self._add(job, token, probability))
+            unfinished = [j for j in guesses if len(odds[j]) < min(_LONGEST, j.max_guesses())]
+            chosen = self._worth_more({j: chances[j] for j in unfinished}, odds, payoff, speedup)
+        counts = dict(zip(odds, payoff.best(list(odds.values()), speedup)[1], strict=True))
+        return [self._records[job].tokens[: counts.get(job, 0)] for job in jobs]
+
+    def _review(self, job: Job) -> float:
+        """Learn from the job's last draft. Gives the chance that a next guess is right."""
+        shared = self._shared
+        if not (record := self._records.get(job)):
+            record = self._records[job] = _Record()
+            shared.overall.age(16)  # so that a draft model that was given up on is tried again
+        actual = job.tokens[record.start : record.start + len(record.tokens)]
+        for guess, band, token in zip(record.tokens, record.bands, actual, strict=False):
+            for own in (record, shared):
+                own.overall.record(guess == token)
+                own.by_band[band].record(guess == token)
+            if guess != token:
+                break
+        if not record.tokens:
+            record.overall.age()
+        record.start, record.tokens, record.bands = len(job.tokens), [], []
+        return record.overall(shared.overall(_FIRST_CHANCE))
+
+    def _add(self, job: Job, token: int, probability: float) -> float:
+        """Gives the guess's chance, by how others fared that the model was as sure of."""
+        record, band = self._records[job], min(int(probability * _BANDS), _BANDS - 1)
+        record.tokens.append(token)
+        record.bands.append(band)
+        return record.by_band[band](self._shared.by_band[band](0.4 + 0.6 * (band + 0.5) / _BANDS))
+
+    def _choose(self, chances: dict[Job, float], payoff: Payoff) -> tuple[float, list[Job]]:
+        """The speedup to expect, and the jobs for which it outweighs catching up."""
+        guesser, costs = self._guesser, self._guesser.costs
+        drafting = [costs(len(chances)) * length for length in range(1, _LONGEST + 1)]
+        speedup = payoff.speedup(statistics.fmean(chances.values()), drafting, len(chances))
+        if speedup < _MARGIN:
+            return 1.0, []
+        saving = payoff.seconds * (1 - 1 / speedup) / len(chances)  # for each token of a job
+        chosen = []
+        for job in chances:
+            if (n_left := min(job.max_guesses(), _HORIZON)) and (lag := guesser.n_behind(job)):
+                chosen += [job] * (lag <= _LONGEST or costs(lag) < n_left * saving)
+        return speedup, chosen
+
+    def _worth_more(
+        self,
+        chances: dict[Job, float],
+        odds: dict[Job, list[float]],
+        payoff: Payoff,
+        speedup: float,
+    ) -> list[Job]:
+        """The jobs to guess further for. It looks several steps ahead, as costs rise unevenly."""
+        so_far, _ = payoff.best(list(odds.values()), speedup)
+        step = payoff.worth(self._guesser.costs(len(chances)), speedup)
+        for n_steps in (1, 2, 4, 8) if chances else ():
+            longer = [own + [chances.get(job, 0)] * n_steps for job, own in odds.items()]
+            balance, counts = payoff.best(longer, speedup)
+            if balance - n_steps * step > so_far:
+                grows = (count > len(own) for count, own in zip(counts, odds.values(), strict=True))
+                return [job for job in itertools.compress(odds, grows) if job in chances]
+        return []
