@@ -232,6 +232,14 @@ def test_structured_output(server, stream):
         jsonschema.validate(json.loads(text), SCHEMA)
 
 
+def test_json_mode_allows_any_object(server, thinker, monkeypatch):
+    text = '{"a": [1, {"b": null}]}'
+    dictate(monkeypatch, thinker, text[1:])  # the brace is forced
+    shape = {"type": "json_object"}
+    assert chat(server, False, response_format=shape).choices[0].message.content == text
+    assert respond(server, False, text={"format": shape}).output_text == text
+
+
 def test_stop_strings(server, thinker, stream, monkeypatch):
     dictate(monkeypatch, thinker, "one two END three")
     choice = chat(server, stream, stop=["never", " END"]).choices[0]

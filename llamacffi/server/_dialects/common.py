@@ -10,7 +10,7 @@ from llamacffi.server._errors import RequestError
 from llamacffi.server._wire import Json, dumps
 
 NO_CHANCE = -9999.0  # JSON has no infinity
-ANY_OBJECT = {"type": "object"}
+ANY_OBJECT = {"type": "object", "additionalProperties": True}
 
 
 def token_text(vocab: Vocab, token: int) -> str:

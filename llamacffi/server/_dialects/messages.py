@@ -225,7 +225,13 @@ class _Writer(Writer):
     def __init__(self, served: Served, task: Task) -> None:
         super().__init__(served, task)
         self._id, self._blocks = new_id("msg_"), common.Blocks()
-        self._n_prompt = task.count(served) if task.body.stream else 0  # the first event has it
+        self._n_prompt = 0
+
+    def start(self) -> Writer:
+        super().start()
+        if self.task.body.stream:  # the first event has the count
+            self._n_prompt = self.task.count(self.served)
+        return self
 
     def opening(self) -> Iterator[Frame]:
         yield {"type": "message_start", "message": self._message(_usage(self._n_prompt, 0, 0))}
