@@ -1,5 +1,6 @@
 """How large each input may be. docs/limits.md lists these, and a test holds it to them."""
 
+import functools
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -29,17 +30,18 @@ def check(what: str, count: int, limit: int, unit: str) -> None:
 
 def walk(name: str, data: object) -> Iterator[Any]:
     """Each value and key in JSON-like `data`, raising if they are too many or too deep."""
-    level, count = [data], 1
+    level: list[Any] = [data]
+    count = 1
     for _ in range(DEPTH + 1):
         yield from level
         deeper: list[Any] = []
         for value in level:
-            if isinstance(value, str):
-                continue
-            if isinstance(value, list | tuple | Mapping):
-                if (count := count + len(value)) > VALUES:
-                    raise ValueError(f"{name} has more than {VALUES:,} values")
-                deeper += [*value, *value.values()] if isinstance(value, Mapping) else value
+            if (is_mapping := _is_mapping(value.__class__)) is not None:
+                deeper += value
+                deeper += value.values() if is_mapping else ()
+                if count + len(deeper) > VALUES:
+                    raise ValueError(f"{name} has more than {VALUES:,} keys and values")
+        count += len(deeper)
         if not (level := deeper):
             return
     raise _too_deep(name)
@@ -58,6 +60,12 @@ def loads(name: str, text: str) -> Any:
         raise _too_deep(name) from None
     characters(name, data)
     return data
+
+
+@functools.lru_cache
+def _is_mapping(kind: type) -> bool | None:
+    """`None` for what is no container. Asking an abstract class about each value is slow."""
+    return issubclass(kind, Mapping) if issubclass(kind, list | tuple | Mapping) else None
 
 
 def _too_deep(name: str) -> ValueError:

@@ -11,11 +11,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-with (
-    __import__("atheris").instrument_imports(["llamacffi"])
-    if __name__ == "__main__"
-    else (contextlib.nullcontext())
-):
+instrumented = contextlib.nullcontext()
+if __name__ == "__main__":
+    import atheris
+
+    instrumented = atheris.instrument_imports(["llamacffi"])
+
+with instrumented:
     import llamacffi
     from llamacffi._chat.parsing import whole  # noqa: F401
     from llamacffi._cli import inputs
@@ -23,8 +25,7 @@ with (
     from llamacffi._native import damage, gguf
     from llamacffi._sampling import bounds
     from llamacffi._sampling.gbnf import lark
-
-from tests.support import SOURCE, tiny
+    from tests.support import SOURCE, tiny
 
 _scratch = tempfile.TemporaryDirectory()
 _FOLDER = Path(_scratch.name)
@@ -99,8 +100,6 @@ def seeds(name):
 TARGETS = {target.__name__: target for target in (reply, grammar, header, state, lines)}
 
 if __name__ == "__main__":
-    import atheris
-
     (corpus := _FOLDER / "corpus").mkdir()
     for index, seed in enumerate(seeds(sys.argv[1])):
         (corpus / str(index)).write_bytes(seed)

@@ -99,7 +99,7 @@ PAST = {
     "schema that doubles": (
         lambda: nested(50, lambda inner: {"anyOf": [inner, inner]}),
         schema,
-        "ValueError.*2,000,000 values",
+        "ValueError.*2,000,000 keys and values",
     ),
     "schema size": (lambda: {"const": "a" * 10**7}, schema, "ValueError.*limit is 1,000,000"),
     "properties": (
