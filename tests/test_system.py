@@ -1,5 +1,7 @@
 import os
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from llamacffi._base import system
@@ -38,14 +40,19 @@ TOPOLOGY = "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
         (V1 | {"sys/fs/cgroup/cpu/cpu.cfs_quota_us": "300000"}, 3),
         (V1 | {"sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1"}, 16),
         ({TOPOLOGY.format(n): f"{n % 8},{n % 8 + 8}" for n in range(16)}, 8),
+        (
+            {TOPOLOGY.format(n): str(n // 2) for n in range(8)}
+            | {"sys/devices/cpu_core/cpus": "0-7"},
+            4,
+        ),
     ],
 )
 def test_threads_follow_affinity_quota_and_cores(files, threads, tmp_path):
     assert system.default_threads(machine(tmp_path, files)) == threads
 
 
-def test_memory_follows_the_system_and_the_cgroup(tmp_path):
-    machine(tmp_path, {"proc/meminfo": f"MemTotal: 1 kB\nMemAvailable: {8 * GIB // 1024} kB\n"})
+def test_memory_follows_the_system_and_the_cgroup(tmp_path, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=8 * GIB))
     assert system.available_memory(tmp_path) == 8 * GIB
     group = "sys/fs/cgroup/pod"
     machine(

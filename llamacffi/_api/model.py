@@ -21,7 +21,7 @@ from llamacffi._base.files import StrPath, to_path
 from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.embedder import Embedder
 from llamacffi._loader import compat
-from llamacffi._native import gguf, options
+from llamacffi._native import devices, fitting, gguf, options
 from llamacffi._native.adapters import Adapter
 from llamacffi._native.interop import Floats
 from llamacffi._native.projector import Projector
@@ -45,6 +45,9 @@ class Model(Handle[Weights]):
     `rpc` lists `"host:port"` workers to spread the layers over. `progress` is called with the
     fraction loaded, and cancels by raising. Other keywords are fields of `llama_model_params`.
 
+    With a GPU and no `n_gpu_layers`, as much is offloaded as fits. `n_cpu_moe` keeps the experts of
+    that many layers on the CPU.
+
     A model pickles as the arguments that load it again.
     """
 
@@ -56,11 +59,11 @@ class Model(Handle[Weights]):
         rpc: Iterable[str] = (),
         progress: Progress | None = None,
         image_max_tokens: int | None = None,
+        n_cpu_moe: int | None = None,
         **model_params: "Unpack[llama_model_params]",
     ) -> None:
         compat.require_safe_layer()
-        pointers = ("devices", "tensor_split", "kv_overrides")
-        fields = options.check("Model()", "llama_model_params", model_params, pointers)
+        fields = options.for_model("Model()", model_params)
         rpc = checks.items("rpc", rpc)
         if image_max_tokens is not None:
             image_max_tokens = checks.integer("image_max_tokens", image_max_tokens, 1, 1 << 16)
@@ -73,7 +76,11 @@ class Model(Handle[Weights]):
         path = hub.model_file(source)
         projector = None if mmproj is None or mmproj is False else hub.projector_file(mmproj)
 
-        self._inner = Weights(gguf.read(path, "model"), fields, rpc, progress)
+        header, chosen = gguf.read(path, "model"), devices.choose(fields, rpc)
+        split = fitting.split(header, fields, chosen, n_cpu_moe)
+        is_named = bool(rpc or fields.keys() & {"devices", "main_gpu", "tensor_split"})
+        fitting.check(header, split, chosen, is_asked_for=is_named and "n_gpu_layers" not in fields)
+        self._inner = Weights(header, fields, chosen, split, progress)
         try:
             tokenizer = Tokenizer(self._inner)
             self._projector = (
@@ -90,6 +97,7 @@ class Model(Handle[Weights]):
         self._recipe: dict[str, Any] = {
             "mmproj": projector and str(mmproj if hub.is_name(mmproj) else projector),
             "rpc": rpc,
+            "n_cpu_moe": n_cpu_moe,
             "image_max_tokens": image_max_tokens,
             **{k: int(v) if isinstance(v, IntEnum) else v for k, v in model_params.items()},
         }

@@ -1,6 +1,7 @@
 """The safe layer's public names."""
 
 from llamacffi._api.context import Context
+from llamacffi._api.estimate import MemoryEstimate, estimate_memory
 from llamacffi._api.generation import Generation
 from llamacffi._api.lora import Lora
 from llamacffi._api.model import Model
@@ -20,6 +21,7 @@ __all__ = [
     "Event",
     "Generation",
     "Lora",
+    "MemoryEstimate",
     "Model",
     "Result",
     "Sampler",
@@ -29,6 +31,7 @@ __all__ = [
     "ToolCall",
     "Vocab",
     "convert",
+    "estimate_memory",
     "parse_reply",
     "quantize",
 ]

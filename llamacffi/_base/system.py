@@ -3,6 +3,7 @@
 import ctypes
 import math
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,25 +15,21 @@ def usable_cpus(root: Path = Path("/")) -> int:
 
 
 def default_threads(root: Path = Path("/")) -> int:
-    """One for each usable physical core: a core's second thread only slows generation."""
-    topology = "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
-    cores = {_read(root / topology.format(cpu)) or cpu for cpu in _affinity()}
-    return min(len(cores), usable_cpus(root))
+    """One for each usable performance core. A step waits for its slowest thread."""
+    return min(_performance_cores(root), usable_cpus(root))
 
 
-def available_memory(root: Path = Path("/")) -> int | None:
-    """The bytes that can be allocated without swapping or being killed, if the system tells."""
-    limits = []
-    if kilobytes := _entry(root / "proc/meminfo", "MemAvailable:"):
-        limits.append(kilobytes * 1024)
-    elif "SC_PHYS_PAGES" in getattr(os, "sysconf_names", ()):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+def available_memory(root: Path = Path("/")) -> int:
+    """The bytes that can be allocated without swapping or being killed."""
+    import psutil
+
+    limits: list[int] = [psutil.virtual_memory().available]
     for group in _cgroups(root, "memory"):
         limit = _read(group / "memory.max") or _read(group / "memory.limit_in_bytes")
         if limit.isdigit():
             used = _entry(group / "memory.stat", "anon") or _entry(group / "memory.stat", "rss")
             limits.append(int(limit) - used)
-    return min(limits, default=None)
+    return max(min(limits), 1)
 
 
 def return_freed_memory() -> None:
@@ -44,7 +41,31 @@ def return_freed_memory() -> None:
 def _affinity() -> set[int]:
     if hasattr(os, "sched_getaffinity"):
         return os.sched_getaffinity(0)
-    return set(range(os.cpu_count() or 1))
+    import psutil
+
+    own = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none
+    return set(own() if own else range(os.cpu_count() or 1))
+
+
+def _performance_cores(root: Path) -> int:
+    """psutil counts physical cores, but knows neither their kinds nor which a mask leaves."""
+    if sys.platform == "linux":
+        cpus, topology = _affinity(), "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
+        ranges = re.findall(r"(\d+)(?:-(\d+))?", _read(root / "sys/devices/cpu_core/cpus"))
+        fast = {cpu for low, high in ranges for cpu in range(int(low), int(high or low) + 1)}
+        return len({_read(root / topology.format(cpu)) or cpu for cpu in cpus & fast or cpus})
+    import psutil
+
+    return _apple_performance_cores() or psutil.cpu_count(logical=False) or os.cpu_count() or 1
+
+
+def _apple_performance_cores() -> int:
+    count = ctypes.c_int32()
+    if sys.platform == "darwin":
+        size, name = ctypes.c_size_t(ctypes.sizeof(count)), b"hw.perflevel0.physicalcpu"
+        ask = ctypes.CDLL(None).sysctlbyname
+        ask(name, ctypes.byref(count), ctypes.byref(size), None, ctypes.c_size_t())
+    return count.value
 
 
 def _quotas(root: Path) -> Iterator[float]:

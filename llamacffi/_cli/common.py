@@ -11,7 +11,7 @@ from llamacffi._cli import inputs
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
 
-_FOR_IMAGES = ("mmproj", "image_max_tokens")
+_OWN = ("mmproj", "image_max_tokens", "n_cpu_moe")  # the options of the main model alone
 _SWITCH = {"on": True, "off": False}
 _SAMPLER_FLAGS = {
     "temperature": (float, "0 is greedy"),
@@ -44,7 +44,10 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 def add_loading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("hardware")
     group.add_argument("--n-threads", type=int, metavar="N", help="default: the usable cores")
-    group.add_argument("--n-gpu-layers", type=int, metavar="N", help="default: all, with a GPU")
+    group.add_argument("--n-gpu-layers", type=int, metavar="N", help="default: as many as fit")
+    group.add_argument(
+        "--n-cpu-moe", type=int, metavar="N", help="layers whose experts stay behind"
+    )
     group.add_argument("--rpc", action="append", metavar="HOST:PORT", help="a worker; repeatable")
 
 
@@ -132,7 +135,7 @@ def user_message(text: str, images: list[str]) -> dict[str, Any]:
 
 def load_model(arguments: argparse.Namespace, other: str | None = None) -> Model:
     """The command's model, or an `other` on the same hardware."""
-    options = given(arguments, "n_gpu_layers", "rpc", *([] if other else _FOR_IMAGES))
+    options = given(arguments, "n_gpu_layers", "rpc", *([] if other else _OWN))
     with _progress_bar() as progress:
         return Model(other or arguments.model, progress=progress, **options)
 

@@ -1,9 +1,10 @@
 """`llamacffi tokenize` and `llamacffi info`, which load no weights."""
 
 import argparse
+import dataclasses
 import textwrap
 
-from llamacffi import Vocab
+from llamacffi import Vocab, estimate_memory
 from llamacffi._artifacts import hub
 from llamacffi._cli import common, inputs, output
 from llamacffi._native import gguf
@@ -19,6 +20,8 @@ def register(commands: common.Commands) -> None:
 
     parser = common.add_command(commands, "info", info)
     common.add_model(parser)
+    parser.add_argument("--n-ctx", type=int, metavar="N", help="add the memory for this window")
+    common.add_loading(parser)
     common.add_json(parser)
 
 
@@ -49,10 +52,19 @@ def info(arguments: argparse.Namespace) -> None:
         "bytes": sum(file.stat().st_size for file in header.files),
         "tensors": len(header.tensors),
     }
+    memory: dict[str, int] = {}
+    if options := common.given(arguments, "n_ctx", "n_gpu_layers", "n_cpu_moe", "rpc", "n_threads"):
+        estimate = estimate_memory(header.files[0], **options)
+        memory = {"total": estimate.total} | dataclasses.asdict(estimate)
     if arguments.json:
-        output.write_json(facts | {"metadata": header.metadata})
+        output.write_json(
+            facts | ({"memory": memory} if memory else {}) | {"metadata": header.metadata}
+        )
         return
-    rows = facts | header.metadata
+    sizes = {
+        key: n if key.startswith("n_") else f"{n / 2**20:,.1f} MiB" for key, n in memory.items()
+    }
+    rows = facts | {f"memory.{key}": size for key, size in sizes.items()} | header.metadata
     width = max(map(len, rows))
     for key, value in rows.items():
         text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

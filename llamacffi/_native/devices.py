@@ -2,16 +2,17 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from llamacffi import _loader, raw
+from llamacffi import _loader, params, raw
 from llamacffi._base import checks
 from llamacffi._base.errors import LibraryError
 from llamacffi._loader import compat, dynamic, log
 from llamacffi._native import interop
 
 _CONNECT_SECONDS = 5
+_MARGIN = 1 << 30  # bytes of each device
 _DRIVERS = {"CUDA": "NVIDIA's", "HIP": "AMD's", "ROCm": "AMD's"}
 _registered: set[str] = set()
 
@@ -42,16 +43,40 @@ def idle_backends() -> dict[str, str]:
     }
 
 
-def choose(names: Sequence[str] | None, rpc: Sequence[str]) -> list[Any]:
-    """RPC workers first, as llama.cpp orders them, then the named or else all local devices."""
-    local = {interop.text(raw.lib.ggml_backend_dev_name(d)): d for d in accelerators()}
-    names = list(local) if names is None else checks.items("devices", names)
+def choose(fields: Mapping[str, Any], rpc: Sequence[str]) -> list[Any]:
+    """RPC workers first, as llama.cpp orders them, then the named or else the usual devices."""
+    local = {_name(device): device for device in accelerators()}
+    given = fields.get("devices")
+    names = list(map(_name, _usual())) if given is None else checks.items("devices", given)
     if unknown := [name for name in names if name not in local]:
         others = f"there are: {', '.join(local) or 'none'}"
         raise ValueError(
             "; ".join([f"there is no GPU {unknown[0]!r}", others, *idle_backends().values()])
         )
     return [device for worker in rpc for device in _connect(worker)] + [local[n] for n in names]
+
+
+def room(devices: Sequence[Any]) -> int:
+    """The bytes to plan with. Drivers and other programs need some of what is free."""
+    amounts = [free_memory([device]) for device in devices]
+    return sum(free - min(free // 10, _MARGIN) for free in amounts)
+
+
+def can_cache(device: Any, kind: int) -> bool:
+    """Whether it can write rows of that `ggml_type`, as llama.cpp asserts of a KV cache."""
+    lib, width = raw.lib, raw.lib.ggml_blck_size(kind) * 32
+    size = 8 * lib.ggml_tensor_overhead()
+    graph = lib.ggml_init(params.to_c("ggml_init_params", mem_size=size, no_alloc=True))
+    try:
+        cache, rows = (
+            lib.ggml_new_tensor_2d(graph, t, width, 1) for t in (kind, lib.GGML_TYPE_F32)
+        )
+        places = lib.ggml_new_tensor_1d(graph, lib.GGML_TYPE_I64, 1)
+        return lib.ggml_backend_dev_supports_op(
+            device, lib.ggml_set_rows(graph, cache, rows, places)
+        )
+    finally:
+        lib.ggml_free(graph)
 
 
 def free_memory(devices: Sequence[Any]) -> int:
@@ -61,6 +86,23 @@ def free_memory(devices: Sequence[Any]) -> int:
         raw.lib.ggml_backend_dev_memory(device, free, total)
         amounts.append(int(free[0]))
     return sum(amounts)
+
+
+def _usual() -> list[Any]:
+    """As llama.cpp picks: each card once, whatever backends see it, and integrated ones last."""
+    lib, cards = raw.lib, dict[object, Any]()
+    for device in accelerators():
+        if lib.ggml_backend_dev_type(device) == lib.GGML_BACKEND_DEVICE_TYPE_GPU:
+            lib.ggml_backend_dev_get_props(
+                device, facts := raw.ffi.new("struct ggml_backend_dev_props *")
+            )
+            cards.setdefault(interop.text(facts.device_id) if facts.device_id else device, device)
+    integrated, backend = accelerators(), lib.ggml_backend_dev_backend_reg
+    return [*cards.values()] or [d for d in integrated if backend(d) == backend(integrated[0])]
+
+
+def _name(device: Any) -> str:
+    return interop.text(raw.lib.ggml_backend_dev_name(device))
 
 
 def _connect(endpoint: str) -> list[Any]:

@@ -1,66 +1,63 @@
-"""Asks llama.cpp what a model's cache would take, by making it with `no_alloc`.
+"""Asks llama.cpp what a context would take, by making it on a model loaded with `no_alloc`.
 
 The C API has no call for the sizes, so they are read from the log.
 """
 
-import contextlib
-import functools
-import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
-from llamacffi._loader import compat, log
-from llamacffi._native.gguf import Header
+from llamacffi._loader import log
+from llamacffi._native.threads import in_thread
+from llamacffi._native.weights import Weights
 
-_CACHE_LINE = re.compile(r"\bsize = +([\d.]+) MiB(?: \(|$)")
+_CACHE = re.compile(r"(?<!buffer) size = +([\d.]+) MiB(?: \(|$)", re.MULTILINE)
+_LAYER = re.compile(r"layer +\d+: dev = (\S+)")
+_BUFFER = re.compile(r"(\S+) +(compute|output) buffer size = +([\d.]+) MiB")
 _LONGEST = 1 << 18  # tokens; even a dry run keeps a record for each cell
 
 
-@contextlib.contextmanager
-def cache_sizes(
-    header: Header, n_vocab: int, settings: Mapping[str, Any]
-) -> Iterator[Callable[[int], int]]:
-    """Gives a function from `n_ctx` to the bytes of the KV cache and recurrent state."""
-    with _hollow_model(header, n_vocab) as model:
+class Sizes(NamedTuple):
+    """Bytes. Those on devices are part of the totals."""
 
-        @functools.cache
-        def size(n_ctx: int) -> int:
-            if n_ctx <= _LONGEST:
-                return _cache_size(model, {**settings, "n_ctx": n_ctx})
-            growth = size(_LONGEST) - size(_LONGEST // 2)
-            return size(_LONGEST) + growth * (n_ctx - _LONGEST) // (_LONGEST // 2)
+    cache: int
+    compute: int
+    device_cache: int
+    device_compute: int
 
-        yield size
+    @property
+    def on_devices(self) -> int:
+        return self.device_cache + self.device_compute
 
 
-@contextlib.contextmanager
-def _hollow_model(header: Header, n_vocab: int) -> Iterator[Any]:
-    """Without its tokenizer too, which takes most of the time to load."""
-    overrides = [
-        {"tag": "str", "key": "tokenizer.ggml.model", "val_str": "no_vocab"},
-        {"tag": "int", "key": f"{header.architecture}.vocab_size", "val_i64": n_vocab},
-    ]
-    struct = params.to_c(
-        "llama_model_params", no_alloc=True, devices=[], kv_overrides=overrides, **compat.no_mmap()
-    )
-    with log.muted(), log.errors() as errors:
-        model = raw.lib.llama_model_load_from_file(os.fsencode(header.files[0]), struct)
-    if not model:
-        raise ModelError(f"cannot measure {header.files[0]}", errors)
-    try:
-        yield model
-    finally:
-        raw.lib.llama_model_free(model)
+def sizes(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
+    if (n_ctx := settings["n_ctx"]) <= _LONGEST:
+        return _read(in_thread(lambda: _log_of_context(hollow, settings)))
+    half, whole = (sizes(hollow, {**settings, "n_ctx": n}) for n in (_LONGEST // 2, _LONGEST))
+    halves = (n_ctx - _LONGEST) / (_LONGEST // 2)
+    return Sizes(*(round(b + (b - a) * halves) for a, b in zip(half, whole, strict=True)))
 
 
-def _cache_size(model: Any, settings: Mapping[str, Any]) -> int:
+def _log_of_context(hollow: Weights, settings: Mapping[str, Any]) -> str:
     struct = params.to_c("llama_context_params", **settings)
-    with log.muted() as lines, log.errors() as errors:
+    with hollow.resource as model, log.muted() as lines, log.errors() as errors:
         if not (context := raw.lib.llama_init_from_model(model, struct)):
             raise ModelError("cannot create the context", errors)
+        text = "\n".join(lines)  # freeing logs the buffers again
         raw.lib.llama_free(context)
-    sizes = (_CACHE_LINE.search(line) for line in lines if "buffer size" not in line)
-    return round(sum(float(size[1]) for size in sizes if size) * 2**20)
+    return text
+
+
+def _read(text: str) -> Sizes:
+    cache, layers = sum(map(float, _CACHE.findall(text))), _LAYER.findall(text)
+    share = sum(map(_is_device, layers)) / max(len(layers), 1)
+    buffers = {(place, use): float(size) for place, use, size in _BUFFER.findall(text)}
+    on_devices = sum(size for (place, _), size in buffers.items() if _is_device(place))
+    megabytes = cache, sum(buffers.values()), cache * share, on_devices
+    return Sizes(*(round(size * 2**20) for size in megabytes))
+
+
+def _is_device(buffer_type: str) -> bool:
+    return not (buffer_type.startswith("CPU") or buffer_type.endswith("_Host"))

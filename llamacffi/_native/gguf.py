@@ -52,6 +52,7 @@ class Header:
     types: dict[str, str]  # of each of those, such as "u32" or "f32[]"
     tensors: Mapping[str, Extent]
     token_fault: str | None
+    n_tokens: int
 
     @property
     def architecture(self) -> str:
@@ -127,7 +128,8 @@ def _read_one(path: Path) -> Header:
             raise ModelError(
                 f"{path} is cut off: {found:,} of {needed:,} bytes. Download it again."
             )
-        return Header((path,), *_metadata(gguf), tensors, token_table.fault(gguf, path))
+        tokens = token_table.fault(gguf, path), token_table.count(gguf)
+        return Header((path,), *_metadata(gguf), tensors, *tokens)
     finally:
         lib.gguf_free(gguf)
 

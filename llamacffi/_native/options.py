@@ -48,6 +48,15 @@ def check(
     return given
 
 
+def for_model(owner: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    pointers = ("devices", "tensor_split", "kv_overrides")
+    return check(owner, "llama_model_params", given, pointers, also=["n_cpu_moe"])
+
+
+def is_for_context(name: str) -> bool:
+    return name in _fields("llama_context_params")
+
+
 def threads(name: str, requested: int | None) -> int:
     """0, -1 and `None` all ask for the default."""
     if requested is None or checks.integer(name, requested, -1) <= 0:

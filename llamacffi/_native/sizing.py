@@ -1,17 +1,19 @@
 """Fills in a context's defaults, and refuses the settings that llama.cpp would abort on."""
 
 import bisect
-from collections.abc import Mapping
+import functools
+import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from llamacffi import params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import ModelError
 from llamacffi._native import devices, dry_run, options
-from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
 
 _STRUCT = "llama_context_params"
+LEAST_DEFAULT = 4096  # layers are offloaded only as far as leaves room for this
 _LONGEST_DEFAULT = 32768  # the whole cache is allocated and cleared up front
 _MEMORY_SHARE = 4  # the default cache takes at most a quarter of what is free
 _CELL_BLOCK = 256  # llama.cpp rounds the cache up to this many tokens
@@ -29,7 +31,7 @@ _CACHE_TYPES = (
 def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     """The fields to create the native context with."""
     given = options.check("Model.context()", _STRUCT, given, also=["cache_bytes"])
-    if weights.is_diffusion or not weights.is_causal:
+    if not weights.can_generate:
         raise ModelError(
             f"a {weights.header.architecture} model cannot generate text token by token; "
             "for an encoder use embed() or rerank()"
@@ -49,8 +51,7 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
 def cache_bytes(weights: Weights, requested: int | None) -> int:
     """The budget for checkpoints and parked prefixes."""
     if requested is None:
-        free = system.available_memory() or _LARGEST_HOST_CACHE
-        requested = min(max(free, 0) // _HOST_CACHE_SHARE, _LARGEST_HOST_CACHE)
+        requested = min(system.available_memory() // _HOST_CACHE_SHARE, _LARGEST_HOST_CACHE)
     budget = checks.integer("cache_bytes", requested, 0, 2**63)
     return 0 if weights.has_encoder else budget  # a saved state lacks the encoder's output
 
@@ -86,29 +87,46 @@ def _length(weights: Weights, struct: Any, chosen: dict[str, Any]) -> int:
     """The system would grant too large a cache, then kill the process as it is touched."""
     requested = chosen.get("n_ctx")
     n_ctx = requested or min(weights.n_ctx_train, _LONGEST_DEFAULT)
-    on_device = weights.devices and struct.offload_kqv
-    free = devices.free_memory(weights.devices) if on_device else system.available_memory()
-    is_small = n_ctx * _rough_bytes_per_token(weights, struct) <= (free or 0) // _MEMORY_SHARE
-    if free and not is_small and not (requested and on_device):
+    rough, free = n_ctx * _rough_bytes_per_token(weights, struct), system.available_memory()
+    is_small = not weights.devices and rough <= free // _MEMORY_SHARE
+    if not (is_small or (requested and weights.is_hollow)):
         settings = _with_length(weights, struct, chosen, _CELL_BLOCK)
-        n_ctx = in_thread(lambda: _measured(weights, settings, n_ctx, free, bool(requested)))
+        with weights.hollow() as hollow:
+            size = functools.cache(lambda n: dry_run.sizes(hollow, settings | {"n_ctx": n}))
+            if requested:
+                _check_fits(n_ctx, size(n_ctx), free, devices.free_memory(weights.devices))
+            else:
+                n_ctx = _longest(weights, n_ctx, size, free)
     return checks.integer("n_ctx", n_ctx, 1, 2**30)
 
 
-def _measured(
-    weights: Weights, settings: dict[str, Any], n_ctx: int, free: int, is_requested: bool
-) -> int:
-    with dry_run.cache_sizes(weights.header, weights.n_vocab, settings) as size:
-        if is_requested and size(n_ctx) > free:
+def _check_fits(n_ctx: int, sizes: dry_run.Sizes, free: int, free_on_devices: int) -> None:
+    for needed, available, what in (
+        (sizes.on_devices, free_on_devices, "of GPU memory"),
+        (sizes.cache - sizes.device_cache, free, "for its cache"),
+    ):
+        if needed > available > 0:
             raise MemoryError(
-                f"n_ctx={n_ctx} needs about {size(n_ctx) / 2**30:.1f} GiB for its cache, "
-                f"but {free / 2**30:.1f} GiB is available"
+                f"n_ctx={n_ctx} needs about {needed / 2**30:,.2f} GiB {what}, "
+                f"but {available / 2**30:,.2f} GiB is available"
             )
-        if is_requested or size(n_ctx) <= free // _MEMORY_SHARE:
-            return n_ctx
-        lengths = range(_CELL_BLOCK, n_ctx, _CELL_BLOCK)
-        n_fitting = bisect.bisect_right(lengths, free // _MEMORY_SHARE, key=size)
-        return min(n_ctx, max(n_fitting, 1) * _CELL_BLOCK)
+
+
+def _longest(weights: Weights, most: int, size: Callable[[int], dry_run.Sizes], free: int) -> int:
+    """Past the least length it leaves half of the GPU's room, for other contexts."""
+    room = devices.room(weights.devices) or math.inf
+    room -= weights.split.offloaded(weights.header) if weights.is_hollow else 0
+
+    def overflows(n_ctx: int) -> bool:
+        sizes, allowed = size(n_ctx), room if n_ctx <= LEAST_DEFAULT else room / 2
+        return (
+            sizes.cache - sizes.device_cache > free // _MEMORY_SHARE or sizes.on_devices > allowed
+        )
+
+    if not overflows(most):
+        return most
+    n_fitting = bisect.bisect_left(range(_CELL_BLOCK, most, _CELL_BLOCK), True, key=overflows)
+    return min(most, max(n_fitting, 1) * _CELL_BLOCK)
 
 
 def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
@@ -129,6 +147,8 @@ def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
         kind, size = getattr(struct, name), header.get(key, usual_size)
         if kind not in {getattr(lib, f"GGML_TYPE_{short.upper()}", None) for short in _CACHE_TYPES}:
             raise ValueError(f"{name} must be one of {', '.join(_CACHE_TYPES)}")
+        if struct.offload_kqv and not all(devices.can_cache(d, kind) for d in weights.devices):
+            raise ValueError(f"the GPU cannot keep a cache of that {name}: try f16 or q8_0")
         if kv_heads and size % (block := lib.ggml_blck_size(kind)):
             raise ValueError(f"{name} has blocks of {block}, which do not divide heads of {size}")
         total += kv_heads * size * lib.ggml_type_size(kind) // lib.ggml_blck_size(kind)

@@ -16,6 +16,11 @@ _PREFIX = 8  # bytes of a GGUF string's length
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
+def count(gguf: Any) -> int:
+    key = _array(gguf, _TOKENS, raw.lib.GGUF_TYPE_STRING)
+    return 0 if key is None else int(raw.lib.gguf_get_arr_n(gguf, key))
+
+
 def fault(gguf: Any, path: Path) -> str | None:
     lib = raw.lib
     key = _array(gguf, _TOKENS, lib.GGUF_TYPE_STRING)

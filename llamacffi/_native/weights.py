@@ -1,18 +1,20 @@
 """Loads a native model, and records what the rest of the package asks about it."""
 
+import contextlib
 import functools
 import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from llamacffi import _loader, params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import LibraryError, ModelError, StateError
-from llamacffi._loader import log
+from llamacffi._loader import compat, log
 from llamacffi._native import damage, devices
 from llamacffi._native.gguf import Header
+from llamacffi._native.layers import Split
 from llamacffi._native.resource import Resource
 from llamacffi._native.tables import Table
 from llamacffi._native.threads import in_thread
@@ -32,18 +34,23 @@ class Weights:
         self,
         header: Header,
         options: Mapping[str, Any],
-        rpc: Sequence[str] = (),
+        chosen: Sequence[Any] = (),
+        split: Split = Split(0),  # noqa: B008
         progress: Progress | None = None,
+        *,
+        is_hollow: bool = False,
     ) -> None:
+        """A hollow model has no weights or tokenizer, and serves to measure contexts."""
         lib = raw.lib
         damage.check(header, vocab_only=bool(options.get("vocab_only")))
         self.header = header
         self._stamps = [stamp(file) for file in header.files]
-        self.devices = devices.choose(options.get("devices"), rpc)
+        self.split, self.is_hollow = split, is_hollow
+        self.devices = list(chosen) if split.n_gpu_layers else []
+        self.hollow = functools.partial(Weights, header, options, chosen, split, is_hollow=True)
         loading = _Loading(progress)
-        struct = _struct(options, self.devices, loading)
-        if struct.n_gpu_layers == 0 or struct.vocab_only:
-            self.devices = []
+        fields = _fields(options, chosen, split) | (_hollowing(header) if is_hollow else {})
+        struct = params.to_c("llama_model_params", **fields, progress_callback=loading)
         self.resource = in_thread(lambda: self._load(struct, loading), loading.cancel)
 
         with self.resource as model:
@@ -60,6 +67,13 @@ class Weights:
                 start = lib.llama_vocab_bos(lib.llama_model_get_vocab(model))
         self.decoder_start = start if self.has_encoder else None
         self.is_causal = bool(header.get("attention.causal", True)) and self.has_decoder
+        self.can_generate = self.is_causal and not self.is_diffusion
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.resource.close()
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -73,7 +87,7 @@ class Weights:
 
     def _load(self, struct: Any, loading: "_Loading") -> Resource[Any]:
         path = self.header.files[0]
-        with log.errors() as errors:
+        with log.muted() if self.is_hollow else contextlib.nullcontext(), log.errors() as errors:
             model = raw.lib.llama_model_load_from_file(os.fsencode(path), struct)
         if model:
             kind = "vocabulary" if struct.vocab_only else "model"
@@ -138,16 +152,16 @@ class _Loading:
         self.error = KeyboardInterrupt()
 
 
-def _struct(options: Mapping[str, Any], chosen: list[Any], loading: _Loading) -> Any:
-    fields = {**options, "progress_callback": loading}
-    if options.get("devices") is not None or len(chosen) > len(devices.accelerators()):
-        fields["devices"] = chosen
+def _fields(options: Mapping[str, Any], chosen: Sequence[Any], split: Split) -> dict[str, Any]:
+    fields = {**options, "devices": chosen, "n_gpu_layers": split.n_gpu_layers}
+    if split.n_cpu_moe and chosen:
+        place = {"pattern": split.kept_on_cpu, "buft": raw.lib.ggml_backend_cpu_buffer_type()}
+        fields["tensor_buft_overrides"] = [place]
     if (overrides := options.get("kv_overrides")) is not None:
         fields["kv_overrides"] = _overrides(overrides)
-    if (split := options.get("tensor_split")) is not None:
-        shares = [checks.real("tensor_split", s, 0) for s in checks.items("tensor_split", split)]
-        fields["tensor_split"] = shares
-    struct = params.to_c("llama_model_params", **fields)
+    if (shares := options.get("tensor_split")) is not None:
+        shares = checks.items("tensor_split", shares)
+        fields["tensor_split"] = [checks.real("tensor_split", share, 0) for share in shares]
     asked = [name for name in ("n_gpu_layers", "main_gpu", "tensor_split") if fields.get(name)]
     if asked and not chosen:
         if faults := "; ".join(devices.idle_backends().values()):
@@ -157,7 +171,16 @@ def _struct(options: Mapping[str, Any], chosen: list[Any], loading: _Loading) ->
             f"{', '.join(_loader.load().devices)}. Rebuild with, for example, "
             "CMAKE_ARGS=-DGGML_CUDA=ON, or leave the option out."
         )
-    return struct
+    return fields
+
+
+def _hollowing(header: Header) -> dict[str, Any]:
+    """Loading the tokenizer would take most of the time."""
+    overrides = [
+        {"tag": "str", "key": "tokenizer.ggml.model", "val_str": "no_vocab"},
+        {"tag": "int", "key": f"{header.architecture}.vocab_size", "val_i64": header.n_tokens},
+    ]
+    return {"no_alloc": True, "kv_overrides": overrides, **compat.no_mmap()}
 
 
 def _overrides(overrides: Mapping[str, bool]) -> list[dict[str, Any]]:

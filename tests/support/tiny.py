@@ -328,6 +328,19 @@ def _latent_attention(writer, n_vocab, n_ctx):
     return _head(n_vocab) | _layers(_BLOCK | attention)
 
 
+def _experts(writer, n_vocab, n_ctx):
+    count = 4
+    writer.add_expert_count(count)
+    writer.add_expert_used_count(2)
+    writer.add_expert_feed_forward_length(HIDDEN)
+    block = {
+        name.replace(".", "_exps.") if len(shape) > 1 else name: (count,) * (len(shape) - 1) + shape
+        for name, shape in _BLOCK.items()
+    }
+    router = {"ffn_gate_inp.weight": (count, WIDTH)}
+    return _head(n_vocab) | _layers(block | router | _ATTENTION | _HEAD_NORMS)
+
+
 def _bert(writer, n_vocab, n_ctx):
     writer.add_layer_norm_eps(1e-5)
     writer.add_causal_attention(False)
@@ -347,6 +360,7 @@ _BODIES = {
     "deepseek2": _latent_attention,
     "gemma-embedding": _bidirectional,
     "qwen3": _qwen3,
+    "qwen3moe": _experts,
     "gemma2": _sliding_window,
     "gemma3": _gemma3,
     "qwen35": _qwen35,

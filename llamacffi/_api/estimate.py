@@ -1,0 +1,59 @@
+"""`estimate_memory`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from llamacffi._artifacts import hub
+from llamacffi._base import checks
+from llamacffi._base.files import StrPath
+from llamacffi._loader import compat
+from llamacffi._native import devices, dry_run, fitting, gguf, sizing
+from llamacffi._native import options as passing
+from llamacffi._native.weights import Weights
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryEstimate:
+    """The bytes that a model and one context would take, and the settings that they would get."""
+
+    weights: int
+    cache: int  # the KV cache and recurrent state
+    compute: int  # the working memory of a full batch
+    on_gpu: int  # the part of the three that accelerators hold
+    n_ctx: int
+    n_gpu_layers: int
+    n_cpu_moe: int
+
+    @property
+    def total(self) -> int:
+        return self.weights + self.cache + self.compute
+
+
+def estimate_memory(source: StrPath, **options: Any) -> MemoryEstimate:
+    """The memory that a model and a context would take here, found without loading the weights.
+
+    `options` are keywords of `Model` and of `Model.context`. What is not given is chosen as they
+    would choose it, except that layers are fitted around a given `n_ctx`. A projector and the
+    host cache of `cache_bytes` come on top.
+
+    Raises `ModelError` for a model that does not generate, and no `MemoryError`.
+    """
+    compat.require_safe_layer()
+    rpc, n_cpu_moe = checks.items("rpc", options.pop("rpc", ())), options.pop("n_cpu_moe", None)
+    context = {name: options.pop(name) for name in [*options] if passing.is_for_context(name)}
+    fields = passing.for_model("estimate_memory()", options)
+    header, chosen = gguf.read(hub.model_file(source), "model"), devices.choose(fields, rpc)
+    split = fitting.split(header, fields, chosen, n_cpu_moe, context)
+    with Weights(header, fields, chosen, split, is_hollow=True) as hollow:
+        settings = sizing.settings(hollow, context)
+        sizes = dry_run.sizes(hollow, settings)
+    stored = sum(extent.size for extent in header.tensors.values())
+    return MemoryEstimate(
+        weights=stored + split.duplicated(header),
+        cache=sizes.cache,
+        compute=sizes.compute,
+        on_gpu=split.offloaded(header) + sizes.on_devices,
+        n_ctx=settings["n_ctx"],
+        n_gpu_layers=split.n_gpu_layers,
+        n_cpu_moe=split.n_cpu_moe,
+    )
