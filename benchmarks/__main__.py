@@ -23,13 +23,15 @@ MEASURES = {
 def main() -> None:
     known = [*RACES, *MEASURES]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"any of: {' '.join(known)} (default: all)")
+    parser.add_argument(
+        "names", nargs="*", help=f"any of: {' '.join(known)} (default: all but gpu)"
+    )
     parser.add_argument("--rounds", type=int, help="at least 2 (default: each race's own)")
     parser.add_argument("--against", metavar="PREFIX", help="race only our own code on this build")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"there is no benchmark {min(unknown)!r}")
-    names = arguments.names or known
+    names = arguments.names or [name for name in known if name != "gpu"]
     programs.OUTPUT.mkdir(parents=True, exist_ok=True)
 
     results = []
@@ -40,9 +42,9 @@ def main() -> None:
             settings = ours.settings | {"prefix": arguments.against}
             race = replace(race, entries=[ours, replace(ours, variant="other", settings=settings)])
         first, *others = standings = timing.run(race, arguments.rounds or race.rounds)
-        print(f"| {race.title} | {first.label} | {first.rate:.3g} {race.unit} | |")
+        print(f"| {race.title} | {first.label} | {_rounded(first.rate)} {race.unit} | |")
         for other in others:
-            print(f"| | {other.label} | {other.rate:.3g} | {other.ratio:.2f} |", flush=True)
+            print(f"| | {other.label} | {_rounded(other.rate)} | {other.ratio:.2f} |", flush=True)
         results.append((race, standings))
     if results:
         chart.draw(results, programs.OUTPUT / "performance.svg")
@@ -51,6 +53,10 @@ def main() -> None:
     for measure in (MEASURES[name] for name in names if name in MEASURES):
         for title, figure in measure():
             print(f"| {title} | {figure} |", flush=True)
+
+
+def _rounded(rate: timing.Spread) -> str:
+    return format(rate, ".0f" if rate.median >= 20 else ".1f")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,10 @@ def minilm() -> Path:
     return models.converted(models.MINILM, "f16")
 
 
+def minilm_bf16() -> Path:
+    return models.converted(models.MINILM, "bf16")
+
+
 def large_vocabulary() -> Path:
     from tests.support import tiny
 
@@ -113,6 +117,7 @@ _EVERYONE = [Entry(OURS), Entry(LOOP), *_CTYPES, Entry(SERVER)]
 _SLOTS = {"n_parallel": 16, "n_ctx": 16384}
 _EMBEDDING = {"embedding": True}
 _OVER_HTTP = [Entry(OURS, "HTTP", {"http": True}), Entry(SERVER, "HTTP", _SLOTS | {"http": True})]
+_BF16 = Entry(OURS, "bf16 weights", _EMBEDDING | {"path": minilm_bf16})
 _ONNX = Entry(ONNX, "sorted batches", {"folder": minilm_onnx})
 
 RACES = {
@@ -228,6 +233,7 @@ RACES = {
         [
             Entry(OURS, settings=_EMBEDDING),
             _ONNX,
+            _BF16,
             Entry(CTYPES, "defaults", _EMBEDDING),
             Entry(CTYPES, "tuned", _EMBEDDING | {"flash_attn": True, "n_batch": 128}),
             Entry(SERVER, "16 slots", _EMBEDDING | {"n_parallel": 16, "n_ctx": 8192}),
@@ -239,7 +245,7 @@ RACES = {
     "passages": Race(
         "Embedding 48 passages",
         lambda number: {"texts": texts.sentences(number, 48, (100, 200))},
-        [Entry(OURS, settings=_EMBEDDING), _ONNX],
+        [Entry(OURS, settings=_EMBEDDING), _ONNX, _BF16],
         minilm,
         "texts/s",
         rounds=7,
@@ -284,6 +290,12 @@ RACES = {
             Entry(OURS, "alone"),
         ],
         rounds=3,
+    ),
+    "gpu": Race(
+        "16 prompts on the GPU, 64 tokens each",
+        batch_of_stories,
+        [Entry(OURS), Entry(OURS, "on the CPU", {"n_gpu_layers": 0})],
+        rounds=5,
     ),
     "knobs": Race(
         "Other settings: 8 prompts of 64 tokens, 32 new",

@@ -11,13 +11,15 @@ from collections.abc import Sequence
 _KEPT = 15  # timings of each size
 _TRUSTED = 2  # timings, below which a size gets the benefit of the doubt
 _DRIFT = 0.3  # how fast all sizes follow the machine's speed and the context's length
+_LIFE = 12, 4000  # steps for which a size that is not timed again is believed: least and most
 _SPAN = 8  # tokens over which the cost of one more is taken
 
 
 class Costs:
     """The seconds of a step by its number of tokens, as measured.
 
-    No formula would do: on some CPUs 4 tokens cost less than 3.
+    No formula would do: on some CPUs 4 tokens cost less than 3. A size that was once slow would
+    never be tried again, so timings expire. The first, which are often cold, do so soonest.
     """
 
     def __init__(self) -> None:
@@ -25,6 +27,8 @@ class Costs:
         self._timings: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=_KEPT))
         self._medians: dict[int, float] = {}  # like the timings, in units of the scale
         self._trusted: list[int] = []
+        self._n_steps = 0
+        self._expiries: dict[int, int] = {}
 
     @property
     def largest(self) -> int:
@@ -39,13 +43,25 @@ class Costs:
         self._medians[n_tokens] = statistics.median_low(timings)
         if len(timings) == _TRUSTED:
             bisect.insort(self._trusted, n_tokens)
+        self.age()
+        self._expiries[n_tokens] = self._n_steps + min(_LIFE[0] + 3 * self._n_steps, _LIFE[1])
+
+    def age(self) -> None:
+        """Count a step, whether or not it was timed."""
+        self._n_steps += 1
+        for size in [size for size, end in self._expiries.items() if end < self._n_steps]:
+            del self._expiries[size], self._medians[size]
+            if len(self._timings.pop(size)) >= _TRUSTED:
+                self._trusted.remove(size)
 
     def __call__(self, n_tokens: int) -> float:
         """0 until something is known, so that it gets tried."""
         sizes, medians = self._trusted, self._medians
         at = bisect.bisect_left(sizes, n_tokens)
-        if not sizes or (at < len(sizes) and sizes[at] == n_tokens):
-            return self._scale * medians.get(n_tokens, 0)
+        if not sizes:
+            return 0
+        if at < len(sizes) and sizes[at] == n_tokens:
+            return self._scale * medians[n_tokens]
         low, high = (sizes[at - 1], sizes[at]) if 0 < at < len(sizes) else (sizes[0], sizes[-1])
         if low == high or not at:  # between a GPU's constant and a CPU's proportion
             guess = medians[low] * math.sqrt(n_tokens / low)

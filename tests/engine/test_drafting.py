@@ -30,7 +30,8 @@ def no_gain(n_tokens):
 
 
 class FakeGuesser:
-    def __init__(self, accuracy):
+    def __init__(self, accuracy, n_cold):
+        self._n_cold = n_cold
         self.costs, self.spent = Costs(), 0
         self._accuracy, self._random = accuracy, random.Random(0)
 
@@ -38,20 +39,26 @@ class FakeGuesser:
         return 1
 
     def guess(self, drafts):
-        self.costs.record(len(drafts), cost := 6 + 3 * len(drafts))
+        self._n_cold -= 1
+        cost = 6 + 3 * len(drafts)
+        self.costs.record(len(drafts), cost * (100 if self._n_cold >= 0 else 1))
         self.spent += cost
         is_right = {job: self._random.random() < self._accuracy for job in drafts}
         return {job: (job.reply[len(own)] * is_right[job], 0.7) for job, own in drafts.items()}
 
 
-def speedup(step_cost, accuracy, n_jobs=1):
-    guesser, costs, spent, noise = FakeGuesser(accuracy), Costs(), 0, random.Random(1)
+def speedup(step_cost, accuracy, n_jobs=1, n_cold=0, n_cold_drafts=0):
+    """So many of the first steps look far slower than the rest."""
+    guesser, costs = FakeGuesser(accuracy, n_cold_drafts), Costs()
+    spent, noise = 0, random.Random(1)
     drafter, jobs = DraftModel(guesser), [Say(n, [1], range(1, 2000)) for n in range(n_jobs)]
     while (n_made := sum(len(job.tokens) - 1 for job in jobs)) < 600 * n_jobs:
         payoff = Payoff(costs, n_jobs, n_jobs, can_undo=True) if costs.largest else None
         drafts = drafter.propose(jobs, payoff)
         n_tokens = n_jobs + sum(map(len, drafts))
-        costs.record(n_tokens, step_cost(n_tokens) * noise.uniform(0.95, 1.1))
+        n_cold -= 1
+        error = noise.uniform(0.95, 1.1) * (20 if n_cold >= 0 else 1)
+        costs.record(n_tokens, step_cost(n_tokens) * error)
         spent += step_cost(n_tokens)
         for job, draft in zip(jobs, drafts, strict=True):
             job.consume(range(len(draft) + 1), draft, None)
@@ -74,6 +81,12 @@ def test_lengths_do_about_as_well_as_the_best_fixed_one(step_cost, accuracy):
 )
 def test_drafting_stops_where_it_cannot_pay(step_cost, accuracy, n_jobs):
     assert speedup(step_cost, accuracy, n_jobs) > 0.97
+
+
+@pytest.mark.parametrize("cold", [{"n_cold": 4}, {"n_cold_drafts": 2}])
+@pytest.mark.parametrize("accuracy", [0.98, 0.7])
+def test_a_slow_start_is_not_believed_for_ever(cold, accuracy):
+    assert speedup(CPU, accuracy, **cold) > 0.9 * best_fixed(CPU, accuracy)
 
 
 def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():

@@ -53,6 +53,7 @@ class DraftModel:
         chances = {job: self._review(job) for job in jobs}
         speedup, chosen = self._choose(chances, payoff) if payoff else (1.0, [])
         if not (payoff and chosen):
+            self._guesser.costs.age()
             return [[] for _ in jobs]
         odds: dict[Job, list[float]] = {job: [] for job in chosen}
         while chosen:
