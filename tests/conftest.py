@@ -28,7 +28,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _REAL_FIXTURES = {"smollm", "smollm_q8", "minilm", "roberta", "t5", "hf_tokenizer", "hf_smollm"}
 _SLOW_FOLDERS = {"loader", "server", "tools"}  # these compile C, parse the headers or start servers
-_BEYOND_QUICK = {"real", "slow", "soak", "compat", "install"}
+_BEYOND_QUICK = {"real", "slow", "soak", "compat", "install", "platform"}
 
 
 @pytest.hookimpl(tryfirst=True)

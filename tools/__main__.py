@@ -15,9 +15,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools")
     parser.add_argument("--root", type=Path, default=Path(__file__).parent.parent)
     commands = parser.add_subparsers(dest="command", required=True)
-    for name in ("build", "regen", "check-drift", "wheel"):
+    for name in ("build", "regen", "check-drift"):
         commands.add_parser(name)
     commands.add_parser("upgrade").add_argument("ref")
+    portable = commands.add_parser("wheel")
+    portable.add_argument("--platform")
+    portable.add_argument("--into", type=Path, default=Path("dist"))
     arguments = parser.parse_args()
 
     project = Project(arguments.root.resolve())
@@ -33,7 +36,7 @@ def main() -> int:
             case "upgrade":
                 upgrade.upgrade(project, arguments.ref)
             case "wheel":
-                wheel.build_portable(project)
+                wheel.build_portable(project, arguments.platform, arguments.into)
     except (ToolError, GeneratorError, GitError) as error:
         say(str(error))
         return 1

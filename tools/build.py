@@ -1,9 +1,9 @@
 """Compiles llama.cpp into a cache, once for each source, set of flags, compiler and CPU."""
 
+import functools
 import hashlib
 import os
 import platform
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,9 +12,11 @@ from pathlib import Path
 from llamacffi._base.files import cache_folder
 from llamacffi._base.system import usable_cpus
 from llamacffi._loader import trial
+from llamacffi_gen import commands
 from tools import source
-from tools.shell import find, run, say
+from tools.shell import find, run_logged, say
 from tools.staging import lock, staged
+from tools.toolchains import NATIVE, Toolchain
 
 _UNUSED_PARTS = ("APP", "COMMON", "EXAMPLES", "SERVER", "TESTS", "TOOLS")
 _FLAGS = (
@@ -30,47 +32,54 @@ _FLAGS = (
 )
 
 
-def flags() -> list[str]:
-    return [*_FLAGS, *shlex.split(os.environ.get("CMAKE_ARGS", ""))]
+def flags(toolchain: Toolchain) -> list[str]:
+    return [*_FLAGS, *toolchain.flags, *commands.split(os.environ.get("CMAKE_ARGS", ""))]
 
 
-def tuned_for() -> list[str]:
+def tuned_for(toolchain: Toolchain) -> list[str]:
     """The CPU features that the build may take for granted."""
-    return [] if "-DGGML_CPU_ALL_VARIANTS=ON" in flags() else sorted(trial.cpu_flags())
+    return [] if "-DGGML_CPU_ALL_VARIANTS=ON" in flags(toolchain) else sorted(trial.cpu_flags())
 
 
-def install_prefix(checkout: Path) -> Path:
+def install_prefix(checkout: Path, toolchain: Toolchain = NATIVE) -> Path:
     """The installed build of `checkout` as it stands."""
-    environment = [os.environ.get(name) for name in ("CFLAGS", "CXXFLAGS", "LDFLAGS")]
-    machine = [platform.system(), platform.machine(), tuned_for()]
-    key = _hash(source.identity(checkout), flags(), _compilers(), environment, machine)
+    variables = [toolchain.environment.get(name) for name in ("CFLAGS", "CXXFLAGS", "LDFLAGS")]
+    machine = [platform.system(), platform.machine(), tuned_for(toolchain)]
+    compilers = _compilers(toolchain)
+    key = _hash(source.identity(checkout), flags(toolchain), compilers, variables, machine)
     prefix = cache_folder() / "builds" / key
     with lock(prefix):
         if not prefix.exists():
             # Kept after a failure, so that the next run resumes. CMake ties it to one checkout.
             work = prefix.with_name(f"{key}.work-{_hash(checkout)}")
-            _compile(checkout, work, prefix)
+            _compile(checkout, toolchain, work, prefix)
             shutil.rmtree(work)
     return prefix
 
 
-def _compile(checkout: Path, work: Path, prefix: Path) -> None:
+def _compile(checkout: Path, toolchain: Toolchain, work: Path, prefix: Path) -> None:
     cmake, ninja = (find(name, f"run `pip install {name}`") for name in ("cmake", "ninja"))
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(usable_cpus())
+    generator = [] if toolchain.is_msvc else ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}"]
     say("compiling llama.cpp, which takes a few minutes")
     if not (work / "build.ninja").exists():  # an interrupted configuration cannot be trusted
         shutil.rmtree(work, ignore_errors=True)
-    run(cmake, "-S", checkout, "-B", work, "-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}", *flags())
-    run(cmake, "--build", work, "--parallel", jobs)
+    step = functools.partial(run_logged, work / "build.log", toolchain.environment, cmake)
+    step("-S", checkout, "-B", work, *generator, *flags(toolchain))
+    step("--build", work, "--config", "Release", "--parallel", jobs)
     with staged(prefix) as folder:
-        run(cmake, "--install", work, "--prefix", folder)
+        step("--install", work, "--config", "Release", "--prefix", folder)
 
 
-def _compilers() -> list[str]:
+def _compilers(toolchain: Toolchain) -> list[str]:
+    if toolchain.is_msvc:
+        return ["MSVC"]
     versions = []
-    for variable, default, language in (("CC", "cc", "C"), ("CXX", "c++", "C++")):
-        name, *options = shlex.split(os.environ.get(variable) or default)
-        compiler = find(name, f"install a {language} compiler, or set {variable}")
+    for language, (variable, _) in commands.COMPILERS.items():
+        name, *options = commands.compiler(language, toolchain.environment)
+        packages = " and ".join(toolchain.packages)
+        advice = f"Debian's {packages}" if packages else f"a {language} compiler, or set {variable}"
+        compiler = find(name, f"install {advice}")
         result = subprocess.run([compiler, *options, "--version"], capture_output=True, check=False)
         versions.append(f"{options} {result.stdout!r}")
     return versions

@@ -7,6 +7,7 @@ from llamacffi._loader import manifest
 from llamacffi_gen.headers import Headers
 from tools import build, source
 from tools.staging import staged
+from tools.toolchains import NATIVE, Toolchain
 
 _CONVERTER = (
     "convert_hf_to_gguf.py",
@@ -17,11 +18,12 @@ _CONVERTER = (
     "models/ggml-vocab-gpt-neox.gguf",
     "models/ggml-vocab-llama-spm.gguf",
 )
+_STATIC = (".a", ".lib")
 _LICENCES = ("LICENSE", "licenses/*", "gguf-py/LICENSE", "vendor/**/LICENSE*")
 
 
-def assemble(checkout: Path, target: Path) -> None:
-    prefix = build.install_prefix(checkout)
+def assemble(checkout: Path, target: Path, toolchain: Toolchain = NATIVE) -> None:
+    prefix = build.install_prefix(checkout, toolchain)
     headers = Headers.find(checkout)
     with staged(target) as folder:
         for file in _libraries(prefix / "lib"):
@@ -31,7 +33,10 @@ def assemble(checkout: Path, target: Path) -> None:
         for part, patterns in (("converter", _CONVERTER), ("licenses", _LICENCES)):
             for file in (file for pattern in patterns for file in checkout.glob(pattern)):
                 _copy(file, folder / part / file.relative_to(checkout))
-        manifest.write(folder, source.identity(checkout), headers.digest(), build.tuned_for())
+        for file in toolchain.licences:
+            _copy(file, folder / "licenses" / file.parent.name)
+        cpu_flags = build.tuned_for(toolchain)
+        manifest.write(folder, source.identity(checkout), headers.digest(), cpu_flags)
 
 
 def _libraries(folder: Path) -> list[Path]:
@@ -39,7 +44,7 @@ def _libraries(folder: Path) -> list[Path]:
 
     CMake installs `libx.so -> libx.so.1 -> libx.so.1.0.0`, where the last link is the soname.
     """
-    files = [file for file in folder.iterdir() if file.is_file() and file.suffix != ".lib"]
+    files = [file for file in folder.iterdir() if file.is_file() and file.suffix not in _STATIC]
     links = {file: folder / file.readlink() for file in files if file.is_symlink()}
     sonames = [link for link, target in links.items() if target not in links]
     return sonames + [file for file in files if file not in links and file not in links.values()]

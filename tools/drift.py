@@ -87,19 +87,21 @@ def regen(project: Project) -> None:
         binding.offer()
 
 
-def check(project: Project, *, other_targets: bool = True) -> None:
+def check(project: Project, *, probes: bool = True, other_targets: bool = True) -> None:
+    """`probes` asks this machine's compilers, and `other_targets` asks clang."""
     source.ensure(project)
     binding = Binding(project, project.source)
     faults = [f"source/ is not the pin: {line}" for line in source.differences(project)]
     if stale := binding.stale_files():
         print(binding.report())
         faults.append(f"not what the headers give, so run `make regen`: {', '.join(stale)}")
-    faults += binding.disagreements()
+    faults += binding.disagreements() if probes else []
     if clang := other_targets and targets.find_clang():
         faults += binding.disagreements_elsewhere(clang)
     if faults:
         raise ToolError("the binding has drifted:\n  " + "\n  ".join(faults))
-    print("No drift: the generated files match the headers, and C and C++ agree with cffi.")
+    agreement = ", and C and C++ agree with cffi" * probes
+    print(f"No drift: the generated files match the headers{agreement}.")
     if clang:
         print(f"clang agrees for {', '.join(targets.TARGETS)}.")
     elif other_targets:

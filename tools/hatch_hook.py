@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -27,7 +26,7 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         sys.path[:0] = [self.root, str(Path(self.root, "gen"))]
         from llamacffi._base.git import GitError
         from llamacffi_gen.errors import GeneratorError
-        from tools import bundle, drift, source
+        from tools import bundle, drift, source, toolchains
         from tools.project import Project
         from tools.shell import ToolError
 
@@ -38,14 +37,15 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
             target = Path(self._scratch, "_bundled")
             build_data["force_include"][str(target)] = "llamacffi/_bundled"
         try:
+            toolchain = toolchains.for_platform(os.environ.get(toolchains.VARIABLE))
             source.follow_pin(project)
-            drift.check(project, other_targets=False)
-            bundle.assemble(project.source, target)
+            is_cross = toolchain is not toolchains.NATIVE
+            drift.check(project, probes=not toolchain.is_msvc, other_targets=is_cross)
+            bundle.assemble(project.source, target, toolchain)
         except (ToolError, GeneratorError, GitError) as error:
             sys.exit(f"llamacffi: {error}")
         # No code is tied to a Python version: cffi reaches the libraries in ABI mode.
-        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+        build_data.update(pure_python=False, tag=f"py3-none-{toolchain.platform}")
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         if self._scratch:

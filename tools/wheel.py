@@ -1,36 +1,37 @@
-"""`make wheel`: a manylinux wheel that picks its CPU code at run time."""
+"""`make wheel`: a wheel that needs no compiler, and picks its CPU code at run time."""
 
 import os
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
-from llamacffi._loader import manifest
+from tools import toolchains
 from tools.project import Project
-from tools.shell import ToolError, run
+from tools.repair import repair
+from tools.shell import ToolError, run, say
 
 _PORTABLE = "-DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON"
 
 
-def build_portable(project: Project) -> None:
+def build_portable(project: Project, platform: str | None, dist: Path) -> None:
     if sys.platform != "linux":
         raise ToolError("portable wheels are built on Linux only; elsewhere use `pip wheel .`")
+    toolchain = toolchains.for_platform(platform)
     os.environ["CMAKE_ARGS"] = f"{_PORTABLE} {os.environ.get('CMAKE_ARGS', '')}"
-    os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # patchelf is there
-    python, dist = (sys.executable, "-m"), project.root / "dist"
+    os.environ[toolchains.VARIABLE] = toolchain.platform
+    build = (sys.executable, "-m", "build", project.root)
     with tempfile.TemporaryDirectory() as name:
-        plain, repaired, unpacked = (Path(name, step) for step in ("plain", "repaired", "unpacked"))
-        run(*python, "build", "--sdist", "--outdir", dist, project.root)
-        run(*python, "build", "--wheel", "--outdir", plain, project.root)
-        run(*python, "auditwheel", "repair", "--wheel-dir", repaired, *plain.iterdir())
-        run(*python, "wheel", "unpack", "--dest", unpacked, *repaired.iterdir())
+        run(*build, "--wheel", "--outdir", name)
+        wheel = repair(next(Path(name).iterdir()), dist, toolchain)
+    if toolchain is toolchains.NATIVE:
+        run(*build, "--sdist", "--outdir", dist)
+        _try(wheel)
+    say(f"wrote {wheel}")
 
-        # The repair rewrites the libraries, so the manifest has to be made again.
-        (root,) = unpacked.iterdir()
-        bundled = Project(root).bundled
-        seal = manifest.read(bundled)
-        manifest.write(bundled, seal["commit"], seal["headers_digest"], seal["cpu_flags"])
-        # Nothing else loads a build with plug-in backends, so it is tried before it is packed.
-        doctor = ("env", "-u", "LLAMACFFI_PREFIX", f"PYTHONPATH={root}", sys.executable, "-BP")
-        run(*doctor, "-m", "llamacffi", "doctor")
-        run(*python, "wheel", "pack", "--dest-dir", dist, root)
+
+def _try(wheel: Path) -> None:
+    with tempfile.TemporaryDirectory() as root, zipfile.ZipFile(wheel) as archive:
+        archive.extractall(root)
+        python = ("env", "-u", "LLAMACFFI_PREFIX", f"PYTHONPATH={root}", sys.executable, "-BP")
+        run(*python, "-m", "llamacffi", "doctor")

@@ -3,23 +3,21 @@
 The probe includes the real headers and links nothing, so llama.cpp need not be built.
 """
 
-import os
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from llamacffi_gen import commands
 from llamacffi_gen import model as m
 from llamacffi_gen.errors import GeneratorError
 from llamacffi_gen.facts import PRELUDE, Fact, facts, in_cxx
 from llamacffi_gen.headers import Headers
 
-# The variable that names each language's compiler, its default, and its flags.
-_LANGUAGES = {
-    "C": ("CC", "cc", ("-xc", "-std=gnu11")),
-    "C++": ("CXX", "c++", ("-xc++", "-std=gnu++17", "-includestring")),  # mtmd.h has relied on it
+_FLAGS = {
+    "C": ("-xc", "-std=gnu11"),
+    "C++": ("-xc++", "-std=gnu++17", "-includestring"),  # mtmd.h has relied on it
 }
 
 
@@ -54,14 +52,14 @@ def includes(headers: Headers) -> tuple[list[str], str]:
 
 
 def _ask(language: str, checked: list[Fact], headers: Headers) -> list[str]:
-    variable, default, flags = _LANGUAGES[language]
-    compiler, (folders, lines) = shlex.split(os.environ.get(variable) or default), includes(headers)
+    compiler, flags = commands.compiler(language), _FLAGS[language]
+    folders, lines = includes(headers)
     with tempfile.TemporaryDirectory() as folder:
         program = str(Path(folder, "probe.exe"))
         try:
             compile_text([*compiler, *flags, *folders, "-o", program], lines + _program(checked))
         except FileNotFoundError:
-            advice = f"install {compiler[0]} or set {variable}"
+            advice = f"install {compiler[0]} or set {commands.COMPILERS[language][0]}"
             raise GeneratorError(f"no {language} compiler: {advice}") from None
         except CompileError as error:
             return [f"the probe does not compile as {language}: {line}" for line in error.args]

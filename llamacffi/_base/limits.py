@@ -2,11 +2,12 @@
 
 import functools
 import json
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 TEXT = 250_000_000  # characters
-UNBROKEN_RUN = 1_000_000  # bytes
+UNBROKEN_RUN = 250_000 if sys.platform == "win32" else 1_000_000  # bytes; they take stack
 LINE = 20_000_000  # characters
 DEPTH = 120  # llguidance reads JSON of up to 128 levels
 VALUES = 2_000_000

@@ -28,6 +28,16 @@ def allot(jobs: Iterable[Job], capacity: int) -> tuple[dict[Job, int], int]:
     return counts, budget
 
 
+def limit_rows(counts: dict[Job, int], spare_rows: int) -> int:
+    """Cut back the jobs that want more than one row of logits. Gives the rows that are left."""
+    beyond_one = {job: len(job.slot.tokens) + n - job.first_output - 1 for job, n in counts.items()}
+    wants = {job: n_rows for job, n_rows in beyond_one.items() if n_rows > 0}
+    shares = share(wants, spare_rows)
+    for job, n_rows in wants.items():
+        counts[job] -= n_rows - shares.get(job, 0)
+    return spare_rows - sum(shares.values())
+
+
 def share(wants: Mapping[K, int], budget: int) -> dict[K, int]:
     """Max-min fair shares, in which the modest get all that they want. Shares of 0 are left out."""
     shares = {}

@@ -60,7 +60,9 @@ class Engine:
         self._cache = PrefixCache(
             Memory(decoder, weights, unified=settings["kv_unified"]), cache_bytes
         )
-        self._scheduler = Scheduler(self._cache, decoder.capacity, self._fail)
+        n_rows = settings.get("n_outputs_max")
+        spare_rows = n_rows and n_rows - self.n_seq_max
+        self._scheduler = Scheduler(self._cache, decoder.capacity, self._fail, spare_rows)
         self._runner = Runner(decoder, weights.n_vocab)
         self._adapters = AdapterSet(self.resource, {})
         self._forced, self._lookup = Forced(), Lookup()

@@ -24,8 +24,14 @@ _TOKENS_PER_STEP = 16  # a prompt's tokens that count as one more step of a turn
 
 class Scheduler:
     def __init__(
-        self, cache: PrefixCache, capacity: int, fail: Callable[[Job, BaseException], None]
+        self,
+        cache: PrefixCache,
+        capacity: int,
+        fail: Callable[[Job, BaseException], None],
+        spare_rows: int | None = None,
     ) -> None:
+        """`spare_rows` bounds the rows of logits in a step, beyond one for each job."""
+        self._spare_rows = spare_rows
         self.counters = Counters()
         self.queue = Queue(cache, self.counters, fail)
         self._cache, self._capacity, self._fail = cache, capacity, fail
@@ -45,6 +51,8 @@ class Scheduler:
         if not (jobs := self._take_turns()):
             return None
         counts, spare = batching.allot(jobs, self._capacity)
+        if self._spare_rows is not None:
+            spare = min(spare, batching.limit_rows(counts, self._spare_rows))
         # An image takes a step of its own, so it alternates with the others' batches.
         if len(counts) < len(jobs) and not (counts and self._has_just_encoded):
             for job in jobs:

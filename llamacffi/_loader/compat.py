@@ -138,3 +138,16 @@ def mtmd_text(text: Any) -> Any:
     if hasattr(struct, "text_len"):
         struct.text_len = len(ffi.string(text))
     return struct
+
+
+def require_imatrix() -> None:
+    """Older builds take a pointer to a C++ container."""
+    if "llama_model_imatrix_data" not in library().declarations.tables.STRUCTS:
+        raise LibraryError(
+            f"{library().info.path} is too old to take an importance matrix through its C API"
+        )
+
+
+def can_limit_outputs() -> bool:
+    fields = library().declarations.ffi.typeof("struct llama_context_params").fields
+    return "n_outputs_max" in dict(fields)

@@ -33,6 +33,7 @@ class Symbols:
         files = installation.load_order
         for file in files:
             try:
+                _pin(file)
                 self._handles.append(ffi.dlopen(str(file), flags))
             except OSError as error:
                 raise LibraryError(_explain(files[: len(self._handles)], file, error)) from None
@@ -84,12 +85,22 @@ class Symbols:
         self._handles += [self._ffi.dlopen(str(file)) for file in plug_ins if _is_loaded(file)]
 
 
+def _pin(file: Path) -> None:
+    """Windows has no `RTLD_NODELETE`, but ctypes never lets go of what it has loaded."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.CDLL(str(file))
+
+
 def _is_loaded(file: Path) -> bool:
     """Through ctypes, because cffi crashes when `dlopen` fails and gives no reason."""
     import ctypes
 
+    if sys.platform == "win32":
+        return bool(ctypes.WinDLL("kernel32").GetModuleHandleW(str(file)))
     try:
-        return hasattr(os, "RTLD_NOLOAD") and bool(ctypes.CDLL(str(file), os.RTLD_NOLOAD))
+        return bool(ctypes.CDLL(str(file), os.RTLD_NOLOAD))
     except OSError:
         return False
 

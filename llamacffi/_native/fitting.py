@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from llamacffi import params, raw
 from llamacffi._base import checks
 from llamacffi._loader import log
 from llamacffi._native import devices, dry_run, layers, sizing
@@ -28,22 +29,24 @@ def split(
     if not chosen or "n_gpu_layers" in fields:
         asked = checks.integer("n_gpu_layers", fields.get("n_gpu_layers", 0), -(2**31))
         return Split(n_all if asked < 0 else min(asked, n_all), n_cpu_moe or 0)
-    if not (room := devices.room(chosen)):  # they do not tell
+    if not (room := devices.room(_used(fields, chosen))):  # they do not tell
         return Split(n_all, n_cpu_moe or 0)
 
     # A token uses few of the experts, so they are the cheapest weights to leave behind.
     keeping = range(n_all) if has_experts and n_cpu_moe is None else [n_cpu_moe or 0]
-    splits = [Split(n_all, count) for count in keeping]
-    splits += [Split(count, keeping[-1]) for count in reversed(range(n_all))]
+    splits = [Split(n_all, count, True) for count in keeping]
+    splits += [Split(count, keeping[-1], True) for count in reversed(range(n_all))]
 
     def fits(candidate: Split) -> bool:
         left = room - candidate.offloaded(header)
         return left >= 0 and _context_bytes(header, fields, chosen, candidate, context) <= left
 
-    if fits(splits[0]):
-        return splits[0]
+    for whole in (splits[0]._replace(is_tight=False), splits[0]):
+        if fits(whole):
+            return whole
     best = splits[bisect.bisect_left(splits, True, 1, len(splits) - 1, key=fits)]
-    log.logger.warning("only part of the model fits in %s of GPU memory: %s", _gib(room), best)
+    settings = f"n_gpu_layers={best.n_gpu_layers}, n_cpu_moe={best.n_cpu_moe}"
+    log.logger.warning("only part of the model fits in %s of GPU memory: %s", _gib(room), settings)
     return best
 
 
@@ -57,6 +60,13 @@ def check(header: Header, placed: Split, chosen: Sequence[Any], *, is_asked_for:
         )
     if is_asked_for and chosen and not placed.n_gpu_layers:
         raise MemoryError(f"no layer fits the chosen devices, which have {_gib(free)} free")
+
+
+def _used(fields: Mapping[str, Any], chosen: Sequence[Any]) -> Sequence[Any]:
+    given = {name: fields[name] for name in ("split_mode", "main_gpu") if name in fields}
+    struct = params.to_c("llama_model_params", **given)
+    is_alone = struct.split_mode == raw.lib.LLAMA_SPLIT_MODE_NONE
+    return chosen[struct.main_gpu :][:1] if is_alone else chosen
 
 
 def _context_bytes(

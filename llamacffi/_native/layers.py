@@ -14,6 +14,7 @@ class Split(NamedTuple):
 
     n_gpu_layers: int  # the output counts as one
     n_cpu_moe: int = 0
+    is_tight: bool = False  # the whole would not fit, so contexts reserve few rows of logits
 
     @property
     def kept_on_cpu(self) -> str:

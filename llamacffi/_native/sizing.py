@@ -9,11 +9,13 @@ from typing import Any
 from llamacffi import params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import ModelError
+from llamacffi._loader import compat
 from llamacffi._native import devices, dry_run, options
 from llamacffi._native.weights import Weights
 
 _STRUCT = "llama_context_params"
 LEAST_DEFAULT = 4096  # layers are offloaded only as far as leaves room for this
+_SPARE_ROWS = 64  # of logits in a step, beyond one for each sequence
 _LONGEST_DEFAULT = 32768  # the whole cache is allocated and cleared up front
 _MEMORY_SHARE = 4  # the default cache takes at most a quarter of what is free
 _CELL_BLOCK = 256  # llama.cpp rounds the cache up to this many tokens
@@ -68,7 +70,11 @@ def _with_length(
         return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, chosen, 1, False)
     unified = chosen.get("kv_unified", True)
     usual = _SEQUENCES if weights.can_roll_back else _RECURRENT_SEQUENCES
-    return _batching(struct, chosen, usual if unified else 1, unified)
+    chosen = _batching(struct, chosen, usual if unified else 1, unified)
+    # Not always, because a raw batch on `Context.ptr` that asked for more would abort.
+    if weights.split.is_tight and compat.can_limit_outputs():
+        chosen["n_outputs_max"] = chosen["n_seq_max"] + _SPARE_ROWS
+    return chosen
 
 
 def _batching(struct: Any, chosen: dict[str, Any], sequences: int, unified: bool) -> dict[str, Any]:

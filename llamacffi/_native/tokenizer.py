@@ -308,7 +308,10 @@ class Tokenizer:
 
 
 def _longest_match(data: bytes) -> int:
-    """A bound on what a splitting pattern can match: a run of non-space and a run of space."""
+    """A bound on what a splitting pattern can match: a run of non-space and a run of space.
+
+    On Windows, CPython refuses a thread a stack of 256 MB or more.
+    """
     if len(data) <= limits.UNBROKEN_RUN:
         return len(data)
     is_space = np.frombuffer(data, np.uint8) <= ord(" ")

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from llamacffi._base.files import cache_folder
-from tests.support import BUNDLED, run
+from tests.support import BUNDLED, succeed
 from tools.staging import lock
 
 KNOWN = "5649 6191 6441 6999 7423 7880 8224 8646 9222"
@@ -15,21 +15,19 @@ OLDEST_SAFE = 7880
 
 
 def installed(build):
-    if build == "pin":
-        return BUNDLED
-    prefix = cache_folder() / "conda" / str(build)
+    return BUNDLED if build == "pin" else conda_environment(build, f"llama.cpp={build}=cpu*")
+
+
+def conda_environment(name, *specs, platform=None):
+    prefix = cache_folder() / "conda" / str(name)
     with lock(prefix):
         if not (prefix / "complete").exists():
-            _create(prefix, build)
+            if not shutil.which("micromamba"):
+                pytest.fail("this needs micromamba on the PATH")
+            shutil.rmtree(prefix, ignore_errors=True)
+            foreign = ["--platform", platform] * bool(platform)
+            options = ("-y", "-p", prefix, "--override-channels", "-c", "conda-forge", *foreign)
+            env = {"CONDA_OVERRIDE_GLIBC": "2.36"} if platform else {}
+            succeed("micromamba", "create", *options, *specs, env=env)
+            (prefix / "complete").touch()
     return prefix
-
-
-def _create(prefix, build):
-    if not shutil.which("micromamba"):
-        pytest.fail("`make compat` needs micromamba on the PATH")
-    shutil.rmtree(prefix, ignore_errors=True)
-    channel = ("--override-channels", "-c", "conda-forge")
-    command = ("micromamba", "create", "-y", "-p", prefix, *channel, f"llama.cpp={build}=cpu*")
-    result = run(*command, timeout=800)
-    assert result.returncode == 0, result.stderr
-    (prefix / "complete").touch()

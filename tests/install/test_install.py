@@ -6,16 +6,10 @@ import zipfile
 
 import pytest
 
-from tests.support import BUNDLED, ROOT, run
+from tests.support import BUNDLED, ROOT, run, succeed
 from tools import models
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(3600)]
-
-
-def succeed(*command, **options):
-    result = run(*command, timeout=3600, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from llamacffi import Model, ModelError, estimate_memory
 from llamacffi._native import devices
 from tests.model.test_rpc import worker
-from tests.support import GREEDY, cli
+from tests.support import GREEDY, cli, letters, paused
 from tests.support import tiny as tiny_models
 
 ARCHITECTURES = "llama gemma2 gemma3 qwen3 qwen3moe qwen35 deepseek2 lfm2 mamba gpt2".split()  # noqa: SIM905
@@ -126,3 +126,22 @@ def test_an_explicit_request_that_does_not_fit_raises_with_the_sizes(rpc, give_r
         Model(tiny_path, rpc=rpc, n_gpu_layers=-1)
     with pytest.raises(MemoryError, match="no layer fits"):
         Model(tiny_path, rpc=rpc)
+
+
+@pytest.mark.slow
+def test_rows_of_logits_give_way_before_layers_do(rpc, give_room, tmp_path, steps):
+    path = tiny_models.write(tmp_path / "m.gguf", n_vocab=20_000)
+    texts = [letters(100, seed) for seed in range(4)]
+    whole = estimate_memory(path, rpc=rpc)
+    give_room(whole.on_gpu - 1000)
+    tight = estimate_memory(path, rpc=rpc)
+    assert (tight.n_gpu_layers, tight.compute < whole.compute / 3) == (whole.n_gpu_layers, True)
+    with Model(path, rpc=rpc) as model:
+        with paused(context := model.context()):
+            jobs = [context.generate(text, prompt_logprobs=0, regex="a{90}") for text in texts]
+        results = [job.result() for job in jobs]
+    assert 64 < max(sum(run.n_outputs for run in batch) for batch in steps) <= 64 + len(texts)
+    for text, result in zip(texts, results, strict=True):
+        scores = [entry.logprob for entry in result.prompt_logprobs]
+        assert scores == pytest.approx(Model(path).context().score(text), abs=0.02)
+        assert result.text == "a" * 90

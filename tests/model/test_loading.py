@@ -18,7 +18,8 @@ def speak(model):
 
 
 def test_paths_as_users_type_them(tiny, tiny_path, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
     monkeypatch.chdir(tmp_path)
     name = "mein modèle 模型.gguf"
     shutil.copy(tiny_path, name)

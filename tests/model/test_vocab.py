@@ -1,3 +1,4 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -27,7 +28,7 @@ def test_ids_equal_upstreams_and_text_comes_back(name):
         path_of(name).with_suffix(".gguf.inp").read_bytes(),
     )
     texts = cases.decode().removesuffix(separator).split(separator)
-    lines = path_of(name).with_suffix(".gguf.out").read_text().splitlines()
+    lines = path_of(name).with_suffix(".gguf.out").read_text("utf-8").splitlines()
     with Vocab(path_of(name)) as vocab:
         for text, line in zip(texts, lines, strict=True):
             assert vocab.tokenize(text, add_special=False) == list(map(int, line.split()))
@@ -52,8 +53,11 @@ def test_long_runs_are_neither_fatal_nor_lost(name):
 def test_a_large_text_tokenizes_but_a_run_beyond_the_limit_raises():
     vocab = Vocab(path_of("gpt-2"))
     assert len(vocab.tokenize(" word" * 250_000)) == 250_000
-    with pytest.raises(ValueError, match="unbroken run in the text has 1,000,001 bytes"):
-        vocab.tokenize("a" * 1_000_001)
+    limit = 250_000 if sys.platform == "win32" else 1_000_000
+    text = "a" * limit
+    assert vocab.detokenize(vocab.tokenize(text)) == text
+    with pytest.raises(ValueError, match=f"unbroken run in the text has {limit + 1:,} bytes"):
+        vocab.tokenize(text + "a")
 
 
 def test_the_longest_token_is_whole(smollm, hf_tokenizer):

@@ -12,10 +12,11 @@ from pathlib import Path
 import pytest
 
 from llamacffi import Sampler
+from llamacffi._loader import locate
 
 ROOT = Path(__file__).parent.parent.parent
 SOURCE = ROOT / "vendor" / "llama.cpp" / "source"
-BUNDLED = ROOT / "llamacffi" / "_bundled"
+BUNDLED = locate.BUNDLED
 
 needs_fork = pytest.mark.skipif(
     not hasattr(os, "fork"), reason="it needs POSIX processes, signals or terminals"
@@ -23,16 +24,22 @@ needs_fork = pytest.mark.skipif(
 
 
 def run(*command, env=None, timeout=300, text=True, **options):
-    environment = os.environ | {"GGML_NO_BACKTRACE": "1"} | (env or {})
+    environment = os.environ | {"GGML_NO_BACKTRACE": "1", "PYTHONIOENCODING": "utf-8"} | (env or {})
     return subprocess.run(
         list(map(str, command)),
         capture_output=True,
-        text=text,
+        encoding="utf-8" if text else None,
         env={name: str(value) for name, value in environment.items() if value is not None},
         timeout=timeout,
         check=False,
         **options,
     )
+
+
+def succeed(*command, **options):
+    result = run(*command, timeout=3600, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
 
 
 def python(code, *arguments, **options):

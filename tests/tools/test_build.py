@@ -3,9 +3,12 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from llamacffi_gen import commands
 from tests.support import ROOT
 from tests.tools.conftest import Checkout
 
@@ -34,7 +37,7 @@ def test_new_flags_and_edits_are_compiled(checkout, tmp_path):
     assert default_n_ctx(checkout, tmp_path / "b.so") == 9
 
 
-@pytest.mark.parametrize("moment", ["fetching", "compiling", "Configuring done", "Building C"])
+@pytest.mark.parametrize("moment", ["fetching", "compiling", "% compiled"])
 def test_a_killed_run_is_safe_to_repeat(moment, checkout, tmp_path):
     with subprocess.Popen(
         checkout.command("build"),
@@ -47,6 +50,24 @@ def test_a_killed_run_is_safe_to_repeat(moment, checkout, tmp_path):
         os.killpg(process.pid, signal.SIGKILL)
     checkout.make("build")
     assert default_n_ctx(checkout, tmp_path / "a.so") == 512
+
+
+def test_the_compilers_output_shows_only_after_a_failure(checkout):
+    assert "Building C" not in (output := checkout.make("build"))
+    assert "100% compiled" in output
+    (checkout.source / "llama.c").write_text("int broken(")
+    output = checkout.make("build", status=1)
+    assert "int broken(" in output
+    assert "Configuring done" in Path(output.split()[-1]).read_text()
+
+
+def test_an_unknown_platform_is_named(checkout):
+    assert "choose from" in checkout.make("wheel", "--platform", "amiga", status=1)
+
+
+def test_a_windows_path_keeps_its_backslashes(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert commands.split(r'"C:\My Tools\cc" -IC:\new') == [r"C:\My Tools\cc", r"-IC:\new"]
 
 
 def test_a_missing_program_is_named_in_one_line(checkout, tmp_path):

@@ -1,0 +1,11 @@
+import pytest
+
+from tests.compat.conftest import conda_environment
+from tests.support import ROOT, run
+
+
+@pytest.mark.compat
+def test_actionlint_finds_no_fault():
+    actionlint = conda_environment("actionlint", "actionlint") / "bin" / "actionlint"
+    result = run(actionlint, *ROOT.glob(".github/workflows/*.yml"), cwd=ROOT)
+    assert (result.returncode, result.stdout) == (0, "")

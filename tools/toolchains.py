@@ -1,0 +1,78 @@
+"""What compiles llama.cpp: this machine's compilers, or Debian's for another platform."""
+
+import os
+import sys
+import sysconfig
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tools.shell import ToolError
+
+VARIABLE = "LLAMACFFI_PLATFORM"  # takes `make wheel`'s choice to the build hook
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    platform: str  # as in a wheel's name
+    packages: tuple[str, ...] = ()  # Debian's
+    variables: Mapping[str, str] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+    runtime: tuple[Path, ...] = ()  # folders with libraries that the platform lacks
+    licences: tuple[Path, ...] = ()  # of those
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, **self.variables}
+
+    @property
+    def is_msvc(self) -> bool:
+        """CMake finds it by itself, and it takes none of `cc`'s flags."""
+        return sys.platform == "win32" and not self.environment.get("CC")
+
+
+NATIVE = Toolchain(sysconfig.get_platform().replace("-", "_").replace(".", "_"))
+
+_UNALIGNED = "-Wa,-muse-unaligned-vector-move"  # GCC does not align Windows' stack for AVX
+_THROTTLING = (  # MinGW's headers have only the same struct for a process
+    "-DTHREAD_POWER_THROTTLING_STATE=PROCESS_POWER_THROTTLING_STATE",
+    "-DTHREAD_POWER_THROTTLING_CURRENT_VERSION=PROCESS_POWER_THROTTLING_CURRENT_VERSION",
+    "-DTHREAD_POWER_THROTTLING_EXECUTION_SPEED=PROCESS_POWER_THROTTLING_EXECUTION_SPEED",
+)
+_WINDOWS = Toolchain(
+    "win_amd64",
+    ("g++-mingw-w64-x86-64-posix",),
+    {
+        "CC": "x86_64-w64-mingw32-gcc-posix",
+        "CXX": "x86_64-w64-mingw32-g++-posix",
+        "CFLAGS": " ".join([_UNALIGNED, *_THROTTLING]),
+        "CXXFLAGS": _UNALIGNED,
+        "LDFLAGS": "-s",
+    },
+    ("-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_SYSTEM_PROCESSOR=AMD64", "-DGGML_OPENMP=OFF"),
+    (*Path("/usr/lib/gcc/x86_64-w64-mingw32").glob("*-posix"), Path("/usr/x86_64-w64-mingw32/lib")),
+    tuple(
+        Path("/usr/share/doc", p, "copyright") for p in ("gcc-mingw-w64-base", "mingw-w64-common")
+    ),
+)
+# clang, because GCC before 14 cannot compile ggml's variants for SME.
+_ARM = Toolchain(
+    "linux_aarch64",
+    ("clang", "g++-aarch64-linux-gnu"),
+    {"CC": "clang", "CXX": "clang++", "LDFLAGS": "-s"},
+    (
+        *("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64", "-DGGML_OPENMP=OFF"),
+        *(f"-DCMAKE_{language}_COMPILER_TARGET=aarch64-linux-gnu" for language in ("C", "CXX")),
+    ),
+)
+CROSS = {toolchain.platform: toolchain for toolchain in (_WINDOWS, _ARM)}
+
+
+def for_platform(name: str | None) -> Toolchain:
+    """`None` is this machine's. The manylinux version follows from the compiler."""
+    if not name or (name := name.removeprefix("many")) == NATIVE.platform:
+        return NATIVE
+    if name not in CROSS:
+        known = ", ".join(dict.fromkeys([NATIVE.platform, *CROSS]))
+        raise ToolError(f"there is no platform {name!r}: choose from {known}")
+    return CROSS[name]
