@@ -43,6 +43,7 @@ __all__ = [
     "TokenLogprob",
     "ToolCall",
     "Vocab",
+    "as_completed",
     "convert",
     "estimate_memory",
     "load",

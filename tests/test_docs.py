@@ -1,14 +1,14 @@
-"""The examples and the code in the manual run, and its links lead somewhere."""
+"""The code in the manual runs, and its links lead somewhere."""
 
 import re
-import sys
 
 import pytest
 
-from tests.support import ROOT, SOURCE, python, run
+from tests.support import ROOT, python
 from tools import models
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "vendor/llama.cpp/README.md"]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "vendor/llama.cpp/README.md"]
+PAGES.sort()
 FILES = {
     "model.gguf": (models.SMOLLM, "q8_0", False),
     "embedder.gguf": (models.MINILM, "f16", False),
@@ -39,34 +39,6 @@ def test_the_links_resolve(page):
         assert (page.parent / name).exists(), link
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
-
-
-@pytest.mark.real
-def test_both_simple_examples_give_the_same_text():
-    path = models.converted(models.SMOLLM, "f32")
-    safe, raw = (
-        run(sys.executable, ROOT / "examples" / name, path).stdout
-        for name in ("simple.py", "simple_raw.py")
-    )
-    assert "Kathmandu" in safe
-    assert safe == raw
-
-
-@pytest.mark.real
-@pytest.mark.parametrize("template", ["", "Qwen-Qwen2.5-7B-Instruct"])
-def test_the_agent_uses_both_tools_and_answers(template):
-    path = models.converted(models.SMOLLM_360M, "q8_0")
-    files = [SOURCE / "models" / "templates" / f"{template}.jinja"] * bool(template)
-    text = run(sys.executable, ROOT / "examples" / "agent.py", path, *files).stdout
-    temperature, product = re.findall(r"^assistant: (.*?)(?=^user: |\Z)", text, re.M | re.S)
-    assert "17" in temperature
-    assert str(1234 * 56) in product.replace(",", "")
-
-
-@pytest.mark.real
-def test_the_demo():
-    text = run(sys.executable, "-m", "examples.demo", cwd=ROOT).stdout
-    alike, unlike = map(float, re.findall(r"^ *(-?\d\.\d\d)  ", text, re.M))
-    assert "Kathmandu" in text
-    assert alike > 0.5 > unlike
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]

@@ -58,11 +58,20 @@ def test_names_and_signatures_are_pinned():
 
 
 def test_each_name_is_documented():
-    manual = "".join(
-        (ROOT / "docs" / page).read_text() for page in ("api.md", "raw.md", "server.md")
-    )
-    names = set(re.findall(r"\b[A-Za-z]\w+", "\n".join(surface()))) - {"Exception"}
-    assert names - set(re.findall(r"\w+", manual)) == set()
+    """In code font, and a member or an argument in the section that names its owner."""
+    pages = ((ROOT / "docs" / page).read_text() for page in ("api.md", "raw.md", "server.md"))
+    sections = [
+        set(re.findall(r"\w+", " ".join([part.split("\n")[0], *re.findall(r"`+([^`]+)`+", part)])))
+        for page in pages
+        for part in re.split(r"^## ", page, flags=re.M)
+    ]
+    missing = []
+    for line in surface():
+        line = re.sub(r"^(chat )?option |< Exception|__\w+__|=[^,)]+|\*\*\w+", " ", line)
+        names = set(re.findall(r"\b[A-Za-z]\w+", line))
+        if not any(names <= section | (sections[0] & {"close", "ptr"}) for section in sections):
+            missing.append(line)
+    assert missing == []
 
 
 def test_results_pickle_under_their_public_names(context):

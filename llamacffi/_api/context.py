@@ -14,6 +14,7 @@ from llamacffi._api.lora import Lora
 from llamacffi._api.options import ChatOptions, Options, request
 from llamacffi._api.results import Event
 from llamacffi._api.sequence import Sequence
+from llamacffi._api.signatures import spelt_out
 from llamacffi._api.views import View
 from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
@@ -52,6 +53,7 @@ class Context(Handle[Engine]):
 
     @property
     def model(self) -> "Model":
+        """The model that it was made from."""
         return self._model
 
     @property
@@ -77,11 +79,31 @@ class Context(Handle[Engine]):
         state = "closed " * self._inner.resource.closed
         return f"<{state}Context n_ctx={self.n_ctx} n_seq_max={self.n_seq_max}>"
 
+    @spelt_out(Options)
     def generate(self, prompt: str | Iterable[int], **options: Unpack[Options]) -> Generation:
-        """Start continuing `prompt`, which is token ids or else goes through `vocab.tokenize`."""
+        """A `Generation` that continues `prompt`. It starts at once, beside any others.
+
+        Args:
+            prompt: Token ids, or a text for `vocab.tokenize`.
+            max_tokens: The most tokens to make. By default there is no limit but the window.
+            stop: Texts or token ids that end the output, and are left out of it.
+            sampler: How each token is chosen. By default `Sampler()`.
+            logprobs: How many of the likeliest tokens to report with each; 0 for itself alone.
+            json_schema: A schema, or a type that pydantic can describe, for the output to fit.
+            regex: A pattern for the output to match.
+            grammar: GBNF or Lark for the output to fit. At most one of these three can be given.
+            draft: A smaller `Model` to guess ahead, or `"lookup"` to guess from the prompt.
+            prompt_logprobs: As `logprobs`, for the prompt's tokens.
+            loras: Adapters and their scales, in place of the context's own.
+
+        Raises:
+            ContextFullError: The prompt is longer than the window.
+            ValueError: An option is out of range, or a constraint cannot be compiled.
+        """
         checked = request("generate()", options, self._vocab, self._inner.resource)
         return self._start(Prompt(self._tokens(prompt)), checked)
 
+    @spelt_out(ChatOptions)
     def chat(
         self,
         messages: Iterable[Any],
@@ -92,10 +114,23 @@ class Context(Handle[Engine]):
         trim: bool = False,
         **options: Unpack[ChatOptions],
     ) -> Generation:
-        """Start the assistant's reply to `messages`, which have OpenAI's shape.
+        """A `Generation` of the assistant's reply. It takes the options of `generate` too.
 
-        `tools` have that shape too, or are Python functions. `template` is Jinja source to use
-        instead of the model's. `trim` drops the oldest turns until there is room to reply.
+        Args:
+            messages: The conversation, in OpenAI's shape.
+            tools: What the model may call: Python functions, or dicts in OpenAI's shape.
+            template: Jinja source to use in place of the model's.
+            template_vars: More variables for the template.
+            trim: Whether to drop the oldest turns until there is room to reply.
+            tool_choice: `"auto"`, the default, or `"none"`, `"required"` or a tool's name.
+            parallel_tool_calls: `False` allows one call at most.
+            reasoning: Whether to think first, how hard, or for how many tokens at most.
+            prefill: Text that the reply goes on from.
+
+        Raises:
+            ContextFullError: The prompt is longer than the window.
+            ModelError: The model has no chat template.
+            ValueError: A message or an option is malformed, or the template refuses it.
         """
         from llamacffi._api import chat  # imports jinja2
 
@@ -113,7 +148,11 @@ class Context(Handle[Engine]):
         return self._start(prompt, *chat.guided(prepared, prompt, vocab, checked))
 
     def score(self, text_or_tokens: str | Iterable[int]) -> Floats:
-        """The log-probability of each token after the first."""
+        """The log-probability of each token after the first, as float32.
+
+        Raises:
+            ContextFullError: The text is longer than the window.
+        """
         self._require_plain_decoder("score()")
         tokens = self._tokens(text_or_tokens)
         self._inner.check_fits("the text", len(tokens))
@@ -132,12 +171,15 @@ class Context(Handle[Engine]):
 
         The prompt is a text, token ids, or messages that the choices reply to, and it is evaluated
         once. A choice is a text or token ids.
+
+        Raises:
+            ContextFullError: A choice does not fit the window. Its `index` says which.
         """
         self._require_plain_decoder("score_choices()")
         prompt = _not_empty(self._prompt(prompt_or_messages))
         text = prompt_or_messages if isinstance(prompt_or_messages, str) else None
-        jobs = []
-        for index, choice in enumerate(checks.items("choices", choices)):
+
+        def job(index: int, choice: str | Iterable[int]) -> Callable[..., ScoreJob]:
             if isinstance(choice, str):
                 self._vocab.check_may_fit(f"choice {index}", choice, self.n_ctx)
             tokens, start = continuations.join(self._vocab, prompt.tokens, text, choice)
@@ -147,11 +189,17 @@ class Context(Handle[Engine]):
                 raise ValueError(f"choice {index} merges with the prompt's only token")
             whole = Prompt(tokens, prompt.images)
             self._inner.check_fits(f"choice {index} with the prompt", whole.n_cells)
-            jobs.append(functools.partial(ScoreJob, whole, start, self._vocab.size))
+            return functools.partial(ScoreJob, whole, start, self._vocab.size)
+
+        jobs = checks.each(checks.items("choices", choices), job)
         return np.array([scores.sum() for scores in self._inner.run(*jobs)], np.float32)
 
     def sequence(self) -> Sequence:
-        """An empty `Sequence`, for a hand-written loop."""
+        """An empty `Sequence`, for a hand-written loop.
+
+        Raises:
+            ContextFullError: Other Sequences hold all `n_seq_max` slots.
+        """
         self._require_plain_decoder("sequence()")
         return Sequence(self, self._vocab, [])
 
@@ -165,12 +213,20 @@ class Context(Handle[Engine]):
         return self._inner.stats()
 
     def save(self, path: StrPath) -> None:
-        """Write the prefix cache to `path`, which is replaced only on success."""
+        """Write the prefix cache to `path`, which is replaced only on success.
+
+        Raises:
+            StateError: A generation or a `Sequence` is live.
+        """
         self._require_plain_decoder("save()")
         self._inner.save(to_path(path), self._fingerprints)
 
     def restore(self, path: StrPath) -> None:
-        """Replace the prefix cache with what `save` wrote."""
+        """Replace the prefix cache with what `save` wrote.
+
+        Raises:
+            StateError: The file is damaged or another model's, or the context is not idle.
+        """
         self._require_plain_decoder("restore()")
         for tokens in self._inner.restore(existing_file(path), self._fingerprints):
             self._inner.run(functools.partial(Job, self._vocab.ids(tokens)))

@@ -26,6 +26,7 @@ class MemoryEstimate:
 
     @property
     def total(self) -> int:
+        """The weights, the cache and the working memory."""
         return self.weights + self.cache + self.compute
 
 

@@ -1,13 +1,19 @@
-"""`Generation`, the user's handle on text that is being produced."""
+"""`Generation`, the user's handle on text that is being produced, and `as_completed`."""
 
+import contextlib
 import dataclasses
+import functools
+import math
+import time
 import weakref
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any, Self
 
 from llamacffi._api import views
 from llamacffi._api.reader import Reader
 from llamacffi._api.results import Event, Result
+from llamacffi._base import checks
+from llamacffi._engine.feed import Feed
 from llamacffi._engine.request import Request
 from llamacffi._engine.token_log import TokenLog
 
@@ -31,17 +37,29 @@ class Generation:
         self._reply = reply  # makes the view that takes a chat's reply apart
         self._context = context  # kept alive
         self._prompt, self._log = prompt, log
-        self._request = dataclasses.replace(
-            request, adapters=None, draft=None
-        )  # they end with the job
+        # Adapters and a draft model are needed only as long as the job.
+        self._request = dataclasses.replace(request, adapters=None, draft=None)
         self._pieces = Reader(log, views.Pieces(request), cancels=True)
         self._results: list[Result] = []  # the first, should threads race to make it
         weakref.finalize(self, log.abandon).atexit = False
 
-    def result(self) -> Result:
-        """Wait for the end. Raises whatever made the generation fail."""
+    def __repr__(self) -> str:
+        state = "finished" if self.done() else "running"
+        return f"<{state} Generation of {len(self._log.items)} tokens>"
+
+    def done(self) -> bool:
+        """Whether it has finished, failed or been cancelled. This never waits."""
+        return self._log.done
+
+    def result(self, timeout: float | None = None) -> Result:
+        """The `Result`, once there is one. Raises whatever made the generation fail.
+
+        Raises:
+            TimeoutError: `timeout` seconds have passed. The generation goes on.
+        """
+        deadline = _deadline(timeout)
         if not self._results:
-            ending = self._log.wait()
+            ending = self._log.wait(deadline)
             items, view = self._log.items, self._reply_view()
             self._results.append(views.result(self._prompt, self._request, items, ending, view))
         return self._results[0]
@@ -92,3 +110,38 @@ class Generation:
 
     async def __aexit__(self, *exception: object) -> None:
         self.cancel()
+
+
+def as_completed(
+    generations: Iterable[Generation], timeout: float | None = None
+) -> Iterator[Generation]:
+    """Each of `generations` once, as it finishes, fails or is cancelled. It cancels none.
+
+    Raises:
+        TimeoutError: Some have not finished `timeout` seconds after this call.
+    """
+    is_one = isinstance(generations, Generation)  # which would iterate over its text
+    given = [] if is_one else checks.items("generations", generations)
+    if is_one or not all(isinstance(item, Generation) for item in given):
+        raise TypeError("as_completed() needs a list of what generate() and chat() return")
+    return _as_completed(dict(enumerate(dict.fromkeys(given))), _deadline(timeout))
+
+
+def _as_completed(pending: dict[int, Generation], deadline: float) -> Iterator[Generation]:
+    finished, total = Feed[int, None](), len(pending)  # numbers, which keep no generation alive
+    with contextlib.ExitStack() as stack:
+        for number in pending:
+            log = pending[number]._log  # noqa: SLF001
+            stack.callback(log.when_done(functools.partial(finished.append, number)))
+        for index in range(total):
+            try:
+                number = finished.item(index, deadline)
+            except TimeoutError:
+                raise TimeoutError(f"{len(pending)} of {total} have not finished") from None
+            yield pending.pop(number)
+
+
+def _deadline(timeout: float | None) -> float:
+    if timeout is None:
+        return math.inf
+    return time.monotonic() + checks.real("timeout", timeout, -math.inf, math.inf)

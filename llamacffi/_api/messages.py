@@ -6,7 +6,7 @@ from llamacffi._api.results import Event
 from llamacffi._api.views import Group, Groups, event
 from llamacffi._chat.guide import Plan
 from llamacffi._chat.parsing.reply import Part
-from llamacffi._chat.replies import Ids
+from llamacffi._chat.replies import Ids, Kind
 from llamacffi._engine.request import Request
 from llamacffi._engine.token_log import TokenEvent
 
@@ -22,7 +22,7 @@ class ReplyEvents:
         self._groups, self._preamble = Groups(request.stop_texts), Groups(())
         self._pending: list[tuple[int, list[TokenEvent]]] = []  # with where each starts
         self._parts: list[Part] = []
-        self._kind = "reasoning" if plan.start.in_thought else "content"
+        self._kind: Kind = "reasoning" if plan.start.in_thought else "content"
         self._is_parsing = True
 
     def feed(self, item: TokenEvent) -> Sequence[Event]:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
 from llamacffi._api.options import PromptOptions
 from llamacffi._api.sampler import Sampler
+from llamacffi._api.signatures import spelt_out
 from llamacffi._api.vocab import Vocab
 from llamacffi._artifacts import hub
 from llamacffi._base import checks
@@ -39,16 +40,22 @@ if TYPE_CHECKING:
 class Model(Handle[Weights]):
     """A loaded model, which threads can share.
 
-    `source` is a GGUF file, any shard of one, or `"hf:owner/repo[:quant]"`. `mmproj` is the
-    projector for images: a file, a hub name, or `True` for the one in the model's repository.
-    `image_max_tokens` is the most positions that one image may take.
-    `rpc` lists `"host:port"` workers to spread the layers over. `progress` is called with the
-    fraction loaded, and cancels by raising. Other keywords are fields of `llama_model_params`.
+    It pickles as the arguments that load it again.
 
-    With a GPU and no `n_gpu_layers`, as much is offloaded as fits. `n_cpu_moe` keeps the experts of
-    that many layers on the CPU.
+    Args:
+        source: A GGUF file, any shard of one, or `"hf:owner/repo[:quant]"`.
+        mmproj: The projector for images: a file, a hub name, or `True` for the repository's own.
+        rpc: Workers to spread the layers over, as `"host:port"`.
+        progress: Called with the fraction loaded. It cancels by raising.
+        image_max_tokens: The most positions that one image may take.
+        n_cpu_moe: How many layers keep their experts on the CPU.
+        **model_params: Fields of `llama_model_params`. With a GPU and no `n_gpu_layers`, as much
+            is offloaded as fits.
 
-    A model pickles as the arguments that load it again.
+    Raises:
+        ModelError: The file is no model, is damaged, or is of an unknown architecture.
+        LibraryError: llama.cpp cannot be loaded, or a GPU was asked for and none works.
+        MemoryError: The layers that were asked for do not fit the GPU.
     """
 
     def __init__(
@@ -114,7 +121,13 @@ class Model(Handle[Weights]):
 
     @property
     def vocab(self) -> Vocab:
+        """The model's tokenizer."""
         return self._vocab
+
+    @property
+    def n_embd(self) -> int:
+        """The length of the vectors that `embed` and `embed_tokens` give."""
+        return self._inner.n_embd_out
 
     @property
     def n_ctx_train(self) -> int:
@@ -134,8 +147,13 @@ class Model(Handle[Weights]):
     def context(self, **context_params: "Unpack[ContextOptions]") -> Context:
         """A context to generate in.
 
-        `cache_bytes` bounds the host memory for checkpoints and evicted prefixes, and 0 turns them
-        off. Other keywords are fields of `llama_context_params`.
+        Args:
+            **context_params: Fields of `llama_context_params`, such as `n_ctx` and `n_threads`,
+                and `cache_bytes`: the host memory for checkpoints and evicted prefixes.
+
+        Raises:
+            ModelError: The model does not generate text.
+            MemoryError: A cache of that `n_ctx` does not fit.
         """
         return Context(self, self._projector, context_params)
 
@@ -143,6 +161,7 @@ class Model(Handle[Weights]):
         """A `Sampler` with the values that the file recommends, and then `changes`."""
         return Sampler(**settings.recommended(self.metadata) | changes)
 
+    @spelt_out(PromptOptions)
     def chat_tokens(
         self,
         messages: Iterable[Any],
@@ -164,14 +183,18 @@ class Model(Handle[Weights]):
         return [max(token, -1) for token in prepared.whole().tokens]
 
     def lora(self, path: StrPath) -> Lora:
-        """Load a LoRA adapter, for `Context.set_loras` or one generation's `loras=`."""
+        """A LoRA adapter, for `Context.set_loras` or one generation's `loras=`.
+
+        Raises:
+            ModelError: The file is no adapter, or is for another model.
+        """
         return Lora(Adapter(self._inner, to_path(path)))
 
     def embed(
         self,
         texts: str | Iterable[str],
         *,
-        pooling: str | int | None = None,
+        pooling: Literal["mean", "cls", "last"] | int | None = None,
         normalize: bool = True,
         truncate: bool = False,
         n_threads: int | None = None,
@@ -179,8 +202,16 @@ class Model(Handle[Weights]):
     ) -> Floats:
         """One vector for each text, `(n, dim)`, or `(dim,)` for a single `str`.
 
-        `pooling` is `"mean"`, `"cls"` or `"last"`, by default the model's own. `normalize` scales
-        to unit length. A text that is too long raises `ContextFullError` unless `truncate` is set.
+        Args:
+            pooling: How the tokens' vectors become one. By default the model's own way.
+            normalize: Whether to scale to unit length.
+            truncate: Whether to cut a text that is too long.
+            n_threads: By default the performance cores.
+            progress: Called with the fraction done. It cancels by raising.
+
+        Raises:
+            ContextFullError: A text is too long. Its `index` says which.
+            ModelError: The model gives no embeddings, or does not say how to pool.
         """
         batch = [texts] if isinstance(texts, str) else checks.items("texts", texts)
         vectors = self._embedder.embed(batch, pooling, truncate, n_threads, progress)
@@ -204,6 +235,11 @@ class Model(Handle[Weights]):
         n_threads: int | None = None,
         progress: Progress | None = None,
     ) -> Floats:
-        """The model's raw score for each document, in order. `truncate` cuts documents only."""
+        """The model's raw score for each document, in order. `truncate` cuts documents only.
+
+        Raises:
+            ContextFullError: A document is too long with the query. Its `index` says which.
+            ModelError: The model is no reranker.
+        """
         documents = checks.items("documents", documents)
         return self._embedder.rerank(query, documents, truncate, n_threads, progress)

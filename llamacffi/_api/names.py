@@ -2,7 +2,7 @@
 
 from llamacffi._api.context import Context
 from llamacffi._api.estimate import MemoryEstimate, estimate_memory
-from llamacffi._api.generation import Generation
+from llamacffi._api.generation import Generation, as_completed
 from llamacffi._api.lora import Lora
 from llamacffi._api.model import Model
 from llamacffi._api.replies import parse_reply
@@ -30,6 +30,7 @@ __all__ = [
     "TokenLogprob",
     "ToolCall",
     "Vocab",
+    "as_completed",
     "convert",
     "estimate_memory",
     "parse_reply",

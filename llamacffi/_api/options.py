@@ -11,6 +11,7 @@ from llamacffi._api.sampler import Sampler
 from llamacffi._base import checks, limits
 from llamacffi._engine.request import Request
 from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.options import homes
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._native.weights import Weights
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
     from llamacffi._api.model import Model
 
 _DEFAULT_SAMPLER = Sampler()
-_HINTS = {name: f"pass sampler=Sampler({name}=...)" for name in vars(_DEFAULT_SAMPLER)}
-_HINTS |= dict.fromkeys(("reasoning_effort", "enable_thinking"), "use chat(reasoning=...)")
 
 
 class _Sampling(TypedDict, total=False):
@@ -61,7 +60,7 @@ def request(
     owner: str, options: Options, vocab: Tokenizer, context: Resource[Any], also: Iterable[str] = ()
 ) -> Request:
     """`also` names the caller's other keywords, to suggest for a misspelling."""
-    checks.options(owner, options, [*Options.__annotations__, *also], _HINTS)
+    checks.options(owner, options, [*Options.__annotations__, *also], _hints())
     stop_texts, stop_tokens = _stops(options.get("stop"), vocab)
 
     sampler = options.get("sampler")
@@ -90,6 +89,19 @@ def request(
         draft=_draft(options.get("draft")),
         adapters=adapters,
     )
+
+
+@functools.cache
+def _hints() -> dict[str, str]:
+    return {
+        **homes(),
+        **{name: f"pass sampler=Sampler({name}=...)" for name in vars(_DEFAULT_SAMPLER)},
+        **dict.fromkeys(("tools", *PromptOptions.__annotations__), "only chat() takes it"),
+        **dict.fromkeys(("reasoning_effort", "enable_thinking"), "use chat(reasoning=...)"),
+        **dict.fromkeys(("max_new_tokens", "n_predict"), "use max_tokens"),
+        "stream": "iterate over what it returns",
+        "response_format": "use json_schema",
+    }
 
 
 def _draft(given: Any) -> Literal["lookup"] | Tokenizer | None:

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from llamacffi._chat import replies
-from llamacffi._chat.replies import ToolCall
+from llamacffi._chat.replies import Kind, ToolCall
+from llamacffi._engine.token_log import FinishReason
 from llamacffi._sampling.logits import TokenLogprob
 
+_SHOWN = 60  # characters of a text in a repr
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """A finished generation.
 
@@ -23,7 +26,7 @@ class Result:
     tokens: list[int]  # without an end token or a stop token
     prompt_tokens: list[int]  # -1 at an image's positions
     n_cached: int  # prompt tokens that did not have to be evaluated
-    finish_reason: str
+    finish_reason: FinishReason
     logprobs: list[TokenLogprob] | None  # the model's own, before processors and samplers
     seed: int
     prompt_seconds: float
@@ -38,6 +41,13 @@ class Result:
     def __post_init__(self) -> None:
         if not vars(self).get("message"):
             vars(self)["message"] = replies.message(self.text, self.reasoning, self.tool_calls)
+
+    def __repr__(self) -> str:
+        text = self.text if len(self.text) <= _SHOWN else f"{self.text[:_SHOWN]}..."
+        calls = "".join(
+            f", calls {name}" for name in dict.fromkeys(c.name for c in self.tool_calls)
+        )
+        return f"<Result {text!r}, {len(self.tokens)} tokens, {self.finish_reason}{calls}>"
 
     @functools.cached_property
     def parsed(self) -> Any:
@@ -79,7 +89,7 @@ class Event:
     added.
     """
 
-    kind: str
+    kind: Kind
     text: str
     tokens: list[int]
     logprobs: list[TokenLogprob] | None  # one for each token, if they were asked for

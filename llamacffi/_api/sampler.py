@@ -2,24 +2,34 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from numpy.typing import ArrayLike
 
 from llamacffi._api.handle import unwrap
+from llamacffi._api.signatures import suggesting
 from llamacffi._api.vocab import Vocab
 from llamacffi._sampling import settings
 from llamacffi._sampling.chain import Chain
 
 
-@dataclass(frozen=True, kw_only=True)
+@suggesting
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Sampler(settings.Settings):
     """An immutable recipe for choosing tokens, safe to share: each use builds its own chain.
 
     `temperature=0` is greedy. `seed=None` draws a fresh seed for each use. `logit_bias` maps token
     ids to amounts, and `-inf` bans a token. Each of `processors` is called as `f(tokens, logits)`
     and edits the logits in place or returns new ones. The rest are named as in llama.cpp's server.
+
+    Raises:
+        ValueError: A value is outside its range.
     """
+
+    def __repr__(self) -> str:
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        changed = (f"{field.name}={value!r}" for field, value in values if value != field.default)
+        return f"{type(self).__name__}({', '.join(changed)})"
 
     def start(self, vocab: Vocab, tokens: Iterable[int] = ()) -> Callable[[ArrayLike], int]:
         """A function from logits to the next token, for a hand-written loop.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from llamacffi._api.results import Event, Result
-from llamacffi._chat.replies import ToolCall, message
+from llamacffi._chat.replies import Kind, ToolCall, message
 from llamacffi._engine.request import Request
 from llamacffi._engine.text import TextFilter
 from llamacffi._engine.token_log import Ending, TokenEvent
@@ -91,7 +91,7 @@ class TextEvents:
 
 
 def event(
-    kind: str, text: str, items: list[TokenEvent], request: Request, call: ToolCall | None = None
+    kind: Kind, text: str, items: list[TokenEvent], request: Request, call: ToolCall | None = None
 ) -> Event:
     return Event(kind, text, [item.token for item in items], _logprobs(request, items), call)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from llamacffi._api import splitting
 from llamacffi._api.handle import Handle
 from llamacffi._artifacts import hub
 from llamacffi._base.files import StrPath
@@ -16,6 +17,9 @@ class Vocab(Handle[Tokenizer]):
     """A model's tokenizer. `Vocab(source)` loads it without the weights.
 
     `bos`, `eos`, `eot`, `sep`, `pad`, `mask` and `nl` are special tokens' ids, or `None`.
+
+    Raises:
+        ModelError: `source` is not a GGUF file with a tokenizer.
     """
 
     bos: int | None
@@ -63,6 +67,20 @@ class Vocab(Handle[Tokenizer]):
     def detokenize(self, tokens: Iterable[int], *, special: bool = False) -> str:
         """The text of a whole token list. `special` spells out control tokens."""
         return self._inner.detokenize(tokens, special=special)
+
+    def split(self, text: str, max_tokens: int, *, overlap: int = 0) -> list[str]:
+        """`text` as passages, cut between paragraphs, or else lines, sentences or words.
+
+        Each is a substring with no space at its ends, and together they leave out only space.
+
+        Args:
+            max_tokens: The most that `tokenize` may give for a passage, with its boundary tokens.
+            overlap: The most tokens that a passage repeats from the one before.
+
+        Raises:
+            ValueError: `max_tokens` is too few for one character, or for more than `overlap`.
+        """
+        return splitting.split(self._inner, text, max_tokens, overlap)
 
     def piece(self, token: int, *, special: bool = False) -> bytes:
         """What one token adds to a text. That can be part of a character, hence bytes."""

@@ -3,21 +3,45 @@
 from typing import Any
 
 from llamacffi._artifacts import hub, writing
-from llamacffi._base.files import StrPath, to_path
+from llamacffi._base import checks
+from llamacffi._base.files import StrPath, existing_file, to_path
 from llamacffi._loader import compat
 from llamacffi._native import gguf, quantizer
+from llamacffi._native.imatrix import check_matches
+from llamacffi._native.weights import Progress
 
 
-def quantize(source: StrPath, target: StrPath, ftype: str | int, **params: Any) -> None:
-    """Write `source` to `target` as `ftype`, such as `"q4_k_m"`.
+def quantize(
+    source: StrPath,
+    target: StrPath,
+    ftype: str | int,
+    *,
+    imatrix: StrPath | None = None,
+    progress: Progress | None = None,
+    **params: Any,
+) -> None:
+    """Write a smaller copy of a model. `target` is replaced only on success.
 
-    Other keywords are fields of `llama_model_quantize_params`. `target` is replaced only on
-    success.
+    Args:
+        ftype: The quantization, such as `"q4_k_m"`.
+        imatrix: An importance matrix from `llama-imatrix`, which the smallest types need.
+        progress: Called with the fraction of tensors done. It cancels by raising.
+        **params: Fields of `llama_model_quantize_params`, such as `nthread`.
+
+    Raises:
+        ModelError: A file is not what it should be, or llama.cpp cannot make that type of it.
     """
     compat.require_safe_layer()
+    checks.callback("progress", progress)
     fields = quantizer.settings(ftype, params)
-    files, output = gguf.read(hub.model_file(source), "model").files, to_path(target)
-    if output.exists() and any(output.samefile(file) for file in files):
-        raise ValueError(f"the target {output} is the source, which would be lost")
+    header, output = gguf.read(hub.model_file(source), "model"), to_path(target)
+    inputs = dict.fromkeys(header.files, "source")
+    if matrix := None if imatrix is None else existing_file(imatrix):
+        compat.require_imatrix()
+        check_matches(matrix, header)
+        inputs[matrix] = "importance matrix"
+    for file, role in inputs.items():
+        if output.exists() and output.samefile(file):
+            raise ValueError(f"the target {output} is the {role}, which would be lost")
     with writing.verified(output) as partial:
-        quantizer.run(files[0], partial, fields)
+        quantizer.run(header.files[0], partial, fields, matrix, progress)

@@ -3,8 +3,10 @@
 import math
 import numbers
 import operator
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 def integer(name: str, value: Any, low: int = 0, high: int = 2**31 - 1) -> int:
@@ -41,6 +43,18 @@ def items(name: str, values: Any) -> list[Any]:
     if hasattr(values, "columns") or hasattr(values, "column_names"):  # it would give its header
         raise TypeError(f"{name} must be a list, not a table: pass one of its columns")
     return list(values)
+
+
+def each(values: Iterable[Any], convert: Callable[[int, Any], T]) -> list[T]:
+    """`convert(index, value)` for each. An error carries the `index`."""
+    results: list[T] = []
+    for index, value in enumerate(values):
+        try:
+            results.append(convert(index, value))
+        except Exception as error:
+            vars(error)["index"] = index
+            raise
+    return results
 
 
 def callback(name: str, value: object) -> None:

@@ -4,7 +4,13 @@ from collections.abc import Iterable
 
 
 class Error(Exception):
-    """The base class. `log` holds the lines that llama.cpp logged about the failure."""
+    """The base class. `log` holds the lines that llama.cpp logged about the failure.
+
+    `index` is the position of the input at fault, where a call took many. Such a `ValueError` or
+    `TypeError` has it too.
+    """
+
+    index: int | None = None
 
     def __init__(self, message: str, log: Iterable[str] = ()) -> None:
         self.log = tuple(log)

@@ -5,9 +5,11 @@ import json
 import string
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 _LETTERS = string.ascii_letters + string.digits
+
+Kind: TypeAlias = Literal["content", "reasoning", "tool_call"]  # of a part of a reply
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,20 @@
 """`llamacffi chat`."""
 
 import argparse
-import contextlib
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 from llamacffi import Context, ContextFullError
-from llamacffi._cli import common, inputs, output
+from llamacffi._cli import common, inputs, output, text
 
-_HELP = "/image FILE attaches an image, /clear starts over, Ctrl-C stops a reply, Ctrl-D quits"
+_HELP = """\
+/clear        start over
+/image FILE   attach an image to the next message
+/exit         quit, as Ctrl-D does
+Ctrl-C        stop a reply, and keep the conversation
+Alt-Enter     start a new line; a pasted block is one message"""
 
 
 def register(commands: common.Commands) -> None:
@@ -24,20 +29,26 @@ def chat(arguments: argparse.Namespace) -> None:
 
     When the context fills, the oldest turns are dropped.
     """
-    options, interactive = common.generation_options(arguments), inputs.stdin().isatty()
+    options, interactive = common.generation_options(arguments), text.stdin().isatty()
     messages, images = common.opening_messages(arguments), list[str]()
     with common.open_context(arguments) as context:
         options |= common.model_options(context.model, arguments)
-        for line in _typed() if interactive else (r.text for r in inputs.records([], "-", "lines")):
+        for line in _typed() if interactive else _piped():
             match line.split(maxsplit=1):
                 case []:
                     pass
+                case ["/help"]:
+                    print(_HELP, file=sys.stderr)
+                case ["/exit"]:
+                    return
                 case ["/clear"]:
                     messages, images = common.opening_messages(arguments), []
                 case ["/image", path] if arguments.mmproj:
-                    images.append(path.strip())
+                    images.append(path.strip().strip("\"'"))  # as a dropped file is quoted
                 case ["/image", *_]:
                     output.note("/image needs a file, and --mmproj")
+                case [word] if interactive and re.fullmatch(r"/[a-z?]+", word):
+                    output.note(f"there is no command {word}; /help lists them")
                 case _:
                     asked = [*messages, common.user_message(line, images)]
                     images = []
@@ -50,15 +61,17 @@ def chat(arguments: argparse.Namespace) -> None:
 
 
 def _typed() -> Iterator[str]:
-    with contextlib.suppress(ImportError):
-        import readline  # noqa: F401 (gives input() its editing keys and history)
-    print(_HELP, file=sys.stderr)
-    while True:
-        try:
-            yield input("> ")
-        except EOFError:
-            print()
-            return
+    from llamacffi._cli import terminal  # imports prompt_toolkit
+
+    print("/help lists the commands, and Ctrl-D quits.", file=sys.stderr)
+    return terminal.messages()
+
+
+def _piped() -> Iterator[str]:
+    for record in inputs.records([], "-", "lines"):
+        with record.blamed():
+            line = record.text
+        yield line
 
 
 def _reply(

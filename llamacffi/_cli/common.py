@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from llamacffi import Context, Model, Sampler
-from llamacffi._cli import inputs
+from llamacffi._cli.text import read_json, read_text
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
 
@@ -49,15 +49,6 @@ def add_loading(parser: argparse.ArgumentParser) -> None:
         "--n-cpu-moe", type=int, metavar="N", help="layers whose experts stay behind"
     )
     group.add_argument("--rpc", action="append", metavar="HOST:PORT", help="a worker; repeatable")
-
-
-def add_inputs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-i", "--input", metavar="FILE", help="one input a line; - is stdin")
-    parser.add_argument(
-        "--format",
-        choices=("lines", "jsonl"),
-        help="default: jsonl if the file's name or first line says so",
-    )
 
 
 def add_companions(group: "argparse._ArgumentGroup") -> None:
@@ -107,9 +98,9 @@ def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
     if (how := arguments.reasoning) is not None:
         options["reasoning"] = int(how) if how.isdecimal() else _SWITCH.get(how, how)
     if arguments.json_schema:
-        options["json_schema"] = inputs.read_json(arguments.json_schema)
+        options["json_schema"] = read_json(arguments.json_schema)
     if arguments.grammar:
-        options["grammar"] = inputs.read_text(arguments.grammar)
+        options["grammar"] = read_text(arguments.grammar)
     return options
 
 
@@ -136,7 +127,7 @@ def user_message(text: str, images: list[str]) -> dict[str, Any]:
 def load_model(arguments: argparse.Namespace, other: str | None = None) -> Model:
     """The command's model, or an `other` on the same hardware."""
     options = given(arguments, "n_gpu_layers", "rpc", *([] if other else _OWN))
-    with _progress_bar() as progress:
+    with progress_bar("loading") as progress:
         return Model(other or arguments.model, progress=progress, **options)
 
 
@@ -147,13 +138,12 @@ def open_context(arguments: argparse.Namespace) -> Iterator[Context]:
 
 
 @contextlib.contextmanager
-def _progress_bar() -> Iterator[Callable[[float], object] | None]:
+def progress_bar(title: str) -> Iterator[Callable[[float], object] | None]:
     if not sys.stderr.isatty():
         yield None
         return
     from tqdm import tqdm
 
-    with tqdm(
-        total=1, delay=0.5, leave=False, bar_format="loading {percentage:3.0f}% {bar}"
-    ) as bar:
+    layout = "{desc} {percentage:3.0f}% {bar} {remaining}"
+    with tqdm(desc=title, total=1, delay=0.5, leave=False, bar_format=layout) as bar:
         yield lambda fraction: bar.update(fraction - bar.n)

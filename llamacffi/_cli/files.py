@@ -21,6 +21,7 @@ def register(commands: common.Commands) -> None:
     common.add_model(parser)
     parser.add_argument("target", help="the GGUF file to write")
     parser.add_argument("--type", default="q4_k_m", help="such as q8_0 (default: %(default)s)")
+    parser.add_argument("--imatrix", metavar="FILE", help="an importance matrix from llama-imatrix")
     parser.add_argument("--allow-requantize", action="store_true", help="accept a quantized model")
 
 
@@ -38,10 +39,13 @@ def convert(arguments: argparse.Namespace) -> None:
 
 def quantize(arguments: argparse.Namespace) -> None:
     """Write a smaller copy of a model."""
-    llamacffi.quantize(
-        arguments.model,
-        arguments.target,
-        arguments.type,
-        allow_requantize=arguments.allow_requantize,
-    )
+    with common.progress_bar("quantizing") as progress:
+        llamacffi.quantize(
+            arguments.model,
+            arguments.target,
+            arguments.type,
+            imatrix=arguments.imatrix,
+            progress=progress,
+            allow_requantize=arguments.allow_requantize,
+        )
     output.note(f"wrote {arguments.target}")

@@ -1,140 +1,129 @@
-"""Reads text files as people save them, and streams many inputs in bounded memory."""
+"""Streams the many inputs of a command, in bounded memory."""
 
-import codecs
 import contextlib
-import io
+import itertools
 import json
 import queue
 import re
-import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TextIO, TypeVar
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, TypeVar
 
 from llamacffi._base import limits
 from llamacffi._base.errors import Error
 from llamacffi._base.files import to_path
+from llamacffi._cli import text
+from llamacffi._cli.tables import Table
 
 T = TypeVar("T")
 
-_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Undecodable bytes become NUL, so that the error can name their line.
-codecs.register_error("llamacffi.mark", lambda error: ("\0", getattr(error, "end", 0)))
+FAULTS = (Error, ValueError, TypeError, FileNotFoundError)  # that one input can cause
+
+_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+_ENCODING = ", or name its encoding, as in --encoding cp1252"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Record:
+    """One input. It is parsed when it is used, so that a fault in it need not end the others."""
+
     place: str  # such as "prompts.txt, line 3"
-    fields: dict[str, Any]
+    parse: Callable[[], dict[str, Any]]
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        return self.parse()
 
     @property
     def text(self) -> str:
         value = self.fields.get("text", self.fields.get("prompt"))
         if not isinstance(value, str):
-            raise ValueError('it needs a string under "text" or "prompt"')
+            raise ValueError('it needs a string under "text" or "prompt", or else --column')
         return value
 
     @property
     def label(self) -> dict[str, Any]:
         """What an output repeats from its input."""
-        return {"id": self.fields["id"]} if "id" in self.fields else {}
+        with contextlib.suppress(ValueError, KeyError):
+            return {"id": self.fields["id"]}
+        return {}
 
     @contextlib.contextmanager
     def blamed(self) -> Iterator[None]:
         try:
             yield
-        except (Error, ValueError, TypeError, FileNotFoundError) as error:
+        except FAULTS as error:
             raise ValueError(f"{self.place}: {error}") from error
 
 
-def stdin() -> TextIO:
-    if sys.stdin is None:
-        raise ValueError("stdin is closed")
-    return sys.stdin
-
-
-def read_text(name: str, *, verbatim: bool = False) -> str:
-    """`verbatim` keeps the line endings as they are."""
-    return "".join(_lines(name, "" if verbatim else None))
-
-
-def read_json(name: str) -> Any:
-    try:
-        return limits.loads(name, read_text(name))
-    except json.JSONDecodeError as error:
-        raise ValueError(f"{name}, line {error.lineno}: not JSON: {error.msg}") from None
-
-
-def records(texts: list[str], name: str | None, form: str | None) -> Iterator[Record]:
-    """The command line's `texts`, or else the lines of the file `name` that are not blank."""
-    if texts and name:
-        raise ValueError("give the input as arguments or with --input, not both")
-    if not texts and not name and stdin().isatty():
+def records(
+    texts: list[str],
+    name: str | None,
+    form: str | None = None,
+    column: str | None = None,
+    encoding: str | None = None,
+) -> Iterator[Record]:
+    """The command line's `texts`, or else the lines or rows of the file `name` that have any."""
+    if texts and (name or column):
+        raise ValueError("give the input as arguments or as a file, not both")
+    if not texts and not name and text.stdin().isatty():
         raise ValueError("there is no input: give it as an argument, with --input, or on stdin")
     if texts:
-        return (Record(f"argument {n}", {"text": text}) for n, text in enumerate(texts, 1))
+        return (Record(f"argument {n}", partial(dict, text=t)) for n, t in enumerate(texts, 1))
     if name and name != "-":
         to_path(name).stat()  # fail before a model is loaded; opening could consume a pipe
-    return _file_records(name or "-", form)
+    source = text.Source(name or "-", encoding)
+    form = form or _FORMATS.get(Path(source.name).suffix.lower())
+    if form == "lines" and column:
+        raise ValueError("--column needs a table or JSON Lines, not --format lines")
+    return _from_file(source, form, column)
 
 
-def _file_records(name: str, form: str | None) -> Iterator[Record]:
-    if form is None and name.lower().endswith((".jsonl", ".ndjson", ".json")):
+def _from_file(source: text.Source, form: str | None, column: str | None) -> Iterator[Record]:
+    lines, start = source.lines(), []
+    for line in lines:
+        start.append(line)
+        if line.strip():
+            break
+    if form is None and start and re.match(r'\s*\{\s*"', start[-1]):
         form = "jsonl"
-    for number, line in enumerate(_lines(name), 1):
-        if not line.strip():
-            continue
-        form = form or ("jsonl" if re.match(r'\s*\{\s*"', line) else "lines")
-        place = _place(name, number)
-        yield Record(
-            place, _object(line, place) if form == "jsonl" else {"text": line.rstrip("\n")}
-        )
+    every = itertools.chain(start, lines)
+    if form in ("csv", "tsv") or (column and not form):
+        table = Table(source, every, column)
+        for number, cells in table:
+            yield Record(source.place(number), partial(_of_row, source, table, cells))
+        return
+    for number, line in enumerate(every, 1):
+        if line.strip():
+            parse = partial(_of_json, column) if form == "jsonl" else _of_line
+            yield Record(source.place(number), partial(parse, source, line))
 
 
-def _object(line: str, place: str) -> dict[str, Any]:
+def _of_row(source: text.Source, table: Table, cells: list[str]) -> dict[str, Any]:
+    source.check("".join(cells), _ENCODING)
+    return table.fields(cells)
+
+
+def _of_line(source: text.Source, line: str) -> dict[str, Any]:
+    return {"text": source.check(line, _ENCODING).rstrip("\n")}
+
+
+def _of_json(column: str | None, source: text.Source, line: str) -> dict[str, Any]:
     advice = "JSON Lines has one whole object a line; for plain text, pass --format lines"
     try:
-        value = limits.loads(place, line)
+        value = limits.loads("it", source.check(line, _ENCODING))
     except json.JSONDecodeError as error:
-        raise ValueError(f"{place}: not JSON ({error.msg}). {advice}") from None
-    if not isinstance(value, dict | str):
-        raise ValueError(f"{place}: not an object or a string. {advice}")
-    return {"text": value} if isinstance(value, str) else value
-
-
-def _place(name: str, number: int) -> str:
-    return f"{'stdin' if name == '-' else name}, line {number}"
-
-
-def _lines(name: str, newline: str | None = None) -> Iterator[str]:
-    # Not sys.stdin's own buffer: a thread blocked on that is fatal when Python exits.
-    source = stdin().fileno() if name == "-" else to_path(name)
-    with open(source, "rb", closefd=name != "-") as stream:
-        lines = io.TextIOWrapper(stream, _encoding(stream.peek(4)[:4]), "llamacffi.mark", newline)
-        for number, line in enumerate(iter(lambda: lines.readline(limits.LINE + 1), ""), 1):
-            if len(line) > limits.LINE:
-                raise ValueError(f"{_place(name, number)}: longer than {limits.LINE:,} characters")
-            if "\0" in line:
-                raise ValueError(
-                    f"{_place(name, number)}: not valid {lines.encoding.removesuffix('-sig')} "
-                    "text. Save the file as UTF-8."
-                )
-            # Joining files leaves their marks mid-file, and DOS ended one with Ctrl-Z.
-            yield line.removeprefix("\ufeff").removesuffix("\x1a")
-
-
-def _encoding(start: bytes) -> str:
-    if marked := next((name for mark, name in _MARKS.items() if start.startswith(mark)), None):
-        return marked
-    if b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+        raise ValueError(f"not JSON ({error.msg}). {advice}") from None
+    if isinstance(value, str):
+        return {"text": value}
+    if not isinstance(value, dict):
+        raise ValueError(f"not an object or a string. {advice}")
+    if column and not isinstance(value.get(column), str):
+        raise ValueError(f"it has no string under {column!r}; its keys are {', '.join(value)}")
+    return {"text": value[column], **{k: value[k] for k in {"id"} & {*value}}} if column else value
 
 
 def read_ahead(items: Iterator[T], limit: int) -> Iterator[list[T]]:

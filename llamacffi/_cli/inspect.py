@@ -3,10 +3,12 @@
 import argparse
 import dataclasses
 import textwrap
+import typing
 
 from llamacffi import Vocab, estimate_memory
 from llamacffi._artifacts import hub
-from llamacffi._cli import common, inputs, output
+from llamacffi._cli import common, output
+from llamacffi._cli.text import read_text
 from llamacffi._native import gguf
 
 
@@ -29,7 +31,7 @@ def tokenize(arguments: argparse.Namespace) -> None:
     """Print the token ids of a text."""
     with Vocab(arguments.model) as vocab:
         tokens = vocab.tokenize(
-            inputs.read_text("-", verbatim=True) if arguments.text is None else arguments.text,
+            read_text("-", verbatim=True) if arguments.text is None else arguments.text,
             add_special=not arguments.no_add_special,
             parse_special=arguments.parse_special,
         )
@@ -44,14 +46,15 @@ def tokenize(arguments: argparse.Namespace) -> None:
 
 def info(arguments: argparse.Namespace) -> None:
     """Describe a GGUF file."""
-    kinds: tuple[gguf.Kind, ...] = ("model", "vocabulary", "adapter", "projector")
-    header = gguf.read(hub.model_file(arguments.model), *kinds)
-    facts = {
+    header = gguf.read(hub.model_file(arguments.model), *typing.get_args(gguf.Kind))
+    facts: dict[str, object] = {
         "kind": header.kind,
         "files": [str(file) for file in header.files],
         "bytes": sum(file.stat().st_size for file in header.files),
         "tensors": len(header.tensors),
     }
+    if header.tensors:
+        facts["quantization"] = header.quantization
     memory: dict[str, int] = {}
     if options := common.given(arguments, "n_ctx", "n_gpu_layers", "n_cpu_moe", "rpc", "n_threads"):
         estimate = estimate_memory(header.files[0], **options)

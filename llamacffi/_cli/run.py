@@ -6,7 +6,7 @@ from typing import Any
 
 from llamacffi import Context, Generation, Result
 from llamacffi._artifacts import hub
-from llamacffi._cli import common, inputs, output
+from llamacffi._cli import batch, common, inputs, output
 from llamacffi._cli.inputs import Record
 
 _ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r"})
@@ -16,7 +16,7 @@ def register(commands: common.Commands) -> None:
     parser = common.add_command(commands, "run", run)
     common.add_model(parser)
     parser.add_argument("prompt", nargs="?", help="default: one for each line of --input or stdin")
-    common.add_inputs(parser)
+    batch.add_inputs(parser)
     common.add_json(parser)
     parser.add_argument("--chat", action="store_true", help="send each prompt as a user message")
     parser.add_argument("--image", action="append", metavar="FILE", help="show this with each")
@@ -24,15 +24,16 @@ def register(commands: common.Commands) -> None:
     common.add_loading(parser)
 
 
-def run(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> int:
     """Continue one prompt, or many at once.
 
-    Many prompts give one line each, in order, with line breaks escaped. A JSON Lines input has
-    "prompt", "text" or "messages", and may have an "id", which --json repeats.
+    Many prompts give one line each, in order, with line breaks escaped. A table or a JSON Lines
+    input has "prompt" or "text", and may have an "id", which --json repeats. JSON Lines can also
+    have "messages".
     """
     options = common.generation_options(arguments)
     single = arguments.prompt is not None
-    records = inputs.records([arguments.prompt] * single, arguments.input, arguments.format)
+    records = batch.records([arguments.prompt] * single, arguments)
     if arguments.image and not arguments.mmproj and hub.is_name(arguments.model):
         arguments.mmproj = True
 
@@ -42,22 +43,25 @@ def run(arguments: argparse.Namespace) -> None:
             generation = _start(context, next(records), arguments, options)
             output.write_stream(generation)
             print()
-            return _warn_if_cut("the output", generation.result(), options)
+            _warn_if_cut("the output", generation.result(), options)
+            return 0
 
-        def start(record: Record) -> tuple[Record, Generation]:
-            with record.blamed():
-                return record, _start(context, record, arguments, options)
+        def start(record: Record) -> tuple[Record, Generation | Exception]:
+            return record, batch.attempt(lambda: _start(context, record, arguments, options))
 
-        for batch in inputs.read_ahead(map(start, records), 2 * context.n_seq_max):
-            for record, generation in batch:
-                with record.blamed():
-                    result = generation.result()
-                if arguments.json:
-                    output.write_json(record.label | dataclasses.asdict(result))
-                else:
-                    output.write(result.message["content"].translate(_ESCAPES))
-                    _warn_if_cut(f"the output for {record.place}", result, options)
-    return None
+        def write(record: Record, result: Result) -> None:
+            if arguments.json:
+                output.write_json(record.label | dataclasses.asdict(result))
+            else:
+                output.write(result.message["content"].translate(_ESCAPES))
+                _warn_if_cut(f"the output for {record.place}", result, options)
+
+        outcomes = (
+            (record, job if isinstance(job, Exception) else batch.attempt(job.result))
+            for group in inputs.read_ahead(map(start, records), 2 * context.n_seq_max)
+            for record, job in group
+        )
+        return batch.write_all(outcomes, write, arguments)
 
 
 def _start(

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from llamacffi import LibraryError
 from llamacffi._base import checks
-from llamacffi._cli import common, inputs, output
+from llamacffi._cli import common, output
+from llamacffi._cli.text import read_text
 
 if TYPE_CHECKING:
     import socket
@@ -75,7 +76,7 @@ def serve(arguments: argparse.Namespace) -> None:
     options = {name: dict(shared) for name in sources}
     options[first] |= common.draft(arguments)
     if arguments.template:
-        options[first]["template"] = inputs.read_text(arguments.template)
+        options[first]["template"] = read_text(arguments.template)
 
     with contextlib.ExitStack() as stack:
         models = {

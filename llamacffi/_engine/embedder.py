@@ -32,7 +32,7 @@ class Embedder:
         progress: Progress | None,
     ) -> Floats:
         name = pooling_name(self._weights, pooling)
-        inputs = [self._tokenize(f"text {i}", text, truncate) for i, text in enumerate(texts)]
+        inputs = checks.each(texts, lambda i, text: self._tokenize(f"text {i}", text, truncate))
         return self._run(inputs, name, n_threads, progress)
 
     def embed_tokens(self, text: str, n_threads: int | None, progress: Progress | None) -> Floats:
@@ -49,14 +49,15 @@ class Embedder:
     ) -> Floats:
         self._check_can_rank()
         framer = Framer(self._vocab, self._head("query", query, truncate=False))
-        inputs = []
-        for index, document in enumerate(documents):
+
+        def pair(index: int, document: str) -> list[int]:
             name = f"document {index}"
             tokens = framer.whole(document := self._head(name, document, truncate))
             if len(tokens) > self._weights.n_ctx_train:
                 tokens = self._fit(f"{name} with the query", *framer.parts(document), truncate)
-            inputs.append(tokens)
-        return self._run(inputs, "rank", n_threads, progress)[:, 0].copy()
+            return tokens
+
+        return self._run(checks.each(documents, pair), "rank", n_threads, progress)[:, 0].copy()
 
     def _check_can_rank(self) -> None:
         tensors = self._weights.header.tensors

@@ -33,6 +33,12 @@ class Feed(Outcome[T], Generic[Item, T]):
         self._block(self._on_done, lambda: self.done, cancels, not_before)
         self._block(self._on_item, lambda: self.done or index < len(self.items), cancels)
 
+    def item(self, index: int, deadline: float) -> Item:
+        self._block(self._on_item, lambda: index < len(self.items), False, deadline)
+        if index >= len(self.items):
+            raise TimeoutError
+        return self.items[index]
+
     async def await_item(self, index: int, *, cancels: bool = True, not_before: float = 0) -> None:
         if (delay := not_before - time.monotonic()) > 0:
             await self._suspend(self._on_done, lambda: self.done, cancels, delay)

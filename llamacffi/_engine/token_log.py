@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from llamacffi._engine.feed import Feed
 from llamacffi._sampling.logits import TokenLogprob
+
+FinishReason: TypeAlias = Literal["end", "stop", "max_tokens", "context", "cancelled"]
 
 
 class TokenEvent(NamedTuple):
@@ -17,7 +19,7 @@ class TokenEvent(NamedTuple):
 
 
 class Ending(NamedTuple):
-    reason: str
+    reason: FinishReason
     logprob: TokenLogprob | None  # of the token that ended it
     n_cached: int
     prompt_logprobs: list[TokenLogprob]
@@ -41,7 +43,7 @@ class TokenLog(Feed[TokenEvent, Ending]):
     def mark_prompt_done(self) -> None:
         self._marks.append(time.perf_counter())
 
-    def finish(self, reason: str, logprob: TokenLogprob | None = None) -> None:
+    def finish(self, reason: FinishReason, logprob: TokenLogprob | None = None) -> None:
         now = time.perf_counter()
         started, prompt_done = [*self._marks, now, now][:2]
         seconds = prompt_done - started, now - prompt_done

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -13,13 +14,14 @@ from llamacffi._base.files import existing_file
 from llamacffi._loader import compat, log
 from llamacffi._native import interop, token_table
 
-Kind = Literal["model", "vocabulary", "adapter", "projector"]
+Kind = Literal["model", "vocabulary", "adapter", "projector", "importance matrix"]
 
 _USES: dict[Kind, str] = {
     "model": "a model, for Model(path)",
     "vocabulary": "a vocabulary with no weights, for Vocab(path)",
     "adapter": "a LoRA adapter, for model.lora(path)",
     "projector": "a multimodal projector, for Model(..., mmproj=path)",
+    "importance matrix": "an importance matrix, for quantize(..., imatrix=path)",
 }
 _CONVERT = "Make a GGUF file with `llamacffi convert`, or download one"
 _IMPOSTORS = (
@@ -62,9 +64,22 @@ class Header:
     def kind(self) -> Kind:
         if self.metadata.get("general.type") == "adapter":
             return "adapter"
+        if self.metadata.get("general.type") == "imatrix":
+            return "importance matrix"
         if self.architecture == "clip":
             return "projector"
         return "model" if self.tensors else "vocabulary"
+
+    @property
+    def quantization(self) -> str:
+        """Such as `Q4_K_M`. Where the file does not say, the type that most of its bytes have."""
+        names = raw.ffi.typeof("enum llama_ftype").elements
+        if name := names.get(self.metadata.get("general.file_type")):
+            return str(re.sub("LLAMA_FTYPE_(MOSTLY_|ALL_)?", "", name))
+        sizes = Counter[int]()
+        for extent in self.tensors.values():
+            sizes[extent.type] += extent.size
+        return interop.text(raw.lib.ggml_type_name(sizes.most_common(1)[0][0])).upper()
 
     def get(self, key: str, default: Any = None) -> Any:
         """A setting of the architecture, such as `block_count`."""

@@ -1,5 +1,6 @@
 """Which of llama.cpp's options the safe layer passes through. What is hidden needs no guard."""
 
+import functools
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -18,7 +19,10 @@ _WITHHELD = {
     **dict.fromkeys(("no_alloc", "ctx_type", "n_samplers", "keep_split", "dry_run"), _RAW),
     **dict.fromkeys(("n_outputs_max", "n_outputs_max_per_seq"), _RAW),
 }
-_HOMES = {"llama_model_params": "Model()", "llama_context_params": "Model.context()"}
+_HOMES = {  # with the keywords that they add to the struct's fields
+    "llama_model_params": ("Model()", "mmproj", "rpc", "image_max_tokens", "n_cpu_moe"),
+    "llama_context_params": ("Model.context()", "cache_bytes"),
+}
 
 
 def check(
@@ -33,9 +37,7 @@ def check(
     It may hold the plain fields of `struct`, and the `pointers` that the caller converts itself.
     `also` names the caller's own keywords, to suggest for a misspelling.
     """
-    hints = compat.RETIRED | {"cache_bytes": "pass it to Model.context()"}
-    for other, home in _HOMES.items():
-        hints |= dict.fromkeys(_fields(other), f"pass it to {home}")
+    hints = compat.RETIRED | homes() if struct in _HOMES else {}
     fields = _fields(struct)
     hints |= dict.fromkeys(fields, _RAW) | _WITHHELD
     known = [
@@ -46,6 +48,16 @@ def check(
     given = bridges.options(struct, given, fields)
     checks.options(owner, given, [*known, *also], hints)
     return given
+
+
+@functools.cache
+def homes() -> dict[str, str]:
+    """For each option of a model or a context, a hint that says where it belongs."""
+    return {
+        name: _WITHHELD.get(name, f"pass it to {home}")
+        for struct, (home, *own) in _HOMES.items()
+        for name in (*_fields(struct), *own)
+    }
 
 
 def for_model(owner: str, given: Mapping[str, Any]) -> dict[str, Any]:

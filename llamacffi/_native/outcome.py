@@ -57,9 +57,16 @@ class Outcome(Generic[T]):
     def cancel(self) -> None:
         self.abandon()
 
-    def wait(self) -> T:
-        """The value or the error. Ctrl-C cancels the work."""
-        self._block(self._on_done, lambda: self.done)
+    def when_done(self, callback: Callable[[], None]) -> Callable[[], None]:
+        """Call back on the producer's thread, or at once. Gives a function that undoes this."""
+        self._listen(self._on_done, lambda: self.done, callback)
+        return lambda: self._forget(self._on_done, callback)
+
+    def wait(self, deadline: float = math.inf) -> T:
+        """The value or the error. Ctrl-C cancels the work, but a `TimeoutError` does not."""
+        self._block(self._on_done, lambda: self.done, deadline=deadline)
+        if not self.done:
+            raise TimeoutError("it has not finished, and is still running")
         if self._error:
             raise self._error
         return self._value

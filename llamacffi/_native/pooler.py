@@ -49,7 +49,7 @@ class Pooler:
             raise ModelError(f"a {weights.header.architecture} model cannot give embeddings")
         with weights.resource as model:
             # The first output is the score; a Qwen3 reranker's second is its complement.
-            self.width = 1 if pooling == "rank" else raw.lib.llama_model_n_embd_out(model)
+            self.width = 1 if pooling == "rank" else weights.n_embd_out
             self.resource = Resource(
                 "model", model, lambda _: None, weights.resource, survives_fork=False
             )

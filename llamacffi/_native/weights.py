@@ -56,6 +56,7 @@ class Weights:
         with self.resource as model:
             self.n_ctx_train = lib.llama_model_n_ctx_train(model)  # YaRN changes it later
             self.n_vocab = lib.llama_vocab_n_tokens(lib.llama_model_get_vocab(model))
+            self.n_embd_out: int = lib.llama_model_n_embd_out(model)
             self.n_swa = lib.llama_model_n_swa(model)
             self.has_encoder = lib.llama_model_has_encoder(model)
             self.has_decoder = lib.llama_model_has_decoder(model)

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -73,10 +73,6 @@ class Settings:
     mirostat: int = 0
     mirostat_tau: float = 5.0
     mirostat_eta: float = 0.1
-
-    def __new__(cls, **options: object) -> Self:
-        checks.options("Sampler()", options, cls.__dataclass_fields__)
-        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         values = vars(self)

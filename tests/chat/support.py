@@ -11,7 +11,9 @@ from llamacffi import Model, Sampler
 from tests.support import SOURCE
 from tests.support import tiny as tiny_models
 
-TEMPLATES = {f.stem: f.read_text() for f in (SOURCE / "models" / "templates").glob("*.jinja")}
+TEMPLATES = {
+    f.stem: f.read_text("utf-8") for f in (SOURCE / "models" / "templates").glob("*.jinja")
+}
 NOT_FOR_CHAT = {name for name in TEMPLATES if name.endswith("-tts") or "translategemma" in name}
 CHAT = sorted(TEMPLATES.keys() - NOT_FOR_CHAT)
 WITHOUT_TOOLS = [

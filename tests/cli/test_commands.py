@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 
 from llamacffi import Model, Sampler, Vocab
 from tests.chat.support import OSS, QWEN35, TEMPLATES, user
-from tests.support import GREEDY, ROOT, cli, run
+from tests.support import GREEDY, ROOT, cli, needs_fork, run
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -28,7 +29,7 @@ def json_lines(result):
 def started(*arguments):
     command = [sys.executable, "-m", "llamacffi", *map(str, arguments)]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    return subprocess.Popen(command, text=True, **pipes)
+    return subprocess.Popen(command, encoding="utf-8", **pipes)
 
 
 def text_for(context, prompt):
@@ -40,6 +41,7 @@ def test_help(command):
     assert f"usage: llamacffi {command}" in succeeded(cli(command, "--help"))
 
 
+@pytest.mark.slow
 def test_the_installed_script():
     script = ROOT / ".venv" / "bin" / "llamacffi"
     assert all(name in succeeded(run(script, "--help")) for name in COMMANDS.split())
@@ -115,6 +117,7 @@ def test_tokenize_and_info(tiny_path):
     tokens = Vocab(tiny_path).tokenize("hi é")
     assert succeeded(cli("tokenize", tiny_path, input="hi é")).split() == list(map(str, tokens))
     assert json_lines(cli("tokenize", tiny_path, "hi é", "--json"))[0]["tokens"] == tokens
+    assert json_lines(cli("info", tiny_path, "--json"))[0]["quantization"] == "F32"
     assert "llama.context_length" in succeeded(cli("info", tiny_path))
     assert json_lines(cli("info", tiny_path, "--json"))[0]["metadata"]["llama.block_count"] == 2
 
@@ -122,6 +125,7 @@ def test_tokenize_and_info(tiny_path):
 def test_quantize(tiny_path, tmp_path):
     assert cli("quantize", tiny_path, tmp_path / "small.gguf", "--type", "q8_0").returncode == 0
     assert (tmp_path / "small.gguf").stat().st_size < tiny_path.stat().st_size / 3
+    assert re.search("^quantization +Q8_0$", cli("info", tmp_path / "small.gguf").stdout, re.M)
     assert succeeded(cli("run", tmp_path / "small.gguf", "a", *BRIEF)).strip()
 
 
@@ -155,6 +159,7 @@ def test_bad_usage_exits_with_2(arguments):
     assert (result.returncode, result.stderr.startswith("usage:")) == (2, True)
 
 
+@needs_fork
 @pytest.mark.parametrize("command", ["run", "chat"])
 def test_ctrl_c_and_a_closed_pipe_are_quiet(command, tiny_path):
     for status in (130, 141):

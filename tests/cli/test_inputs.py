@@ -8,14 +8,19 @@ import pytest
 
 from llamacffi._cli import inputs
 
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 TEXTS = ["first", "  é 中 🙂", "a\u2028b\x0cc"]  # only \r and \n end a line
 
 
 def texts_in(path, form=None):
-    return [record.text for record in inputs.records([], str(path), form)]
+    texts = []
+    for record in inputs.records([], str(path), form):
+        with record.blamed():
+            texts.append(record.text)
+    return texts
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("as_json", [False, True])
 def test_encodings_and_line_ends(encoding, newline, as_json, tmp_path):

@@ -79,7 +79,7 @@ def test_chats_all_at_once(each_memory, steps):
 
 @pytest.mark.parametrize(("n_chats", "n_ctx"), [(1, 8192), (40, 1024)])
 def test_a_template_that_drops_the_thought(each_memory, n_chats, n_ctx, steps):
-    template = (SOURCE / "models" / "templates" / "Qwen3.5-4B.jinja").read_text()
+    template = (SOURCE / "models" / "templates" / "Qwen3.5-4B.jinja").read_text("utf-8")
     with each_memory.context(n_ctx=n_ctx, n_threads=1) as context:
         results = message_chats(context, n_chats, 40, 60, template)
     for earlier, later in zip(results, results[n_chats:], strict=False):

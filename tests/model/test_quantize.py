@@ -1,3 +1,5 @@
+import struct
+
 import numpy as np
 import pytest
 
@@ -64,3 +66,40 @@ def test_bad_paths(tiny_path, tmp_path):
         quantize(tiny_path, tmp_path / "absent" / "q.gguf", "q8_0")
     with pytest.raises(FileNotFoundError):
         quantize(tmp_path / "absent.gguf", tmp_path / "q.gguf", "q8_0")
+
+
+def test_progress_rises_to_one_and_cancels_by_raising(tiny_path, tmp_path):
+    seen = []
+    quantize(tiny_path, tmp_path / "q.gguf", "q8_0", progress=seen.append)
+    assert (seen, seen[-1]) == (sorted(set(seen)), 1)
+    assert len(seen) > 10
+    with pytest.raises(ZeroDivisionError):
+        quantize(tiny_path, tmp_path / "r.gguf", "q8_0", progress=lambda _: 1 / 0)
+    assert list(tmp_path.iterdir()) == [tmp_path / "q.gguf"]
+
+
+def matrix_for(name, value=1.0, width=tiny_models.WIDTH):
+    header = struct.pack(f"<ii{len(name)}sii", 1, len(name), name, 1, width)
+    return header + np.full(width, value, np.float32).tobytes()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not an importance matrix"),
+        (b"some text to calibrate on", "not an importance matrix"),
+        (matrix_for(b"blk.0.attn_q.weight")[:-4], "is damaged"),
+        (matrix_for(b"blk.0.attn_q.weight", np.nan), "is damaged"),
+        (matrix_for(b"blk.9.attn_q.weight"), "is for another model"),
+        (matrix_for(b"blk.0.attn_q.weight", width=3), "size 3 is different"),
+        (None, "is no importance matrix: it is a model"),
+    ],
+    ids=["empty", "text", "cut off", "NaN", "other names", "other sizes", "a model"],
+)
+def test_a_bad_importance_matrix_is_named(content, cause, tiny_path, tmp_path):
+    (matrix := tmp_path / "matrix").write_bytes(
+        tiny_path.read_bytes() if content is None else content
+    )
+    with pytest.raises(ModelError, match=cause):
+        quantize(tiny_path, tmp_path / "q.gguf", "q4_0", imatrix=matrix)
+    assert list(tmp_path.iterdir()) == [matrix]

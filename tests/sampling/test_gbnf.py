@@ -107,7 +107,7 @@ SQL = 'root ::= "SELECT " [a-zA-Z ]+ " FROM " ("t" | "(" root ")")'
         ('root ::= a_b\r\na_b ::= "x"\r\na_b ::= "y"', "y"),
         ('root ::= root "a" | "b"', "baa"),
         ('root ::= "[" ws root? "]"\nws ::= ([ ] ws)?', "[  []]"),
-        ((SOURCE / "grammars" / "arithmetic.gbnf").read_text(), "1+2=3\n"),
+        ((SOURCE / "grammars" / "arithmetic.gbnf").read_text("utf-8"), "1+2=3\n"),
     ],
     ids=lambda value: value[:20],
 )

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from llamacffi._chat.format.model import Format, is_tag, words
 from llamacffi._chat.parsing.calls import Call, CallReader
 from llamacffi._chat.parsing.cursor import Cursor, Wait
+from llamacffi._chat.replies import Kind
 from llamacffi._chat.schemas import Schema
-
-Kind: TypeAlias = Literal["content", "reasoning", "tool_call"]
 
 
 class Part(NamedTuple):

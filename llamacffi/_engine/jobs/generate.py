@@ -12,7 +12,7 @@ from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
 from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stats import Counters
 from llamacffi._engine.text import TextFilter
-from llamacffi._engine.token_log import TokenEvent, TokenLog
+from llamacffi._engine.token_log import FinishReason, TokenEvent, TokenLog
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.chain import Chain
@@ -41,7 +41,7 @@ class GenerateJob(Job):
         self._request, self._log, self._vocab, self._window = request, log, vocab, window
         asked = sys.maxsize if request.max_tokens is None else request.max_tokens
         self._n_left = min(asked, room)
-        self._limit = "max_tokens" if asked <= room else "context"
+        self._limit: FinishReason = "max_tokens" if asked <= room else "context"
         self._stops = TextFilter(request.stop_texts) if request.stop_texts else None
         if request.prompt_logprobs is not None:
             self.first_output, self.max_outputs = 0, MAX_SCORED_ROWS
