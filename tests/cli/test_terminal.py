@@ -52,9 +52,9 @@ def test_ctrl_c_keeps_the_conversation(tmp_path):
     path = tiny_models.write(
         tmp_path / "m.gguf", n_ctx=32768, template=template + tiny_models.CHATML
     )
-    with terminal("chat", path, "--n-threads", 1, "--regex", "z+") as child:
+    with terminal("chat", path, "--n-threads", 1) as child:
         type_in(child, "go\r")
-        child.expect_exact("zzzz")
+        child.expect(r"\w{12}")  # the reply, which never ends
         child.sendintr()
         type_in(child, "dropped\x03")
         type_in(child, "count\r")
