@@ -97,6 +97,8 @@ def matrix_for(name, value=1.0, width=tiny_models.WIDTH):
     ids=["empty", "text", "cut off", "NaN", "other names", "other sizes", "a model"],
 )
 def test_a_bad_importance_matrix_is_named(content, cause, tiny_path, tmp_path):
+    if "llama_model_imatrix_data" not in raw.ffi.list_types()[1]:
+        pytest.skip("this llama.cpp takes no importance matrix through its C API")
     (matrix := tmp_path / "matrix").write_bytes(
         tiny_path.read_bytes() if content is None else content
     )
