@@ -43,8 +43,8 @@ class Costs:
         self._medians[n_tokens] = statistics.median_low(timings)
         if len(timings) == _TRUSTED:
             bisect.insort(self._trusted, n_tokens)
-        self.age()
         self._expiries[n_tokens] = self._n_steps + min(_LIFE[0] + 3 * self._n_steps, _LIFE[1])
+        self.age()
 
     def age(self) -> None:
         """Count a step, whether or not it was timed."""

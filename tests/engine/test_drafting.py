@@ -89,6 +89,14 @@ def test_a_slow_start_is_not_believed_for_ever(cold, accuracy):
     assert speedup(CPU, accuracy, **cold) > 0.9 * best_fixed(CPU, accuracy)
 
 
+@pytest.mark.parametrize("gap", range(20))
+def test_a_size_can_be_timed_again_at_any_step(gap):
+    costs = Costs()
+    for size in [4, 4, *[1] * gap, 4, *[1] * 200]:
+        costs.record(size, size)
+    assert (costs.largest, costs(4)) == (1, 2)  # it has expired, and is guessed
+
+
 def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():
     costs = Costs()
     for size, seconds in [(1, 1), (4, 2)] * 5 + [(4, 50)] + [(1, 3)] * 60:
