@@ -137,6 +137,8 @@ class Projector:
 
     def _split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
         ffi, lib = raw.ffi, raw.lib
+        for axis in (0, 1):  # some builds abort on a side of one pixel
+            pixels = pixels.repeat(2, axis) if pixels.shape[axis] == 1 else pixels
         height, width, _ = pixels.shape
         data = ffi.from_buffer("unsigned char[]", pixels)
         bitmap = ffi.gc(lib.mtmd_bitmap_init(width, height, data), lib.mtmd_bitmap_free)

@@ -90,6 +90,14 @@ def test_image_max_tokens(kind, limit, shape, tmp_path):
         assert 0 < context.chat(messages, max_tokens=1).result().prompt_tokens.count(-1) <= limit
 
 
+@pytest.mark.parametrize("shape", [(1, 1, 3), (1, 20, 3), (20, 1, 3)])
+def test_an_image_of_one_row_or_column(shape, tmp_path):
+    path = tiny_models.write(tmp_path / "m", markers=tiny_models.IMAGE_MARKERS)
+    model = Model(path, mmproj=tiny_models.write_projector(tmp_path / "p", "idefics3"))
+    part = {"type": "image", "image": np.ones(shape, np.uint8)}
+    assert -1 in model.chat_tokens([{"role": "user", "content": [part]}])
+
+
 def test_a_limit_below_one_tile(tmp_path):
     path = tiny_models.write(tmp_path / "m", markers=tiny_models.IMAGE_MARKERS)
     projector = tiny_models.write_projector(tmp_path / "p", "idefics3")
