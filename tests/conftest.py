@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from llamacffi import Model, raw
+from llamacffi._engine.costs import Costs, Payoff
 from llamacffi._native.decoder import Decoder, Status
 from tests.support import tiny as tiny_models
 from tools import models
@@ -130,3 +131,13 @@ def steps(monkeypatch):
 
     monkeypatch.setattr(Decoder, "decode", record)
     return batches
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Makes guesses look free, so that what is tested does not depend on the clock."""
+    monkeypatch.setattr(Costs, "record", lambda *_: None)
+    monkeypatch.setattr(Costs, "largest", 100)
+    monkeypatch.setattr(Costs, "__call__", lambda _, n_tokens: 1 + n_tokens / 1000)
+    monkeypatch.setattr(Payoff, "speedup", lambda *_: 2)
+    monkeypatch.setattr(Payoff, "worth", lambda _, seconds, speedup: seconds / 100)

@@ -52,10 +52,10 @@ def write_all(
             if not isinstance(outcome, Exception):
                 write(record, outcome)
             elif not arguments.keep_going:
-                raise ValueError(f"{record.place}: {outcome}") from outcome
+                raise record.blame(outcome) from outcome
             else:
                 n_failed += 1
-                output.note(message := f"{record.place}: {output.one_line(outcome)}")
+                output.note(message := output.one_line(record.blame(outcome)))
                 if arguments.json:
                     output.write_json(record.label | {"error": message})
                 else:

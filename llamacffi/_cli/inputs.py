@@ -56,7 +56,12 @@ class Record:
         try:
             yield
         except FAULTS as error:
-            raise ValueError(f"{self.place}: {error}") from error
+            raise self.blame(error) from error
+
+    def blame(self, error: Exception) -> ValueError:
+        """The error with this record's place, which stands in for a leading "it"."""
+        subject, _, rest = str(error).partition(" ")
+        return ValueError(f"{self.place} {rest}" if subject == "it" else f"{self.place}: {error}")
 
 
 def records(

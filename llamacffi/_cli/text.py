@@ -42,7 +42,9 @@ class Source:
     def check(self, text: str, advice: str = "") -> str:
         if "\0" in text:
             encoding = str(self._encoding).removesuffix("-sig")
-            raise ValueError(f"not valid {encoding} text, or it holds a NUL. Save the file as UTF-8{advice}.")
+            raise ValueError(
+                f"not valid {encoding} text, or it holds a NUL. Save the file as UTF-8{advice}."
+            )
         return text
 
 

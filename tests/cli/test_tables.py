@@ -76,13 +76,13 @@ def test_keep_going_reports_each_bad_row_in_its_place(command, tmp_path):
 
     stopped = cli(*arguments)
     assert (stopped.returncode, len(stopped.stdout.splitlines())) == (1, 1)
-    assert "a.csv, line 4: " in stopped.stderr
+    assert "a.csv, line 4" in stopped.stderr
 
     result = cli(*arguments, "--keep-going")
     assert list(map(bool, result.stdout.splitlines())) == [True, False, False, False, True]
     *notes, summary = result.stderr.splitlines()
     assert (result.returncode, summary) == (1, "llamacffi: 3 of 5 inputs failed")
-    assert all(f"line {n}: " in note for n, note in zip((4, 5, 6), notes, strict=True))
+    assert all(f"line {n}" in note for n, note in zip((4, 5, 6), notes, strict=True))
 
     lines = list(map(json.loads, cli(*arguments, "--keep-going", "--json").stdout.splitlines()))
     assert ["error" in line for line in lines] == [False, True, True, True, False]

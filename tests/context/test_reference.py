@@ -75,7 +75,7 @@ def test_sixteen_together_say_what_they_say_alone(smollm, steps):
             assert_same_greedy(smollm, result, context.generate(prompt, **options).result())
 
 
-def test_drafting_copies_a_text_in_fewer_steps(real, steps):
+def test_drafting_copies_a_text_in_fewer_steps(real, eager, steps):
     prompt = f"{PASSAGE}\n\n{PASSAGE}\n\nA lighthouse"
     options = {"max_tokens": 48, "sampler": GREEDY, "logprobs": 2}
     drafted = real.generate(prompt, draft="lookup", **options).result()

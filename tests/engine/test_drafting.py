@@ -105,16 +105,6 @@ def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():
     assert costs(4) > 1.3 * costs(1)
 
 
-@pytest.fixture
-def eager(monkeypatch):
-    """Makes guesses look free, so that what is tested does not depend on the clock."""
-    monkeypatch.setattr(Costs, "record", lambda *_: None)
-    monkeypatch.setattr(Costs, "largest", 100)
-    monkeypatch.setattr(Costs, "__call__", lambda _, n_tokens: 1 + n_tokens / 1000)
-    monkeypatch.setattr(Payoff, "speedup", lambda *_: 2)
-    monkeypatch.setattr(Payoff, "worth", lambda _, seconds, speedup: seconds / 100)
-
-
 def n_checks(steps):
     return sum(run.n_outputs > 1 for batch in steps for run in batch)
 

@@ -127,7 +127,7 @@ def test_a_closed_stream_gives_one_line(command, stream, tiny_path):
 def test_a_terminal_gets_escapes_as_text(command, tmp_path):
     path = tiny_models.write(tmp_path / "m.gguf", metadata={"general.name": "\x1b[2J\x9b"})
     arguments = [command[0], path, *command[1:]]
-    assert "\x1b[2J\x9b" in cli(*arguments, encoding="utf-8").stdout
+    assert "\x1b[2J\x9b" in cli(*arguments).stdout
     ours, theirs = os.openpty()
     subprocess.run([sys.executable, "-m", "llamacffi", *arguments], stdout=theirs, check=True)
     assert rb"\u001b[2J\u009b" in os.read(ours, 1 << 16)
