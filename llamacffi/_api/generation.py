@@ -121,8 +121,8 @@ def as_completed(
         TimeoutError: Some have not finished `timeout` seconds after this call.
     """
     is_one = isinstance(generations, Generation)  # which would iterate over its text
-    given = [] if is_one else checks.items("generations", generations)
-    if is_one or not all(isinstance(item, Generation) for item in given):
+    given = list(generations) if isinstance(generations, Iterable) and not is_one else [None]
+    if not all(isinstance(item, Generation) for item in given):
         raise TypeError("as_completed() needs a list of what generate() and chat() return")
     return _as_completed(dict(enumerate(dict.fromkeys(given))), _deadline(timeout))
 

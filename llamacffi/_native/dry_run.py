@@ -37,7 +37,8 @@ def sizes(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
         return _read(in_thread(lambda: _log_of_context(hollow, settings)))
     half, whole = (sizes(hollow, {**settings, "n_ctx": n}) for n in (_LONGEST // 2, _LONGEST))
     halves = (n_ctx - _LONGEST) / (_LONGEST // 2)
-    return Sizes(*(round(b + (b - a) * halves) for a, b in zip(half, whole, strict=True)))
+    pairs = zip(half, whole, strict=True)  # a GPU's part can fall, where work moves to the CPU
+    return Sizes(*(round(b + max(b - a, 0) * halves) for a, b in pairs))
 
 
 def _log_of_context(hollow: Weights, settings: Mapping[str, Any]) -> str:

@@ -9,7 +9,7 @@ import pytest
 
 from llamacffi import Model, ModelError, raw
 from llamacffi._base import system
-from tests.support import output_of
+from tests.support import has_gpu, output_of
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -57,7 +57,8 @@ DECODER = [
     ({"n_ubatch": 0}, "works", ""),
     ({"n_ctx": 256, "n_seq_max": 3, "kv_unified": False}, "works", ""),
     ({"rope_scaling_type": "yarn", "rope_freq_scale": 0.25}, "works", ""),
-    *(({"type_k": kind, "type_v": kind}, "works", "") for kind in WORKING_TYPES),
+    # A GPU may refuse some, but must not abort.
+    *(({"type_k": kind, "type_v": kind}, "works" * (not has_gpu()), "") for kind in WORKING_TYPES),
 ]
 ENCODER_DECODER = [
     ({"n_seq_max": 2}, "ValueError", "n_seq_max=1"),
@@ -87,7 +88,7 @@ def test_settings_of_an_encoder_decoder():
 
 def test_the_default_length_follows_the_model_and_the_memory(tiny, tmp_path, monkeypatch):
     assert tiny.context().n_ctx == 1024
-    with Model(tiny_models.write(tmp_path / "long.gguf", n_ctx=1 << 20)) as model:
+    with Model(tiny_models.write(tmp_path / "long.gguf", n_ctx=1 << 20), n_gpu_layers=0) as model:
         assert model.context().n_ctx == 32768
         per_token = tiny_models.LAYERS * tiny_models.WIDTH * 2 * 2  # keys and values, in f16
         monkeypatch.setattr(system, "available_memory", lambda: 4 * 2048 * per_token)
@@ -118,7 +119,10 @@ def test_each_kind_of_cache_is_sized_as_it_is_allocated(
 ):
     if architecture == "qwen35" and not hasattr(raw.lib, "llama_set_adapters_lora"):
         pytest.skip("this llama.cpp is older than Qwen3.5")
-    with Model(tiny_models.write(tmp_path / "m.gguf", architecture, n_ctx=1 << 20)) as model:
+    path = tiny_models.write(tmp_path / "m.gguf", architecture, n_ctx=1 << 20)
+    with Model(path) as model, pytest.raises(MemoryError, match=f"n_ctx={2**30} needs"):
+        model.context(n_ctx=2**30, **settings)  # on a GPU, if there is one
+    with Model(path, n_gpu_layers=0) as model:
         with pytest.raises(MemoryError, match="n_ctx=268435456 needs"):
             model.context(n_ctx=2**28, **settings)
         _, size = allocated(model, caplog, n_ctx=16384, **settings)

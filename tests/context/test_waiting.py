@@ -33,7 +33,7 @@ def test_each_comes_once_as_it_ends_however_it_ends(context):
         ends = as_completed(iter([long, short, failed, long, cancelled]))
         assert next(ends) is cancelled
     assert list(ends) == [failed, short, long]
-    assert list(as_completed([])) == []
+    assert (list(as_completed([])), list(as_completed({short: 1}))) == ([], [short])
     with pytest.raises(KeyError):
         failed.result()
 

@@ -13,6 +13,7 @@ import pytest
 
 from llamacffi import Sampler
 from llamacffi._loader import locate
+from llamacffi._native import devices
 
 ROOT = Path(__file__).parent.parent.parent
 SOURCE = ROOT / "vendor" / "llama.cpp" / "source"
@@ -62,6 +63,10 @@ def compile_library(source, target, *flags):
     result = run("cc", "-shared", "-fPIC", "-w", "-xc", "-", "-o", target, *flags, input=source)
     assert result.returncode == 0, result.stderr
     return target
+
+
+def has_gpu():
+    return bool(devices.accelerators())
 
 
 GREEDY = Sampler(temperature=0)

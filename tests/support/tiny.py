@@ -89,6 +89,8 @@ def _add_tensors(writer, shapes, seed, n_silent):
             values[:] = 1
         elif name.endswith("ssm_a"):
             values = -np.abs(values) / 20  # a slow decay, so that a wrong state shows
+        elif name.endswith("ssm_x.weight"):
+            values /= 6  # or the scan passes 65,504, and a GPU multiplies in f16
         elif name == "output.weight":
             values[:n_silent] = 0
         writer.add_tensor(name, values)
