@@ -4,7 +4,6 @@ llama.cpp's own keeps one code point of each decomposition and drops spacing mar
 Indic words that differ get the same ids.
 """
 
-import functools
 import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -32,10 +31,12 @@ class WordPiece:
         is_cased = sum(name.istitle() and name.isalpha() for name in self._names) > _CASED
         self._lowercase = metadata.get("tokenizer.ggml.normalizer.lowercase", not is_cased)
         self._strip_accents = metadata.get("tokenizer.ggml.normalizer.strip_accents")
-        self._tokenizer = functools.cache(self._build)
+        self._built: dict[bool, Any] = {}  # a cached method would keep megabytes in a cycle
 
     def tokenize(self, text: str, *, parse_special: bool) -> list[int]:
-        encode = self._tokenizer(parse_special).encode
+        if parse_special not in self._built:
+            self._built[parse_special] = self._build(parse_special)
+        encode = self._built[parse_special].encode
         return [token for part in _STRETCH.finditer(text) for token in encode(part[0]).ids]
 
     def _build(self, parse_special: bool) -> Any:
