@@ -34,6 +34,7 @@ class Toolchain:
 NATIVE = Toolchain(sysconfig.get_platform().replace("-", "_").replace(".", "_"))
 
 _UNALIGNED = "-Wa,-muse-unaligned-vector-move"  # GCC does not align Windows' stack for AVX
+_NO_AMX = "-U__AMX_INT8__"  # GCC's intrinsics for it take `long` to have 64 bits
 _THROTTLING = (  # MinGW's headers have only the same struct for a process
     "-DTHREAD_POWER_THROTTLING_STATE=PROCESS_POWER_THROTTLING_STATE",
     "-DTHREAD_POWER_THROTTLING_CURRENT_VERSION=PROCESS_POWER_THROTTLING_CURRENT_VERSION",
@@ -46,7 +47,7 @@ _WINDOWS = Toolchain(
         "CC": "x86_64-w64-mingw32-gcc-posix",
         "CXX": "x86_64-w64-mingw32-g++-posix",
         "CFLAGS": " ".join([_UNALIGNED, *_THROTTLING]),
-        "CXXFLAGS": _UNALIGNED,
+        "CXXFLAGS": f"{_UNALIGNED} {_NO_AMX}",
         "LDFLAGS": "-s",
     },
     ("-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_SYSTEM_PROCESSOR=AMD64", "-DGGML_OPENMP=OFF"),
