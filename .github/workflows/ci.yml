@@ -42,7 +42,7 @@ jobs:
         run: |
           make test
           make test-install ARGS="-k test_wheel"
-          make compat BUILDS=7880 ARGS="-k 'not (beyond_quick or process_only or history or neighbours or plug_in or imatrix)'"
+          make compat BUILDS=9222 ARGS="-k 'not (beyond_quick or process_only or history or neighbours or plug_in or imatrix)'"
           make test-platforms ARGS="-k short_run"
       - if: github.event_name == 'schedule'
         run: make test-full
