@@ -42,7 +42,6 @@ def _repairer(toolchain: toolchains.Toolchain) -> list[str]:
         "repair",
         "--analyze-existing",
         "--ignore-existing",
-        "--with-mangle",
         *own,
     ]
 
