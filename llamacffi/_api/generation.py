@@ -121,8 +121,9 @@ def as_completed(
         TimeoutError: Some have not finished `timeout` seconds after this call.
     """
     is_one = isinstance(generations, Generation)  # which would iterate over its text
-    given = list(generations) if isinstance(generations, Iterable) and not is_one else [None]
-    if not all(isinstance(item, Generation) for item in given):
+    is_many = isinstance(generations, Iterable) and not is_one
+    given = list(generations) if is_many else []
+    if not (is_many and all(isinstance(item, Generation) for item in given)):
         raise TypeError("as_completed() needs a list of what generate() and chat() return")
     return _as_completed(dict(enumerate(dict.fromkeys(given))), _deadline(timeout))
 
