@@ -21,16 +21,20 @@ def to_path(path: StrPath) -> Path:
 
 
 def existing_file(path: StrPath) -> Path:
-    file = to_path(path)
+    _refuse_folder(file := to_path(path))  # Windows would deny permission
     with file.open("rb"):  # raises the OSError that fits
         return file
+
+
+def _refuse_folder(path: Path) -> None:
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
 
 
 @contextlib.contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Give a path to write, which replaces `target` only if the block succeeds."""
-    if target.is_dir():
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
+    _refuse_folder(target)
     with claimed(target.parent, f".{target.name}.", ".partial", blame=target) as partial:
         yield partial
         with partial.open("rb+") as file:

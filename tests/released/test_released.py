@@ -23,7 +23,8 @@ def test_a_state_file_of_format_1(tiny, context):
 
 
 def test_pickles(tiny_path):
-    data = (HERE / "0.1.0.pickle").read_bytes().replace(b"/tmp/MODEL.gguf", bytes(tiny_path))
+    path = tiny_path.as_posix().encode()  # a backslash would be an escape
+    data = (HERE / "0.1.0.pickle").read_bytes().replace(b"/tmp/MODEL.gguf", path)
     model, sampler, result = pickle.loads(data)
     assert sampler == Sampler(top_k=5, seed=3, logit_bias={9: -math.inf})
     again = model.context().generate(letters(10, 1), max_tokens=1, sampler=GREEDY).result()
