@@ -34,6 +34,8 @@ class Served:
             self._try_out()
         elif idle := self.options("template", "draft"):
             raise ValueError(f"{name} does not generate, so it has no use for a {min(idle)}")
+        else:  # the first use builds a tokenizer, which would hold up the event loop
+            self.model.vocab.tokenize("x")
 
     def options(self, *names: str) -> dict[str, Any]:
         return {name: self._options[name] for name in names if name in self._options}
