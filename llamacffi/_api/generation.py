@@ -120,12 +120,12 @@ def as_completed(
     Raises:
         TimeoutError: Some have not finished `timeout` seconds after this call.
     """
-    is_one = isinstance(generations, Generation)  # which would iterate over its text
-    is_many = isinstance(generations, Iterable) and not is_one
-    given = list(generations) if is_many else []
-    if not (is_many and all(isinstance(item, Generation) for item in given)):
-        raise TypeError("as_completed() needs a list of what generate() and chat() return")
-    return _as_completed(dict(enumerate(dict.fromkeys(given))), _deadline(timeout))
+    # A lone Generation would iterate over its text.
+    if isinstance(generations, Iterable) and not isinstance(generations, Generation):
+        given = list(generations)
+        if all(isinstance(item, Generation) for item in given):
+            return _as_completed(dict(enumerate(dict.fromkeys(given))), _deadline(timeout))
+    raise TypeError("as_completed() needs a list of what generate() and chat() return")
 
 
 def _as_completed(pending: dict[int, Generation], deadline: float) -> Iterator[Generation]:

@@ -126,9 +126,12 @@ def _of_json(column: str | None, source: text.Source, line: str) -> dict[str, An
         return {"text": value}
     if not isinstance(value, dict):
         raise ValueError(f"not an object or a string. {advice}")
-    if column and not isinstance(value.get(column), str):
+    if not column:
+        return value
+    if not isinstance(value.get(column), str):
         raise ValueError(f"it has no string under {column!r}; its keys are {', '.join(value)}")
-    return {"text": value[column], **{k: value[k] for k in {"id"} & {*value}}} if column else value
+    label = {"id": value["id"]} if "id" in value else {}
+    return label | {"text": value[column]}
 
 
 def read_ahead(items: Iterator[T], limit: int) -> Iterator[list[T]]:

@@ -37,7 +37,8 @@ class Table:
         wanted = {_name(column)} if column else {"text", "prompt"}
         readings = [row for separator in _SEPARATORS for row in _rows(head, separator) if row.width]
         self._header = header = _header(readings, wanted)
-        found = [at for at, name in enumerate(header.names) if name in wanted]
+        self._names = header.names
+        found = [at for at, name in enumerate(self._names) if name in wanted]
         if len(found) != 1 and header.width:
             names = " or ".join(map(repr, sorted(wanted, reverse=True)))
             columns = ", ".join(repr(cell.strip()[:40]) for cell in header.cells if cell.strip())
@@ -58,7 +59,7 @@ class Table:
         )
         try:
             for cells in reader:
-                is_header = line == header.line or (header.width > 1 and cells == header.cells)
+                is_header = line == header.line or (cells == header.cells and header.width > 1)
                 if any(map(str.strip, cells)) and not is_header:
                     yield line, cells
                 line = header.line + reader.line_num
@@ -68,7 +69,7 @@ class Table:
             ) from None
 
     def fields(self, cells: list[str]) -> dict[str, str]:
-        names = self._header.names
+        names = self._names
         if any(map(str.strip, cells[len(names) :])):
             raise ValueError(
                 f"it has {len(cells)} cells under {len(names)} columns. A cell with "
