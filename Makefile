@@ -32,7 +32,7 @@ test-platforms: build .venv/.convert .venv/.wheel ## test under Wine, QEMU and V
 test-gpu: build .venv/.convert ## test and time this machine's GPU; set CMAKE_ARGS to build for it
 	$(BIN)/pytest -m gpu tests/platforms $(ARGS)
 	$(BIN)/pip install --quiet --group bench
-	$(BIN)/python -m benchmarks gpu
+	$(BIN)/python -m benchmarks gpu-stream gpu-batch
 
 coverage: build .venv/.convert ## run `make test`'s tests, and report the lines that they miss
 	$(PYTEST) --cov --cov-report=term --cov-report=html:build/coverage/html $(ARGS)

@@ -115,6 +115,11 @@ _TUNED = {"n_ctx": 2048, "flash_attn": True, "bare": True}
 _CTYPES = [Entry(CTYPES, "defaults", {"n_ctx": 2048}), Entry(CTYPES, "tuned", _TUNED)]
 _EVERYONE = [Entry(OURS), Entry(LOOP), *_CTYPES, Entry(SERVER)]
 _SLOTS = {"n_parallel": 16, "n_ctx": 16384}
+_BATCH_LOOPS = [
+    Entry(LOOP, "unified cache", {"n_ctx": 4096, "n_prompts": 16, "cache": "unified"}),
+    Entry(LOOP, "split cache", {"n_ctx": 4096, "n_prompts": 16}),
+]
+_ON_CPU = Entry(OURS, "on the CPU", {"n_gpu_layers": 0})
 _EMBEDDING = {"embedding": True}
 _OVER_HTTP = [Entry(OURS, "HTTP", {"http": True}), Entry(SERVER, "HTTP", _SLOTS | {"http": True})]
 _BF16 = Entry(OURS, "bf16 weights", _EMBEDDING | {"path": minilm_bf16})
@@ -150,13 +155,7 @@ RACES = {
     "batch": Race(
         "16 prompts, 64 tokens each",
         batch_of_stories,
-        [
-            Entry(OURS),
-            Entry(LOOP, "unified cache", {"n_ctx": 4096, "n_prompts": 16, "cache": "unified"}),
-            Entry(LOOP, "split cache", {"n_ctx": 4096, "n_prompts": 16}),
-            *_CTYPES,
-            Entry(SERVER, "16 slots", _SLOTS),
-        ],
+        [Entry(OURS), *_BATCH_LOOPS, *_CTYPES, Entry(SERVER, "16 slots", _SLOTS)],
         rounds=9,
     ),
     "prefix": Race(
@@ -291,11 +290,9 @@ RACES = {
         ],
         rounds=3,
     ),
-    "gpu": Race(
-        "16 prompts on the GPU, 64 tokens each",
-        batch_of_stories,
-        [Entry(OURS), Entry(OURS, "on the CPU", {"n_gpu_layers": 0})],
-        rounds=5,
+    "gpu-stream": Race("One stream, 128 tokens", one_stream, [Entry(OURS), Entry(LOOP), _ON_CPU]),
+    "gpu-batch": Race(
+        "16 prompts, 64 tokens each", batch_of_stories, [Entry(OURS), *_BATCH_LOOPS, _ON_CPU]
     ),
     "knobs": Race(
         "Other settings: 8 prompts of 64 tokens, 32 new",

@@ -26,6 +26,7 @@ TRY_EACH = """
 """
 WORKING_TYPES = ["f32", "f16", "bf16", "q8_0", "q4_0", "q4_1", "q5_0", "q5_1", "iq4_nl", "mxfp4"]
 WORKING_TYPES += ["f8_e4m3"] * hasattr(raw.lib, "GGML_TYPE_F8_E4M3")
+COMMON_TYPES = ("f32", "f16", "q8_0", "q4_0")
 DECODER = [
     ({"n_batch": 0}, "ValueError", "n_batch"),
     ({"n_batch": 4, "n_seq_max": 8}, "ValueError", "n_seq_max=8"),
@@ -57,8 +58,10 @@ DECODER = [
     ({"n_ubatch": 0}, "works", ""),
     ({"n_ctx": 256, "n_seq_max": 3, "kv_unified": False}, "works", ""),
     ({"rope_scaling_type": "yarn", "rope_freq_scale": 0.25}, "works", ""),
-    # A GPU may refuse some, but must not abort.
-    *(({"type_k": kind, "type_v": kind}, "works" * (not has_gpu()), "") for kind in WORKING_TYPES),
+    *(  # a GPU may refuse the rare ones, but must not abort
+        ({"type_k": kind, "type_v": kind}, "works" * (kind in COMMON_TYPES or not has_gpu()), "")
+        for kind in WORKING_TYPES
+    ),
 ]
 ENCODER_DECODER = [
     ({"n_seq_max": 2}, "ValueError", "n_seq_max=1"),
