@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 
 import numpy as np
 import pytest
@@ -125,6 +126,7 @@ def test_round_trip(struct, data):
     assert params.from_c(params.to_c(struct, **fields)) == fields
 
 
+@pytest.mark.skipif(os.name == "nt", reason="it needs a C compiler that takes cc's flags")
 @STRUCTS
 @settings(max_examples=25)
 @given(data=st.data())

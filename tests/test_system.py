@@ -1,4 +1,5 @@
 import os
+import sys
 from types import SimpleNamespace
 
 import psutil
@@ -29,6 +30,7 @@ V1 = {
 TOPOLOGY = "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these files")
 @pytest.mark.parametrize(
     ("files", "threads"),
     [

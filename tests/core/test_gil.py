@@ -62,15 +62,16 @@ def test_a_stream_that_is_held_up_gives_up_the_gil_only_to_decode(options, wide,
     decode, marks = Decoder.decode, []
 
     def marked(self, runs):
+        # A probe is a release too, and on a loaded machine one can miss the thread.
+        monkeypatch.setattr(gil, "_PROBE_EVERY", math.inf if gil.watch.is_contended else 0)
         marks.append(turns[0])
         status = decode(self, runs)
         marks.append(turns[0])
         return status
 
     monkeypatch.setattr(Decoder, "decode", marked)
-    monkeypatch.setattr(gil, "_PROBE_EVERY", math.inf)  # a probe is a release too
     with wide.context(n_threads=1) as context, busy_thread() as turns:
-        context.generate([9], max_tokens=12, **options).result()
+        context.generate([9], max_tokens=16, **options).result()
     lost = [after != before for before, after in zip(marks[1::2], marks[2::2], strict=False)]
     assert lost[-6:] == [False] * 6
 

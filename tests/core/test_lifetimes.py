@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.support import python
+from tests.support import needs_fork, python
 from tools import models
 
 PRELUDE = """
@@ -114,7 +114,10 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(name, marks=[needs_fork] * (name in ("fork", "ctrl-c"))) for name in CASES],
+)
 def test_survives_in_silence(case, tiny_path, lora_path):
     code = PRELUDE + textwrap.dedent(CASES[case])
     # glibc fills freed memory, so that a use after free does not pass by luck.

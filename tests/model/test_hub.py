@@ -86,6 +86,7 @@ def hub(lookup):
 def load(tmp_path):
     def load(url, *arguments, **env):
         env |= {"HF_ENDPOINT": url, "HF_HUB_CACHE": tmp_path, "HF_HUB_DISABLE_TELEMETRY": 1}
+        env["HF_HUB_ETAG_TIMEOUT"] = None  # Windows overflows on a huge one
         return output_of(LOAD, *arguments, env=env | {"HF_HUB_DISABLE_IMPLICIT_TOKEN": 1})
 
     return load

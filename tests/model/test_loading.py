@@ -133,7 +133,10 @@ def test_the_native_log_goes_to_the_logger_and_nothing_is_printed(tiny_path, cap
     with caplog.at_level(logging.INFO, "llamacffi"):
         Model(tiny_path)
     assert any("llama_model_loader" in record.message for record in caplog.records)
-    code = "import llamacffi, sys; llamacffi.Model(sys.argv[1]).context().generate('a').result()"
+    code = """
+        import llamacffi, sys
+        llamacffi.Model(sys.argv[1]).context().generate("a", max_tokens=9).result()
+    """
     result = python(code, tiny_path)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 

@@ -1,3 +1,4 @@
+import os
 import struct
 
 import numpy as np
@@ -58,11 +59,12 @@ def test_a_failure_harms_neither_source_nor_target(
 
 
 def test_bad_paths(tiny_path, tmp_path):
-    (tmp_path / "link.gguf").symlink_to(tiny_path)
+    link = os.link if os.name == "nt" else os.symlink  # which there needs a privilege
+    link(tiny_path, tmp_path / "link.gguf")
     for target in (tiny_path, tmp_path / "link.gguf"):
         with pytest.raises(ValueError, match="is the source"):
             quantize(tiny_path, target, "q8_0")
-    with pytest.raises(FileNotFoundError, match=r"absent/q.gguf"):
+    with pytest.raises(FileNotFoundError, match=r"absent\W+q.gguf"):
         quantize(tiny_path, tmp_path / "absent" / "q.gguf", "q8_0")
     with pytest.raises(FileNotFoundError):
         quantize(tmp_path / "absent.gguf", tmp_path / "q.gguf", "q8_0")

@@ -83,4 +83,6 @@ def test_another_kind_of_server_is_no_worker(tiny_path):
 def test_a_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("rpc-serve", "--port", taken.getsockname()[1])
-    assert (result.returncode, "in use" in result.stderr) == (1, True)
+        with pytest.raises(OSError, match="bind") as cause:
+            socket.create_server(taken.getsockname())
+    assert (result.returncode, cause.value.strerror in result.stderr) == (1, True)

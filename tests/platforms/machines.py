@@ -56,7 +56,7 @@ def arm(folder):
         f'-E LD_LIBRARY_PATH={python}/lib {python}/bin/python{_PYTHON} "$@"\n'
     )
     launcher.chmod(0o755)
-    env = {"PYTHONHOME": python, "PYTHONPATH": site}
+    env = {"PYTHONHOME": python, "PYTHONPATH": site, "CC": "aarch64-linux-gnu-gcc"}
     return Machine([launcher], env, _without_the_package(folder))
 
 

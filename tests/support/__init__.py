@@ -14,6 +14,7 @@ import pytest
 from llamacffi import Sampler
 from llamacffi._loader import locate
 from llamacffi._native import devices
+from llamacffi_gen import commands
 
 ROOT = Path(__file__).parent.parent.parent
 SOURCE = ROOT / "vendor" / "llama.cpp" / "source"
@@ -60,7 +61,8 @@ def cli(*arguments, **options):
 
 def compile_library(source, target, *flags):
     target.parent.mkdir(parents=True, exist_ok=True)
-    result = run("cc", "-shared", "-fPIC", "-w", "-xc", "-", "-o", target, *flags, input=source)
+    command = (*commands.compiler("C"), "-shared", "-fPIC", "-w", "-xc", "-", "-o", target)
+    result = run(*command, *flags, input=source)
     assert result.returncode == 0, result.stderr
     return target
 
