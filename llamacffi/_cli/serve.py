@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import logging
 import os
 import re
@@ -90,9 +91,6 @@ def serve(arguments: argparse.Namespace) -> None:
             allowed_origins=arguments.allow_origin,
             **common.given(arguments, "api_key", "max_requests", "max_body_bytes"),
         )
-        listener = stack.enter_context(_listen(arguments.host, arguments.port))
-        _announce(listener, list(models), arguments.api_key)
-        _take_over_process()
         config = uvicorn.Config(
             app,
             log_config=None,
@@ -103,6 +101,10 @@ def serve(arguments: argparse.Namespace) -> None:
             timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=grace,
         )
+        config.load()  # now, so that the first request does not wait for its imports
+        _take_over_process()
+        listener = stack.enter_context(_listen(arguments.host, arguments.port))
+        _announce(listener, list(models), arguments.api_key)
         uvicorn.Server(config).run([listener])
 
 
@@ -157,4 +159,5 @@ def _take_over_process() -> None:
         logging.getLogger(name).setLevel(level)
         logging.getLogger(name).addHandler(handler)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # a full collection of all that start-up made would stall the event loop
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once it is done
