@@ -37,13 +37,7 @@ def _repairer(toolchain: toolchains.Toolchain) -> list[str]:
         return ["auditwheel", "repair", "--plat", "auto"]
     paths = os.pathsep.join(map(str, toolchain.runtime))
     own = ["--add-path", paths, "--strip"] if paths else []
-    return [
-        "delvewheel",
-        "repair",
-        "--analyze-existing",
-        "--ignore-existing",
-        *own,
-    ]
+    return ["delvewheel", "repair", "--analyze-existing", "--ignore-existing", *own]
 
 
 if __name__ == "__main__":

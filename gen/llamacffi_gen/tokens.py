@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-DOUBT = (
-    "llamacffi_doubt"  # `DOUBT("why")` stands for text that the library's compiler may differ on
-)
+# `DOUBT("why")` stands for text that the library's compiler may differ on.
+DOUBT = "llamacffi_doubt"
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 
 

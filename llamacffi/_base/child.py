@@ -32,17 +32,9 @@ def run(
         "GGML_NO_BACKTRACE": "1",  # ggml would attach a debugger
     }
     # With -P, another llamacffi in the working folder cannot take this one's place.
+    python = [sys.executable, "-P", "-u", "-c", code]
     with subprocess.Popen(
-        [
-            sys.executable,
-            "-P",
-            "-u",
-            "-c",
-            code,
-            function.__module__,
-            function.__name__,
-            *arguments,
-        ],
+        [*python, function.__module__, function.__name__, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -11,6 +11,7 @@ from llamacffi._chat.format.model import MARKERS, Format
 from llamacffi._chat.shield import specials_of
 from llamacffi._native.tokenizer import Tokenizer
 
+_KEPT = 16  # formats for each vocabulary
 _MARKER = re.compile(f"([{MARKERS}])")
 
 
@@ -47,7 +48,6 @@ class Dialect:
 
 
 _dialects: weakref.WeakKeyDictionary[Tokenizer, dict[Format, Dialect]] = weakref.WeakKeyDictionary()
-_KEPT = 16
 
 
 def dialect_of(shape: Format, vocab: Tokenizer) -> Dialect:

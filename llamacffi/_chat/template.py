@@ -14,6 +14,8 @@ from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
 from llamacffi._chat.sandbox import OverrunError, Sandbox, budget_for
 
+_PROBE = "a probe of the template"
+
 
 class Template:
     def __init__(self, source: str) -> None:
@@ -79,9 +81,6 @@ def of_source(source: str) -> Template:
     if not any(tag in checks.text("template", source) for tag in ("{{", "{%")):
         raise ValueError("template must be Jinja source, not a name or a path")
     return compiled(source)
-
-
-_PROBE = "a probe of the template"
 
 
 class _RefusalError(Exception):

@@ -11,6 +11,7 @@ from llamacffi._sampling.schema import checked as checked_schema
 
 ToolSpec: TypeAlias = Mapping[str, Any] | Callable[..., Any]
 
+_OTHERS = "additionalProperties"
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
 
 
@@ -130,6 +131,3 @@ def _filled(schema: Schema) -> Schema:
     listed = schema.get("properties")
     properties = {k: parameter(v) for k, v in listed.items()} if isinstance(listed, dict) else {}
     return {"type": "object", "required": []} | schema | {"properties": properties}
-
-
-_OTHERS = "additionalProperties"

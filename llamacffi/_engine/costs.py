@@ -67,9 +67,8 @@ class Costs:
             guess = medians[low] * math.sqrt(n_tokens / low)
         else:
             slope = (medians[high] - medians[low]) / (high - low)
-            guess = medians[high] + (max(slope, 0) if n_tokens > high else slope) * (
-                n_tokens - high
-            )
+            slope = max(slope, 0) if n_tokens > high else slope
+            guess = medians[high] + slope * (n_tokens - high)
         return self._scale * min(guess, medians.get(n_tokens, guess))
 
 
@@ -100,9 +99,8 @@ class Payoff:
         """The step has `n_tokens` without guesses. Where it cannot undo, a miss is paid twice."""
         self._costs, self._n_tokens, self._n_streams = costs, n_tokens, n_streams
         self.seconds = costs(n_tokens)
-        self._room = (
-            2 * max(costs.largest, n_tokens) - n_tokens
-        )  # so that a wrong hope costs little
+        # At most twice the largest known size, so that a wrong hope costs little.
+        self._room = 2 * max(costs.largest, n_tokens) - n_tokens
         dearer = costs(n_tokens + _SPAN) / self.seconds - 1
         self._redo = 0 if can_undo else n_streams * max(dearer, 0) / _SPAN  # in tokens gained
 

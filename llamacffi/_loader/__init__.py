@@ -35,6 +35,7 @@ class Library:
     backend_errors: list[str]  # what the backends logged as they started
 
 
+_UNPROVEN = {"provenance": "probed only"}
 _lock = threading.RLock()
 _loaded: Library | None = None
 
@@ -100,9 +101,6 @@ def _open(installation: locate.Installation) -> Library:
         raise LibraryError(
             f"the headers in {installation.headers} lack what loading needs: {error}"
         ) from None
-
-
-_UNPROVEN = {"provenance": "probed only"}
 
 
 def _is_overridden(result: str) -> bool:

@@ -13,6 +13,11 @@ from llamacffi._loader import dynamic
 from llamacffi._loader.declarations import Declarations
 from llamacffi._loader.locate import Installation
 
+_OTHER_WAYS = (
+    "Set LLAMACFFI_SOURCE to the repository that the library was built from, or LLAMACFFI_HEADERS "
+    "to a folder with its headers."
+)
+
 
 class Commit(NamedTuple):
     """As a build names it."""
@@ -78,12 +83,6 @@ def fetch_headers(commit: Commit) -> Path:
             if not (store / full).is_dir():  # or else another process was first
                 raise
     return store / full
-
-
-_OTHER_WAYS = (
-    "Set LLAMACFFI_SOURCE to the repository that the library was built from, or LLAMACFFI_HEADERS "
-    "to a folder with its headers."
-)
 
 
 def _resolve(clone: Path, commit: Commit, origin: str) -> str:

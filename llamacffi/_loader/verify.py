@@ -42,10 +42,13 @@ def of_other(
     files = cache.identity([*installation.load_order, *installation.plug_ins(), *code])
     by_header, defaults, tensor = cache.remember("verdicts", (tables.HEADERS_DIGEST, files), probe)
     record = provenance.examine(installation, commit)
-    # Where a record vouches for a header, a function that it declares in vain is upstream's slip.
-    vouched = "" if record.covers_all else "gg" if record.proof else ()
+
+    def is_vouched(header: str) -> bool:
+        """A function that such a header declares in vain is upstream's slip, and no mismatch."""
+        return record.covers_all or bool(record.proof and header.startswith(("ggml", "gguf")))
+
     findings = {
-        "symbols": [fault for name, fault in by_header.items() if not name.startswith(vouched)],
+        "symbols": [fault for name, fault in by_header.items() if not is_vouched(name)],
         "defaults": defaults,
         "tensor layout": tensor,
         "provenance": list(record.faults),

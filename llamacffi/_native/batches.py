@@ -48,7 +48,7 @@ class Arrays:
         self._outputs = self._attach("logits", capacity)
         self._sequences = raw.ffi.new("llama_seq_id[]", capacity)
         self._inputs = raw.ffi.NULL
-        self._fixed = (
+        self._fixed = (  # kept alive for C
             self._attach("n_seq_id", [1] * capacity),
             self._attach("seq_id", [self._sequences + index for index in range(capacity)]),
         )

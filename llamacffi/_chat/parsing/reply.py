@@ -10,6 +10,8 @@ from llamacffi._chat.parsing.cursor import Cursor, Wait
 from llamacffi._chat.replies import Kind
 from llamacffi._chat.schemas import Schema
 
+_PADDING = re.compile(r"\s*\n| ?")
+
 
 class Part(NamedTuple):
     kind: Kind
@@ -248,6 +250,3 @@ class ReplyParser:
             self._had.add(kind)
             self._is_continuing = True
         self.settled = max(self.settled, end)
-
-
-_PADDING = re.compile(r"\s*\n| ?")

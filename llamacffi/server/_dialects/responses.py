@@ -130,12 +130,11 @@ class _Writer(Writer):
         status = "incomplete" if is_cut_short(result) else "completed"
         yield from self._frames(self._blocks.finish(), status)
         n_prompt, n_cached, n_output = self.usage()
+        is_whole = status == "completed"
         self._response = self._response | {
             "status": status,
-            "completed_at": int(time.time()) if status == "completed" else None,
-            "incomplete_details": None
-            if status == "completed"
-            else {"reason": "max_output_tokens"},
+            "completed_at": int(time.time()) if is_whole else None,
+            "incomplete_details": None if is_whole else {"reason": "max_output_tokens"},
             "output": self._output,
             "usage": {
                 "input_tokens": n_prompt,
