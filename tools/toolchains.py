@@ -2,10 +2,11 @@
 
 import os
 import sys
-import sysconfig
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from packaging import tags
 
 from tools.shell import ToolError
 
@@ -31,7 +32,9 @@ class Toolchain:
         return sys.platform == "win32" and not self.environment.get("CC")
 
 
-NATIVE = Toolchain(sysconfig.get_platform().replace("-", "_").replace(".", "_"))
+# Not sysconfig's platform, which on a Mac is that of the machine that built Python. Only auditwheel
+# can vouch for a manylinux or musllinux tag.
+NATIVE = Toolchain(next(t for t in tags.platform_tags() if not t.startswith(("many", "musl"))))
 
 _UNALIGNED = "-Wa,-muse-unaligned-vector-move"  # GCC does not align Windows' stack for AVX
 _NO_AMX = "-U__AMX_INT8__"  # GCC's intrinsics for it take `long` to have 64 bits

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 
 MIRROR = "mirror"  # an origin that is no repository
+# For Windows: headers are compared as bytes, and some of llama.cpp's paths are very long.
+_SETTINGS = ("-c", "core.autocrlf=false", "-c", "core.longpaths=true")
 
 
 class GitError(Exception):
@@ -30,7 +32,7 @@ def output(folder: Path, *arguments: str, timeout: float | None = None) -> bytes
     environment = {k: v for k, v in os.environ.items() if k not in inherited}
     try:
         result = subprocess.run(
-            ["git", "-C", str(folder), "-c", "core.autocrlf=false", *arguments],
+            ["git", "-C", str(folder), *_SETTINGS, *arguments],
             capture_output=True,
             timeout=timeout,
             env=environment | {"GIT_TERMINAL_PROMPT": "0"},

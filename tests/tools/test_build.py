@@ -1,5 +1,7 @@
 import ctypes
 import os
+import platform
+import runpy
 import shutil
 import signal
 import subprocess
@@ -78,3 +80,12 @@ def test_a_missing_program_is_named_in_one_line(checkout, tmp_path):
     checkout.make("regen")
     message = checkout.make("build", status=1, CXX="no-such-c++")
     assert message == "llamacffi: no-such-c++ was not found: install a C++ compiler, or set CXX\n"
+
+
+def test_a_macs_wheel_is_tagged_for_that_mac_and_not_for_its_python(monkeypatch):
+    """python.org's Python is for two architectures and an old system, and the libraries are not."""
+    monkeypatch.setenv("_PYTHON_HOST_PLATFORM", "macosx-10.9-universal2")
+    monkeypatch.setattr(platform, "system", lambda: "Darwin")
+    monkeypatch.setattr(platform, "mac_ver", lambda: ("15.2", ("", "", ""), "arm64"))
+    native = runpy.run_path(ROOT / "tools" / "toolchains.py")["NATIVE"]
+    assert native.platform == "macosx_15_0_arm64"
