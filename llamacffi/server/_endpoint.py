@@ -49,8 +49,12 @@ class Load:
         self._waiters = ThreadPoolExecutor(max_requests, "llamacffi-wait")
 
     async def in_thread(self, function: Callable[[], T], *, is_slow: bool = False) -> T:
-        pool = self._waiters if is_slow else self._preparers
-        return await asyncio.get_running_loop().run_in_executor(pool, function)
+        if not is_slow:
+            return await asyncio.wrap_future(self._preparers.submit(function))
+        # Submitting may start a thread and wait for it, which takes milliseconds on busy cores.
+        return await asyncio.wrap_future(
+            await self.in_thread(lambda: self._waiters.submit(function))
+        )
 
 
 class Endpoint:

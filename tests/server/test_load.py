@@ -89,6 +89,19 @@ def test_a_failure_in_mid_stream_is_an_error_event(server, thinker, monkeypatch,
     assert "yzzyx" not in caplog.text
 
 
+def test_the_event_loop_does_not_start_a_thread_for_each_request(context, monkeypatch):
+    starters, start = {}, threading.Thread.start
+
+    def record(thread):
+        starters[thread.name] = threading.current_thread().name
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", record)
+    with running(create_app(context)) as server:
+        server.post("/completions", prompt="a", max_tokens=1)
+    assert starters["llamacffi-wait_0"].startswith("llamacffi-prepare")
+
+
 def test_a_silent_stream_is_kept_alive(context, monkeypatch):
     monkeypatch.setattr("llamacffi.server._streaming._KEEP_ALIVE", 0.01)
     body = {"prompt": "a", "stream": True}
