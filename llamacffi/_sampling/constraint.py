@@ -22,8 +22,8 @@ _KEPT = 16  # compiled grammars for each vocabulary
 _MOST_ITEMS = 20_000_000  # for one mask; GBNF that must be read letter by letter needs many
 _STACK = 128 << 20  # ample for the chains that `bounds` lets through
 _LONGEST_ERROR = 2000  # characters; llguidance quotes the grammar
-# llguidance allows the tokens that match such a "slice" at one stroke inside a JSON string. Its four
-# default slices take twice as long to build as this one.
+# llguidance allows the tokens that match such a "slice" at one stroke inside a JSON string. Its
+# four default slices take twice as long to build as this one.
 _STRING_TOKENS = r'[^"\\\x00-\x1F\x7F]{1,30}'
 _SPECIAL = b"\xff"  # llguidance's prefix for a token that is not text
 
