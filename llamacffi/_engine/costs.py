@@ -18,8 +18,8 @@ _SPAN = 8  # tokens over which the cost of one more is taken
 class Costs:
     """The seconds of a step by its number of tokens, as measured.
 
-    No formula would do: on some CPUs 4 tokens cost less than 3. A size that was once slow would
-    never be tried again, so timings expire. The first, which are often cold, do so soonest.
+    No formula would do: on some CPUs 4 tokens cost less than 3, or 2 more than twice 1. A size that
+    was once slow would never be tried again, so timings expire, and the first, often cold, soonest.
     """
 
     def __init__(self) -> None:
@@ -63,12 +63,15 @@ class Costs:
         if at < len(sizes) and sizes[at] == n_tokens:
             return self._scale * medians[n_tokens]
         low, high = (sizes[at - 1], sizes[at]) if 0 < at < len(sizes) else (sizes[0], sizes[-1])
-        if low == high or not at:  # between a GPU's constant and a CPU's proportion
+        guess = math.inf
+        if not at:  # between a GPU's constant and a CPU's proportion
             guess = medians[low] * math.sqrt(n_tokens / low)
-        else:
+        elif low < high:
             slope = (medians[high] - medians[low]) / (high - low)
-            slope = max(slope, 0) if n_tokens > high else slope
             guess = medians[high] + slope * (n_tokens - high)
+        if n_tokens > high:  # the hope is that half of the largest size's cost is fixed
+            hope = medians[high] * (1 + n_tokens / high) / 2
+            guess = max(min(guess, hope), medians[high])
         return self._scale * min(guess, medians.get(n_tokens, guess))
 
 
@@ -99,8 +102,8 @@ class Payoff:
         """The step has `n_tokens` without guesses. Where it cannot undo, a miss is paid twice."""
         self._costs, self._n_tokens, self._n_streams = costs, n_tokens, n_streams
         self.seconds = costs(n_tokens)
-        # At most twice the largest known size, so that a wrong hope costs little.
-        self._room = 2 * max(costs.largest, n_tokens) - n_tokens
+        # Little more than twice the largest known size, so that a wrong hope costs little.
+        self._room = 2 * max(costs.largest, n_tokens, _SPAN) - n_tokens
         dearer = costs(n_tokens + _SPAN) / self.seconds - 1
         self._redo = 0 if can_undo else n_streams * max(dearer, 0) / _SPAN  # in tokens gained
 

@@ -10,6 +10,7 @@ import pytest
 
 from llamacffi import Model, ModelError, Sampler
 from llamacffi._engine.costs import Costs, Payoff
+from llamacffi._engine.drafters.lookup import Lookup
 from llamacffi._engine.drafters.model import DraftModel
 from tests.engine.fakes import Say
 from tests.support import GREEDY, cli, letters, paused, tiny
@@ -19,6 +20,8 @@ from tests.support.greedy import assert_same_greedy
 CPU = functools.partial(
     np.interp, xp=[1, 2, 3, 4, 6, 8, 999], fp=[76, 98, 149, 144, 198, 253, 28e3]
 )
+# Where one token has a kernel of its own, two can cost more than two steps of one.
+STEEP = functools.partial(np.interp, xp=[1, 2, 4, 16, 999], fp=[76, 190, 230, 450, 15e3])
 
 
 def gpu(n_tokens):
@@ -30,10 +33,10 @@ def no_gain(n_tokens):
 
 
 class FakeGuesser:
-    def __init__(self, accuracy, n_cold):
+    def __init__(self, accuracy, n_cold, seed):
         self._n_cold = n_cold
         self.costs, self.spent = Costs(), 0
-        self._accuracy, self._random = accuracy, random.Random(0)
+        self._accuracy, self._random = accuracy, random.Random(seed)
 
     def n_behind(self, job):
         return 1
@@ -48,11 +51,21 @@ class FakeGuesser:
 
 
 def speedup(step_cost, accuracy, n_jobs=1, n_cold=0, n_cold_drafts=0):
-    """So many of the first steps look far slower than the rest."""
-    guesser, costs = FakeGuesser(accuracy, n_cold_drafts), Costs()
-    spent, noise = 0, random.Random(1)
-    drafter, jobs = DraftModel(guesser), [Say(n, [1], range(1, 2000)) for n in range(n_jobs)]
-    while (n_made := sum(len(job.tokens) - 1 for job in jobs)) < 600 * n_jobs:
+    """The mean over several runs. So many of the first steps look far slower than the rest."""
+    speedups = []
+    for seed in range(1 + 5 // n_jobs):
+        guesser = FakeGuesser(accuracy, n_cold_drafts, seed)
+        jobs = [Say(n, [1], range(1, 2000)) for n in range(n_jobs)]
+        plain, spent = simulate(DraftModel(guesser), jobs, step_cost, n_cold)
+        speedups.append(plain / (spent + guesser.spent))
+    return np.mean(speedups)
+
+
+def simulate(drafter, jobs, step_cost, n_cold=0):
+    """The time of the steps for 600 tokens a job, without drafts and with them."""
+    costs, spent, noise, n_jobs = Costs(), 0, random.Random(1), len(jobs)
+    n_given = sum(len(job.tokens) for job in jobs)
+    while (n_made := sum(len(job.tokens) for job in jobs) - n_given) < 600 * n_jobs:
         payoff = Payoff(costs, n_jobs, n_jobs, can_undo=True) if costs.largest else None
         drafts = drafter.propose(jobs, payoff)
         n_tokens = n_jobs + sum(map(len, drafts))
@@ -62,7 +75,7 @@ def speedup(step_cost, accuracy, n_jobs=1, n_cold=0, n_cold_drafts=0):
         spent += step_cost(n_tokens)
         for job, draft in zip(jobs, drafts, strict=True):
             job.consume(range(len(draft) + 1), draft, None)
-    return step_cost(n_jobs) * n_made / n_jobs / (spent + guesser.spent)
+    return step_cost(n_jobs) * n_made / n_jobs, spent
 
 
 def best_fixed(step_cost, accuracy):
@@ -83,6 +96,13 @@ def test_drafting_stops_where_it_cannot_pay(step_cost, accuracy, n_jobs):
     assert speedup(step_cost, accuracy, n_jobs) > 0.97
 
 
+@pytest.mark.parametrize(("step_cost", "least"), [(CPU, 2), (STEEP, 3), (no_gain, 0.97)])
+def test_lookup_finds_that_long_drafts_pay_though_short_ones_do_not(step_cost, least):
+    text = list(range(1, 2000))
+    plain, spent = simulate(Lookup(), [Say(0, text + text[:5], text[5:])], step_cost)
+    assert plain / spent > least
+
+
 @pytest.mark.parametrize("cold", [{"n_cold": 4}, {"n_cold_drafts": 2}])
 @pytest.mark.parametrize("accuracy", [0.98, 0.7])
 def test_a_slow_start_is_not_believed_for_ever(cold, accuracy):
@@ -94,7 +114,8 @@ def test_a_size_can_be_timed_again_at_any_step(gap):
     costs = Costs()
     for size in [4, 4, *[1] * gap, 4, *[1] * 200]:
         costs.record(size, size)
-    assert (costs.largest, costs(4)) == (1, 2)  # it has expired, and is guessed
+    assert costs.largest == 1
+    assert 1 < costs(4) < 4  # it has expired, and is guessed
 
 
 def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():
