@@ -1,6 +1,7 @@
 """Threads of the operating system, even where gevent has made `threading` give greenlets.
 
-A native call never yields to other greenlets, and may need a stack of its own.
+A native call never yields to other greenlets, and may need a stack of its own. These threads must
+not be the first to import a module: gevent's import locks do not wake across threads.
 """
 
 import _thread

@@ -68,9 +68,9 @@ def compile_constraint(
         raise ValueError(f"{' and '.join(given)} cannot be combined")
     ((name, value),) = given.items()
     vocab.resource.check()
+    text = _grammar(name, value, vocab)  # first, so that this thread imports llguidance
     if (compiler := _compilers.get(vocab)) is None:
         compiler = _compilers[vocab] = in_thread(lambda: _Compiler(vocab))
-    text = _grammar(name, value, vocab)
     try:
         return Grammar(compiler.matcher(text), compiler.tokenizer)
     except ValueError as error:

@@ -110,6 +110,41 @@ def test_gevent(imported, tiny_path):
     assert lines == ["True", "True", "{'aaa'} (64,)"]
 
 
+IMPORTS_ON_OUR_THREADS = """
+    import sys, threading, llamacffi, numpy as np
+
+    def report(event, arguments):
+        if event == "import" and threading.current_thread().name == "llamacffi":
+            print(arguments[0])
+
+    sys.addaudithook(report)
+    path, wordpiece, lora, projector, state = sys.argv[1:]
+    llamacffi.Vocab(wordpiece).split("a b. " * 99, max_tokens=9)
+    llamacffi.estimate_memory(path)
+    model = llamacffi.Model(path, mmproj=projector)
+    context = model.context(n_threads=1)
+    context.generate("a", max_tokens=20, draft=llamacffi.Model(path)).result()
+    context.generate("a", max_tokens=20, logprobs=2, loras={model.lora(lora): 1}).result()
+    context.generate("a", max_tokens=20, prompt_logprobs=2, draft="lookup").result()
+    context.generate("a", regex="aaa").result()
+    context.generate("a", grammar='root ::= "a"').result()
+    image = {"type": "image", "image": np.zeros((48, 48, 3), np.uint8)}
+    context.chat([{"role": "user", "content": [image]}], json_schema={"const": 1}).result()
+    context.score_choices("a", ["b", "c"])
+    context.save(state)
+    context.restore(state)
+    model.embed("a", pooling="mean")
+"""
+
+
+@pytest.mark.slow
+def test_our_threads_import_nothing(tiny_path, lora_path, tmp_path):
+    """Under gevent, a thread that waits for another's import may never wake."""
+    wordpiece = SOURCE / "models" / "ggml-vocab-bert-bge.gguf"
+    files = (wordpiece, lora_path, tiny_models.write_projector(tmp_path / "p"), tmp_path / "state")
+    assert output_of(IMPORTS_ON_OUR_THREADS, tiny_path, *files) == ""
+
+
 @needs_fork
 @pytest.mark.slow
 @pytest.mark.parametrize(
