@@ -37,6 +37,7 @@ def windows(folder):
         "WINEDEBUG": "-all",
         # No dialogs, and the real C runtime, which numpy needs.
         "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=d;ucrtbase=n,b",
+        "HF_HUB_DISABLE_SYMLINKS": 1,  # Wine 8 reports a link as made, and makes none
         "PYTHONPATH": site,
     }
     succeed("wine", "winecfg", "-v", "win10", env=env, input="")
