@@ -102,7 +102,7 @@ class Payoff:
         """The step has `n_tokens` without guesses. Where it cannot undo, a miss is paid twice."""
         self._costs, self._n_tokens, self._n_streams = costs, n_tokens, n_streams
         self.seconds = costs(n_tokens)
-        # Little more than twice the largest known size, so that a wrong hope costs little.
+        # At most twice the largest known size, or two spans, so that a wrong hope costs little.
         self._room = 2 * max(costs.largest, n_tokens, _SPAN) - n_tokens
         dearer = costs(n_tokens + _SPAN) / self.seconds - 1
         self._redo = 0 if can_undo else n_streams * max(dearer, 0) / _SPAN  # in tokens gained

@@ -114,8 +114,7 @@ def test_a_size_can_be_timed_again_at_any_step(gap):
     costs = Costs()
     for size in [4, 4, *[1] * gap, 4, *[1] * 200]:
         costs.record(size, size)
-    assert costs.largest == 1
-    assert 1 < costs(4) < 4  # it has expired, and is guessed
+    assert (costs.largest, costs(4)) == (1, 2.5)  # it has expired, and is guessed
 
 
 def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():
