@@ -16,7 +16,7 @@ from llamacffi_gen import commands
 from tools import source
 from tools.shell import find, run_logged, say
 from tools.staging import lock, staged
-from tools.toolchains import NATIVE, Toolchain
+from tools.toolchains import INCLUDE, NATIVE, Toolchain
 
 _UNUSED_PARTS = ("APP", "COMMON", "EXAMPLES", "SERVER", "TESTS", "TOOLS")
 _FLAGS = (
@@ -45,7 +45,7 @@ def install_prefix(checkout: Path, toolchain: Toolchain = NATIVE) -> Path:
     """The installed build of `checkout` as it stands."""
     variables = [toolchain.environment.get(name) for name in ("CFLAGS", "CXXFLAGS", "LDFLAGS")]
     machine = [platform.system(), platform.machine(), tuned_for(toolchain)]
-    compilers = _compilers(toolchain)
+    compilers = [*_compilers(toolchain), *map(Path.read_text, sorted(INCLUDE.glob("*.h")))]
     key = _hash(source.identity(checkout), flags(toolchain), compilers, variables, machine)
     prefix = cache_folder() / "builds" / key
     with lock(prefix):

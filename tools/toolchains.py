@@ -11,6 +11,7 @@ from packaging import tags
 from tools.shell import ToolError
 
 VARIABLE = "LLAMACFFI_PLATFORM"  # takes `make wheel`'s choice to the build hook
+INCLUDE = Path(__file__).with_name("include")  # corrections to the compiler's own headers
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Toolchain:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {**os.environ, **self.variables}
+        folders = filter(None, [str(INCLUDE), os.environ.get("CPLUS_INCLUDE_PATH")])
+        return {**os.environ, **self.variables, "CPLUS_INCLUDE_PATH": os.pathsep.join(folders)}
 
     @property
     def is_msvc(self) -> bool:

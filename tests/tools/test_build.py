@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from llamacffi_gen import commands
-from tests.support import ROOT
+from tests.support import ROOT, succeed
 from tests.tools.conftest import Checkout
+from tools import toolchains
 
 
 def default_n_ctx(checkout, scratch):
@@ -61,6 +62,21 @@ def test_the_compilers_output_shows_only_after_a_failure(checkout):
     output = checkout.make("build", status=1)
     assert "int broken(" in output
     assert "Configuring done" in Path(output.split()[-1]).read_text()
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="AMX is Intel's")
+def test_the_compiler_keeps_all_of_an_amx_configuration(tmp_path):
+    (source := tmp_path / "tiles.cpp").write_text("""
+        #include <immintrin.h>
+        void configure() {
+            alignas(64) long long config[8] = {1};
+            config[6] = 123456789;
+            _tile_loadconfig(config);
+        }
+    """)
+    env = toolchains.NATIVE.environment
+    command = (*commands.compiler("C++", env), "-O3", "-mamx-tile", "-S", "-o-", source)
+    assert "123456789" in succeed(*command, env=env)
 
 
 def test_an_unknown_platform_is_named(checkout):
