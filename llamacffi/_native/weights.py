@@ -12,7 +12,7 @@ from llamacffi import _loader, params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import LibraryError, ModelError, StateError
 from llamacffi._loader import compat, log
-from llamacffi._native import damage, devices
+from llamacffi._native import damage, devices, repacking
 from llamacffi._native.gguf import Header
 from llamacffi._native.layers import Split
 from llamacffi._native.resource import Resource
@@ -50,6 +50,8 @@ class Weights:
         self.hollow = functools.partial(Weights, header, options, chosen, split, is_hollow=True)
         loading = _Loading(progress)
         fields = _fields(options, chosen, split) | (_hollowing(header) if is_hollow else {})
+        if not repacking.is_safe(header.architecture):
+            fields.setdefault("use_extra_bufts", False)
         struct = params.to_c("llama_model_params", **fields, progress_callback=loading)
         self.resource = in_thread(lambda: self._load(struct, loading), loading.cancel)
 

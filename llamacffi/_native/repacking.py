@@ -1,0 +1,23 @@
+"""Decides whether llama.cpp may repack a model's weights for this CPU's own instructions."""
+
+import functools
+
+from llamacffi import raw
+from llamacffi._native import interop
+
+# ggml's AMX code takes weights that it cannot then multiply. It reads past their end when Mamba
+# has several sequences in a batch, and aborts on DeepSeek's attention. Nothing tells which graphs
+# do such things, so it gets only the architectures that are tested.
+SAFE_WITH_AMX = frozenset(
+    {"bert", "gemma-embedding", "gemma2", "gemma3", "gpt2", "llama", "mistral3", "smollm3"}
+    | {"qwen2", "qwen3", "qwen3moe"}
+)
+
+
+def is_safe(architecture: str) -> bool:
+    return architecture in SAFE_WITH_AMX or not _has_amx()
+
+
+@functools.cache
+def _has_amx() -> bool:
+    return "AMX_INT8 = 1" in interop.text(raw.lib.llama_print_system_info())
