@@ -145,6 +145,10 @@ def _start(
     version = ffi.string(lib.llama_version()).decode() if lib.has("llama_version") else None
     devices = map(lib.ggml_backend_dev_get, range(lib.ggml_backend_dev_count()))
     names = tuple(ffi.string(lib.ggml_backend_dev_name(device)).decode() for device in devices)
+    if any(name.startswith("Vulkan") for name in names) and not lib.has("llama_process"):
+        # Builds this old may move the reading of a recurrent state ahead of its clearing, so that
+        # one conversation starts from another's. ggml reads this when it first uses the device.
+        os.environ.setdefault("GGML_VK_DISABLE_GRAPH_OPTIMIZE", "1")
     info = LibraryInfo(
         installation.llama, installation.include or GENERATED, version, names, checks
     )

@@ -89,6 +89,17 @@ def test_a_template_that_drops_the_thought(each_memory, n_chats, n_ctx, steps):
     assert evaluated(steps) <= 1.05 * necessary(results)
 
 
+def test_a_slot_keeps_nothing_of_its_last_conversation(each_memory):
+    def logits(context, seed):
+        with context.sequence() as sequence:
+            return sequence.append(letters(8, seed))
+
+    used, fresh = (each_memory.context(n_ctx=256, n_seq_max=1, n_threads=1) for _ in range(2))
+    with used, fresh:
+        logits(used, 1)
+        assert logits(used, 2) == pytest.approx(logits(fresh, 2), abs=0.05)
+
+
 @pytest.mark.parametrize("together", [False, True])
 def test_four_samples_of_one_prompt(each_memory, together, steps):
     with each_memory.context(n_threads=1) as context:
