@@ -4,7 +4,7 @@ This is for the safe layer. `bridges` does the same for the names that users cal
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from llamacffi._base.errors import LibraryError
@@ -103,7 +103,11 @@ def no_mmap() -> dict[str, Any]:
 
 def gpu_kinds() -> list[int]:
     """The types of device that can hold layers. Older builds count integrated GPUs as any other."""
-    names = ("GGML_BACKEND_DEVICE_TYPE_GPU", "GGML_BACKEND_DEVICE_TYPE_IGPU")
+    return enumerators(["GGML_BACKEND_DEVICE_TYPE_GPU", "GGML_BACKEND_DEVICE_TYPE_IGPU"])
+
+
+def enumerators(names: Iterable[str]) -> list[int]:
+    """The values of those that this build has."""
     return [getattr(library().lib, name) for name in names if library().lib.has(name)]
 
 

@@ -151,7 +151,7 @@ def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
     total = 0
     for name, key in (("type_k", "attention.key_length"), ("type_v", "attention.value_length")):
         kind, size = getattr(struct, name), header.get(key, usual_size)
-        if kind not in {getattr(lib, f"GGML_TYPE_{short.upper()}", None) for short in _CACHE_TYPES}:
+        if kind not in compat.enumerators(f"GGML_TYPE_{short.upper()}" for short in _CACHE_TYPES):
             raise ValueError(f"{name} must be one of {', '.join(_CACHE_TYPES)}")
         if struct.offload_kqv and not all(devices.can_cache(d, kind) for d in weights.devices):
             raise ValueError(f"the GPU cannot keep a cache of that {name}: try f16 or q8_0")
