@@ -23,9 +23,17 @@ class Feed(Outcome[T], Generic[Item, T]):
         self._on_item: list[Callable[[], None]] = []
 
     def append(self, item: Item) -> None:
+        self.append_quietly(item)
+        self.wake_readers()
+
+    def append_quietly(self, item: Item) -> None:
         with self._lock:
             if not self.done:
                 self.items.append(item)
+
+    def wake_readers(self) -> None:
+        if self._on_item:
+            with self._lock:
                 self._notify(self._on_item)
 
     def wait_for(self, index: int, *, cancels: bool = True, not_before: float = 0) -> None:

@@ -154,6 +154,8 @@ class Scheduler:
             if guesses:
                 n_right = common_prefix(guesses, job.tokens[n_known:])
                 cache.settle_guess(job.slot, min(n_known + n_right, job.first_output))
+        for job in step.runs:
+            job.publish()
         if self._began is not None:
             n_tokens = sum(len(run.tokens) for run in step.runs.values())
             self._costs.record(n_tokens, time.perf_counter() - self._began)

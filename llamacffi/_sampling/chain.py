@@ -52,7 +52,7 @@ class Chain:
         top_k_is_first = not (self._memory or recipe.mirostat or recipe.top_n_sigma > 0)
         shortens = top_k_is_first and Shortlist.pays(self._n_vocab, recipe.top_k)
         self._shortlist = Shortlist(self._n_vocab, recipe.top_k) if shortens else None
-        candidates = np.zeros(self._n_vocab, interop.dtype("llama_token_data"))
+        candidates = np.empty(self._n_vocab, interop.dtype("llama_token_data"))
         self._ids, self._logits = candidates["id"], candidates["logit"]
         self._data = ffi.from_buffer("llama_token_data[]", candidates)
         self._array = ffi.new("llama_token_data_array *")

@@ -92,6 +92,16 @@ def test_thousands_queue_and_share_steps(context, steps):
     assert max(map(len, steps)) == context.n_seq_max == 16
 
 
+def test_a_reader_is_woken_after_the_whole_step_and_before_the_next(context):
+    order = []
+    sampler = Sampler(temperature=0, processors=[lambda *_: order.append("sample")])
+    with paused(context):
+        jobs = [context.generate(letters(3, n), max_tokens=2, sampler=sampler) for n in range(3)]
+        jobs[0]._log._on_item.append(lambda: order.append("wake"))
+    assert [len(job.result().tokens) for job in jobs] == [2] * 3
+    assert order == ["sample"] * 3 + ["wake"] + ["sample"] * 3
+
+
 def test_a_long_prompt_does_not_stall_a_running_stream(tiny, steps):
     late = []
 

@@ -88,6 +88,9 @@ class GenerateJob(Job):
         self.first_output = len(self.tokens) - 1
         return None
 
+    def publish(self) -> None:
+        self._log.wake_readers()
+
     def _score_prompt(self, rows: Floats) -> Floats:
         """Take the rows that come before the prompt's last, and give back the rest."""
         if targets := self.tokens[self.first_output + 1 :][: len(rows)]:
@@ -130,7 +133,7 @@ class GenerateJob(Job):
         self.tokens.append(token)
         self._n_left -= 1
         counters.generated += 1
-        log.append(TokenEvent(token, data, is_marker, logprob, is_preamble))
+        log.append_quietly(TokenEvent(token, data, is_marker, logprob, is_preamble))
         if self._stops and not is_preamble:
             self._stops.feed(data)
             if self._stops.stopped:

@@ -74,3 +74,9 @@ class Job:
         The rows are valid during the call only.
         """
         self.outcome.resolve(rows[-1].copy())
+
+    def publish(self) -> None:
+        """Called once all the jobs of a step have had their rows.
+
+        A reader that woke any sooner would take the GIL from the sampling of the rest.
+        """
