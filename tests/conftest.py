@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from llamacffi import Model, raw
 from llamacffi._engine.costs import Costs, Payoff
+from llamacffi._native import pooler
 from llamacffi._native.decoder import Decoder, Status
 from tests.support import tiny as tiny_models
 from tools import models
@@ -131,6 +132,12 @@ def steps(monkeypatch):
 
     monkeypatch.setattr(Decoder, "decode", record)
     return batches
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    """Makes embedding on a GPU batch as it does on the CPU."""
+    monkeypatch.setattr(pooler, "_BATCH_TOKENS_ON_GPU", pooler._BATCH_TOKENS)
 
 
 @pytest.fixture

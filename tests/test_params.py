@@ -14,7 +14,7 @@ from llamacffi_gen import model as m
 from llamacffi_gen.headers import Headers
 from llamacffi_gen.parse import parse
 from llamacffi_gen.spell import spell
-from tests.support import compile_library
+from tests.support import compile_library, needs
 
 HEADERS = load().headers
 API = parse(Headers.find(HEADERS))
@@ -229,7 +229,9 @@ def test_pointed_to_memory_lives_with_the_struct_and_lists_are_terminated():
         ("llama_context_params", "seed", r"Sampler\(seed"),
         ("llama_context_params", "flash_attn", "flash_attn_type"),
         ("llama_context_params", "logits_all", "score"),
-        ("llama_model_params", "use_mmap", "load_mode"),
+        pytest.param(
+            "llama_model_params", "use_mmap", "load_mode", marks=needs("llama_load_mode_name")
+        ),
         ("llama_model_params", "low_vram", "offload_kqv"),
     ],
 )

@@ -2,8 +2,10 @@ import pytest
 
 from llamacffi import raw
 from llamacffi._native import interop
+from tests.support import needs
 
 
+@needs("ggml_backend_rpc_reg")
 def test_one_lib_reaches_every_library():
     assert raw.ffi.string(raw.lib.ggml_type_name(raw.lib.GGML_TYPE_Q8_0)) == b"q8_0"
     assert raw.ffi.string(raw.lib.mtmd_default_marker()) == b"<__media__>"

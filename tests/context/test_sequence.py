@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from llamacffi import ContextFullError, Model, raw
-from tests.support import GREEDY, evaluated, letters
+from llamacffi import ContextFullError, Model
+from tests.support import GREEDY, evaluated, letters, needs
 from tests.support import tiny as tiny_models
 
 
@@ -105,7 +105,7 @@ def test_score_asks_for_few_rows_at_a_time(context, steps):
     assert max(run.n_outputs for batch in steps for run in batch) == 64
 
 
-@pytest.mark.skipif(not hasattr(raw.lib, "llama_n_rs_seq"), reason="this llama.cpp has no n_rs_seq")
+@needs("llama_n_rs_seq")
 @pytest.mark.parametrize("count", [40, pytest.param(400, marks=pytest.mark.soak)])
 def test_rollback_states_give_right_logits_beside_other_jobs(count, tmp_path):
     with Model(tiny_models.write(tmp_path / "model.gguf", "lfm2")) as model:

@@ -9,7 +9,7 @@ import pytest
 
 from llamacffi import Model, ModelError, raw
 from llamacffi._base import system
-from tests.support import has_gpu, output_of
+from tests.support import has_gpu, needs, output_of
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -143,7 +143,7 @@ def test_an_encoder_cannot_generate(minilm):
         minilm.context()
 
 
-@pytest.mark.skipif(not hasattr(raw.lib, "llama_n_rs_seq"), reason="this llama.cpp has no n_rs_seq")
+@needs("llama_n_rs_seq")
 def test_rollback_states_need_a_batch_that_holds_them(tiny_path, tmp_path):
     table = [({"n_rs_seq": 8, "n_ubatch": size}, "ValueError", "n_rs_seq=8") for size in (4, 9)]
     table += [

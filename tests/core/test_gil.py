@@ -18,6 +18,7 @@ from llamacffi._base import system
 from llamacffi._native import gil
 from llamacffi._native.decoder import Decoder
 from llamacffi._sampling.logits import LogSoftmax, Shortlist, argmax
+from tests.support import has_gpu
 from tests.support import tiny as tiny_models
 
 set_interval = sys.setswitchinterval
@@ -36,7 +37,8 @@ def busy_thread():
     set_interval(0.05)  # longer than the system ever pauses a thread
     (thread := threading.Thread(target=spin)).start()
     try:
-        yield turns
+        with mock.patch.object(gil, "_NAP", 0.02):  # a loaded machine is slow to run the thread
+            yield turns
     finally:
         done.set()
         thread.join()
@@ -59,7 +61,7 @@ def wide(tmp_path_factory):
     ids=["default", "greedy", "penalty", "logprobs"],
 )
 def test_a_stream_that_is_held_up_gives_up_the_gil_only_to_decode(options, wide, monkeypatch):
-    decode, marks = Decoder.decode, []
+    decode, logits, marks = Decoder.decode, Decoder.logits, []
 
     def marked(self, runs):
         # A probe is a release too, and on a loaded machine one can miss the thread.
@@ -69,7 +71,14 @@ def test_a_stream_that_is_held_up_gives_up_the_gil_only_to_decode(options, wide,
         marks.append(turns[0])
         return status
 
+    def awaited(self, *shape):
+        """A GPU's decode returns at once, and ends only here."""
+        rows = logits(self, *shape)
+        marks[-1] = turns[0]
+        return rows
+
     monkeypatch.setattr(Decoder, "decode", marked)
+    monkeypatch.setattr(Decoder, "logits", awaited if has_gpu() else logits)
     with wide.context(n_threads=1) as context, busy_thread() as turns:
         context.generate([9], max_tokens=16, **options).result()
     lost = [after != before for before, after in zip(marks[1::2], marks[2::2], strict=False)]

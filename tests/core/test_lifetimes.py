@@ -96,6 +96,10 @@ CASES = {
             for use in (lambda: say(context), job.result):
                 with pytest.raises(ValueError, match="before fork"):
                     use()
+            if model._inner.devices:
+                with pytest.raises(ValueError, match="before fork"):
+                    model.context()
+                os._exit(0)  # the driver is the parent's, so its exit handlers must not run
             assert say(model.context(n_threads=2)).text == text
             assert model.embed("a", pooling="mean") @ vector > 0.9999
             sys.exit()

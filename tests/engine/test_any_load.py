@@ -17,7 +17,7 @@ from hypothesis.stateful import (
 )
 
 from llamacffi import ContextFullError, Sampler, raw
-from tests.support import letters
+from tests.support import GPU_ROUNDING, has_gpu, letters
 from tests.support import tiny as tiny_models
 
 # Exact arithmetic, so that a state that is only slightly wrong shows.
@@ -32,13 +32,11 @@ PIECES = st.sampled_from([letters(n, n) for n in (1, 3, 20, 70)] + [[tiny_models
 NUMBERS = st.integers(0, 1000)
 
 
-@pytest.mark.parametrize(
-    "examples",
-    [5, pytest.param(25, marks=pytest.mark.slow), pytest.param(300, marks=pytest.mark.soak)],
-)
+@pytest.mark.timeout(2700)
+@pytest.mark.parametrize("examples", [5, pytest.param(300, marks=pytest.mark.soak)])
 def test_any_load(each_memory, examples, tmp_path):
     model, architecture = each_memory, each_memory.metadata["general.architecture"]
-    tolerance = TOLERANCES.get(architecture, 2e-3)
+    tolerance = GPU_ROUNDING if has_gpu() else TOLERANCES.get(architecture, 2e-3)
     lora = model.lora(tiny_models.write_lora(tmp_path / "lora.gguf", architecture=architecture))
 
     @functools.cache

@@ -13,7 +13,7 @@ from llamacffi._engine.costs import Costs, Payoff
 from llamacffi._engine.drafters.lookup import Lookup
 from llamacffi._engine.drafters.model import DraftModel
 from tests.engine.fakes import Say
-from tests.support import GREEDY, cli, letters, paused, tiny
+from tests.support import GPU_ROUNDING, GREEDY, cli, has_gpu, letters, paused, tiny
 from tests.support.greedy import assert_same_greedy
 
 # Milliseconds for a step of so many tokens.
@@ -160,8 +160,18 @@ def test_a_perfect_draft_is_never_wrong_and_guesses_for_all_jobs_at_once(context
 
 
 def test_a_draft_model_changes_no_sampled_token(context, eager, steps):
+    seen = {}
+
+    def as_first_seen(tokens, logits):
+        first = seen.setdefault(tuple(tokens), logits.copy())
+        np.testing.assert_allclose(logits, first, atol=GPU_ROUNDING)
+        logits[:] = first
+
+    # A GPU's rounding depends on the batch's size, by enough to change a draw.
+    processors = [as_first_seen] * has_gpu()
     for seed in range(5):
-        options = {"max_tokens": 30, "sampler": Sampler(seed=seed, temperature=0.3)}
+        sampler = Sampler(seed=seed, temperature=0.3, processors=processors)
+        options = {"max_tokens": 30, "sampler": sampler}
         drafted = context.generate("ab", draft=context.model, **options).result()
         assert drafted.tokens == context.generate("ab", **options).result().tokens
     assert n_checks(steps) > 10

@@ -176,7 +176,8 @@ def test_a_file_that_does_not_say_it_attends_both_ways(tmp_path):
 
 
 @pytest.mark.parametrize(("pooling", "pick"), [("mean", None), ("cls", 0), ("last", -1)])
-def test_a_causal_model_takes_a_long_text_in_pieces(pooling, pick, tiny, steps):
+def test_a_causal_model_takes_a_long_text_in_pieces(pooling, pick, tiny_path, small_batches, steps):
+    tiny = Model(tiny_path)
     text = "".join(map(chr, np.random.default_rng(0).integers(101, 123, 700)))
     vector = tiny.embed(text, pooling=pooling)
     assert max(len(run.tokens) for batch in steps for run in batch) == 256

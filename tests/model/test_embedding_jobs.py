@@ -14,7 +14,7 @@ MEAN = {"pooling": "mean", "n_threads": 1}
 
 
 @pytest.fixture
-def model(tiny_path):
+def model(tiny_path, small_batches):
     with Model(tiny_path) as model:
         yield model
 

@@ -7,9 +7,10 @@ import re
 import pytest
 
 from llamacffi import Model, ModelError, estimate_memory
+from llamacffi._loader import compat
 from llamacffi._native import devices
 from tests.model.test_rpc import worker
-from tests.support import GREEDY, cli, letters, paused
+from tests.support import GREEDY, cli, has_gpu, letters, paused
 from tests.support import tiny as tiny_models
 
 ARCHITECTURES = "llama gemma2 gemma3 qwen3 qwen3moe qwen35 deepseek2 lfm2 mamba gpt2".split()  # noqa: SIM905
@@ -35,12 +36,14 @@ def total(buffers, *uses, place=""):
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_an_estimate_is_what_is_then_allocated(architecture, tmp_path, caplog):
     path = tiny_models.write(tmp_path / "m.gguf", architecture, n_ctx=8192)
+    # A mapping spans all the CPU's weights, and so also a GPU's that lie between them.
+    loading = compat.no_mmap() if has_gpu() else {}
     for options in (
         {},
         {"n_ctx": 2048, "n_ubatch": 64, "n_seq_max": 2, "type_k": "f32", "type_v": "f32"},
     ):
         estimate = estimate_memory(path, **options)
-        buffers, n_ctx, _ = allocated(path, caplog, {}, **options)
+        buffers, n_ctx, _ = allocated(path, caplog, loading, **options)
         assert estimate.weights == total(buffers, "model")
         assert estimate.cache == total(buffers, "KV", "RS")
         assert estimate.compute == total(buffers, "compute", "output")

@@ -8,9 +8,11 @@ import time
 import pytest
 
 from llamacffi import LibraryError, Model
-from tests.support import cli, output_of
+from tests.support import cli, needs, output_of
 from tests.support.server import serving
 from tools import models
+
+pytestmark = needs("ggml_backend_rpc_reg")
 
 
 def free_port():

@@ -63,9 +63,13 @@ def arm(folder):
 
 def vulkan(folder):
     """conda-forge's build for the CPU has the Vulkan backend too."""
-    _debian("mesa-vulkan-drivers")
-    env = {"LLAMACFFI_PREFIX": installed(9222), "GGML_VK_VISIBLE_DEVICES": 0}
-    return Machine([sys.executable], env | {"XDG_RUNTIME_DIR": folder})
+    # Debian 12's Mesa 22 is many times slower, and corrupts the heap in some batches.
+    mesa = conda_environment("lavapipe", "mesa-lavapipe=26")
+    (driver,) = mesa.glob("share/vulkan/icd.d/*.json")
+    env = {"VK_DRIVER_FILES": driver, "GGML_VK_VISIBLE_DEVICES": 0, "XDG_RUNTIME_DIR": folder}
+    # Its imitation of matrix cores gives NaN for long prompts.
+    env |= {"GGML_VK_DISABLE_COOPMAT": 1, "GGML_VK_DISABLE_COOPMAT2": 1}
+    return Machine([sys.executable], env | {"LLAMACFFI_PREFIX": installed(9222)})
 
 
 def _debian(*packages):

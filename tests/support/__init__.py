@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from llamacffi import Sampler
+from llamacffi import Sampler, raw
 from llamacffi._loader import locate
 from llamacffi._native import devices
 from llamacffi_gen import commands
@@ -65,6 +65,13 @@ def compile_library(source, target, *flags):
     result = run(*command, *flags, input=source)
     assert result.returncode == 0, result.stderr
     return target
+
+
+def needs(function):
+    return pytest.mark.skipif(not hasattr(raw.lib, function), reason=f"the build lacks {function}")
+
+
+GPU_ROUNDING = 0.1  # of a logit: a GPU multiplies matrices in f16 whatever their type
 
 
 def has_gpu():
