@@ -37,12 +37,8 @@ jobs:
           path: |
             ~/.cache/llamacffi
             ~/.cache/huggingface
-          key: llamacffi-${{ hashFiles('vendor/llama.cpp/pin.toml', 'tools/*.py') }}
+          key: llamacffi-${{ hashFiles('vendor/llama.cpp/pin.toml', 'tools/**') }}
       - if: github.event_name != 'schedule'
-        run: |
-          make test
-          make test-install ARGS="-k test_wheel"
-          make compat BUILDS=9222 ARGS="-k 'not (beyond_quick or process_only or history or neighbours or plug_in or imatrix)'"
-          make test-platforms ARGS="-k short_run"
+        run: COMPAT_BUILDS=9222 make test ARGS="-m 'sample or not (soak or compat or install or platform)'"
       - if: github.event_name == 'schedule'
         run: make test-full

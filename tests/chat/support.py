@@ -38,7 +38,7 @@ _MARKER = re.compile(
 )
 
 
-def sweep(names, rest="slow"):
+def sweep(names, rest="soak"):
     """`names` as parameters, of which all but one of each family are marked with `rest`."""
     first = (QWEN, QWEN35, GEMMA, OSS, LLAMA, "LFM2.5-VL")
     return [pytest.param(n, marks=() if n in first else getattr(pytest.mark, rest)) for n in names]
@@ -55,7 +55,7 @@ def tool(name, /, required=None, **properties):
     return {"type": "function", "function": fields}
 
 
-@functools.lru_cache(maxsize=8)
+@functools.cache
 def model_for(name, *, has_markers=True):
     """Markers with a bar are control tokens, and the others user-defined, as they often are."""
     found = set(_MARKER.findall(TEMPLATES[name])) - {"<|im_start|>", "<|im_end|>"}

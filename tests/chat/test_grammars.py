@@ -102,7 +102,7 @@ def assert_walks_are_valid(model, name, count):
     "count", [pytest.param(3, marks=pytest.mark.slow), pytest.param(20, marks=pytest.mark.soak)]
 )
 @pytest.mark.parametrize("has_markers", [True, False], ids=["markers", "spelt"])
-@pytest.mark.parametrize("name", sweep(CHAT, "soak"))
+@pytest.mark.parametrize("name", sweep(CHAT))
 def test_random_walks(name, has_markers, count):
     assert_walks_are_valid(model_for(name, has_markers=has_markers), name, count)
 

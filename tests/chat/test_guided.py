@@ -48,7 +48,7 @@ def named(calls):
     return [{"name": call.name, "arguments": call.arguments} for call in calls]
 
 
-@pytest.mark.parametrize("name", sweep(RENDER_CALLS, "soak"))
+@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
 def test_a_reply_as_the_template_writes_it_passes_the_grammar_and_streams(name):
     model = model_for(name)
     message = {"role": "assistant", "reasoning_content": "Um hm.", "tool_calls": CALLS[:1]}
@@ -156,7 +156,7 @@ def test_a_stop_string_cuts_the_message_too():
     assert (result.reasoning, result.message["content"]) == ("Hm.", "One")
 
 
-@pytest.mark.parametrize("name", sweep(CHAT, "soak"))
+@pytest.mark.parametrize("name", sweep(CHAT))
 def test_a_constraint_comes_with_no_thought_or_after_it(name):
     options = {"json_schema": SCHEMA, "tools": TOOLS if name in NEEDS_TOOLS else None}
     off = ask(name, **options).result()

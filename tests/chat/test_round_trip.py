@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 
 import pytest
 from hypothesis import Phase, assume, given, settings
@@ -39,6 +40,8 @@ CALLS = st.lists(st.dictionaries(KEYS, VALUES, max_size=3), max_size=3)
 NAMES = ["get", "get_time", "a.b-c"]
 # These templates do not write what they are given, where it has this in it.
 LOSSY = {"MiniMax-M3": "null", "muse-spark": "<|"}
+# Gemma escapes nothing, so its quote before one of these is the end of the string.
+GEMMAS_END = re.compile(r'<\|\\"\|>( |\\n)*[,:\]}]')
 
 
 def schema_of(value):
@@ -70,7 +73,7 @@ def in_pieces(name, reply, prompt, tools, cuts):
 
 
 @pytest.mark.parametrize("examples", [15, pytest.param(100, marks=pytest.mark.soak)])
-@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
+@pytest.mark.parametrize("name", sweep(RENDER_CALLS, "slow"))
 def test_round_trip(name, examples):
     model = model_for(name)
     shape = format_of(templates.compiled(TEMPLATES[name]))
@@ -84,6 +87,7 @@ def test_round_trip(name, examples):
             zip(NAMES, arguments[: 1 if shape.habits.one_call_each else None], strict=False)
         )
         assume(name not in LOSSY or LOSSY[name] not in json.dumps(calls))
+        assume('<|"|>' not in TEMPLATES[name] or not GEMMAS_END.search(json.dumps(calls)))
         content = None if calls and shape.habits.content_hides_calls else content
         tools = [tool(n, **schema_of(a)["properties"]) for n, a in calls] or [tool("get")]
         said, thought = (

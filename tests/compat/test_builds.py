@@ -15,9 +15,6 @@ SAFE_LAYER = (
     "tests/chat/test_images.py",
     "tests/context",
     "tests/core/test_lifetimes.py",
-    "tests/engine/test_any_load.py",
-    "tests/engine/test_drafting.py",
-    "tests/engine/test_reuse.py",
     "tests/model/test_embedding.py",
     "tests/model/test_embedding_jobs.py",
     "tests/model/test_lora.py",
@@ -25,15 +22,21 @@ SAFE_LAYER = (
     "tests/released/test_released.py",
     "tests/sampling",
 )
-TIERS = {"tiny": "quick", "beyond_quick": "(slow or real) and not soak"}
+ENGINE = tuple(f"tests/engine/test_{name}.py" for name in ("any_load", "drafting", "reuse"))
+TIERS = {
+    "tiny": ("quick", SAFE_LAYER),
+    "tiny_engine": ("quick", ENGINE),
+    "beyond_quick": ("(slow or real) and not soak", SAFE_LAYER + ENGINE),
+}
 LEFT_OUT = (
-    *("use_mmap", "pointed_to_memory"),  # these name fields that older builds have in other forms
+    "pointed_to_memory",  # it names fields that older builds have in other forms
     # These take minutes without AVX.
     *("sixteen_together", "turn_20"),
     *("pools_a_long_text", "real_models_finished", "batches_equal_one_by_one"),
 )
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("build", BUILDS)
 def test_the_raw_layer_generates_text(build):
     env, model = {"LLAMACFFI_PREFIX": installed(build)}, models.converted(models.SMOLLM, "q8_0")
@@ -43,6 +46,7 @@ def test_the_raw_layer_generates_text(build):
     assert cli("doctor", env=env).returncode == 0
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("build", BUILDS)
 def test_the_safe_layer_says_when_a_build_is_too_old(build, tiny_path):
     result = cli("run", tiny_path, "a", env={"LLAMACFFI_PREFIX": installed(build)})
@@ -51,24 +55,33 @@ def test_the_safe_layer_says_when_a_build_is_too_old(build, tiny_path):
 
 
 @pytest.mark.timeout(3600)
-@pytest.mark.parametrize("tier", TIERS)
-@pytest.mark.parametrize("build", [*(b for b in BUILDS if b >= OLDEST_SAFE), "process_only"])
+@pytest.mark.parametrize(
+    ("build", "tier"),
+    [
+        pytest.param(build, tier, marks=[pytest.mark.sample] * (build in BUILDS and tier == "tiny"))
+        for build in [*(b for b in BUILDS if b >= OLDEST_SAFE), "process_only"]
+        for tier in TIERS
+    ],
+)
 def test_the_safe_layer_passes_its_tests(build, tier, tmp_path):
     is_future = build == "process_only"
     prefix = future.without(tmp_path, *future.PLAIN_BATCHES) if is_future else installed(build)
     env = {"LLAMACFFI_PREFIX": prefix}
     command = (sys.executable, "-m", "pytest", "-q", "--tb=short", "--maxfail=5", "--durations=5")
-    wanted = ("-m", TIERS[tier], "-k", f"not ({' or '.join(LEFT_OUT)})", *SAFE_LAYER)
+    marks, files = TIERS[tier]
+    wanted = ("-m", marks, "-k", f"not ({' or '.join(LEFT_OUT)})", *files)
     result = run(*command, *wanted, env=env, cwd=ROOT, timeout=3600)
     assert result.returncode == 0, result.stdout
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("build", BUILDS)
 def test_a_missing_feature_is_named(build):
     result = cli("rpc-serve", env={"LLAMACFFI_PREFIX": installed(build)}, timeout=60)
     assert (result.returncode, "cannot serve rpc" in result.stderr) == (1, True)
 
 
+@pytest.mark.sample
 def test_a_state_moves_between_builds(tiny_path, tmp_path):
     code = """
         import sys, llamacffi

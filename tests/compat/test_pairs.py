@@ -54,12 +54,14 @@ def anonymous(tmp_path_factory):
     return copy
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("build", [*BUILDS, "pin"])
 def test_a_right_pair_is_proven(build):
     said = load(installed(build), LLAMACFFI_HEADERS=installed(build))
     assert "'provenance': 'proven'" in said, said
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("headers", [*BUILDS, "pin"])
 @pytest.mark.parametrize("library", [*BUILDS, "pin"])
 def test_probing_alone_accepts_only_the_right_pair(library, headers, anonymous):

@@ -5,6 +5,7 @@ from tests.support import ROOT, run
 
 
 @pytest.mark.compat
+@pytest.mark.sample
 def test_actionlint_finds_no_fault():
     actionlint = conda_environment("actionlint", "actionlint") / "bin" / "actionlint"
     result = run(actionlint, *ROOT.glob(".github/workflows/*.yml"), cwd=ROOT)

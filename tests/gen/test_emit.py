@@ -43,6 +43,7 @@ def test_the_output_does_not_depend_on_the_run(tmp_path):
 @pytest.mark.slow
 def test_the_stubs_catch_mistakes(tmp_path):
     lines = [
+        "# mypy: enable-error-code=deprecated",  # as a flag, it would empty mypy's cache
         "from llamacffi import Model, params, raw",
         "model = raw.lib.llama_model_load_from_file(b'x', params.to_c('llama_model_params'))",
         "raw.lib.llama_free(model)",
@@ -53,10 +54,9 @@ def test_the_stubs_catch_mistakes(tmp_path):
         "Model('x').context(n_ctx=raw.lib.llama_model_n_ctx_train(model), type_k='q8_0')",
     ]
     (tmp_path / "user.py").write_text("\n".join(lines))
-    command = (sys.executable, "-m", "mypy", "--enable-error-code=deprecated", tmp_path / "user.py")
-    report = run(*command, cwd=ROOT).stdout
+    report = run(sys.executable, "-m", "mypy", tmp_path / "user.py", cwd=ROOT).stdout
     errors = [line for line in report.splitlines() if "user.py" in line and ": error:" in line]
-    assert [int(line.split(":")[1]) for line in errors] == [3, 4, 5, 6, 7], report
+    assert [int(line.split(":")[1]) for line in errors] == [4, 5, 6, 7, 8], report
     assert "deprecated" in errors[2]
 
 

@@ -131,10 +131,15 @@ def headers(draw):
     return "\n".join(lines), spoilt
 
 
-@pytest.mark.slow
-@settings(max_examples=100)
-@given(headers())
-def test_the_generator_agrees_with_the_compiler(header):
+@pytest.mark.parametrize(
+    "examples",
+    [pytest.param(25, marks=pytest.mark.slow), pytest.param(200, marks=pytest.mark.soak)],
+)
+def test_the_generator_agrees_with_the_compiler(examples):
+    settings(max_examples=examples)(given(headers())(assert_agree))()
+
+
+def assert_agree(header):
     text, spoilt = header
     with tempfile.TemporaryDirectory() as folder:
         found = headers_of(PROLOGUE + text, Path(folder))

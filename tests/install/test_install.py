@@ -36,6 +36,7 @@ def install_and_generate(requirement, checkout, **env):
     return succeed(command, "doctor", cwd=folder, env=env)
 
 
+@pytest.mark.sample
 def test_wheel(checkout):
     wheel = built(checkout, "--wheel")
     assert "-py3-none-" in wheel.name

@@ -73,6 +73,7 @@ def test_the_tiny_models_pass(name, files, machine_for):
     assert_pass(machine_for(name), files)
 
 
+@pytest.mark.sample
 def test_a_short_run_on_vulkan(machine_for):
     assert_has_gpu(machine_for("vulkan"))
     assert_pass(machine_for("vulkan"), SHORT)
