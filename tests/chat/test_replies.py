@@ -21,6 +21,7 @@ from tests.chat.support import (
     TEMPLATES,
     as_written,
     model_for,
+    sweep,
     tool,
 )
 from tests.chat.test_round_trip import calls_of, in_pieces
@@ -212,7 +213,7 @@ def test_replies(name, prompt, reply, reasoning, content, calls):
     assert in_pieces(name, reply, prompt, TOOLS, range(len(reply))) == whole
 
 
-@pytest.mark.parametrize("name", RENDER_CALLS)
+@pytest.mark.parametrize("name", sweep(RENDER_CALLS, "slow"))
 def test_a_cut_off_call_is_text(name):
     arguments = {"q": "first", "opt": "second"}
     message = {"role": "assistant", "tool_calls": [{"name": "look", "arguments": arguments}]}
@@ -251,7 +252,7 @@ def test_extreme_values_never_raise(name, reply):
     assert parse_reply(text, template=TEMPLATES[name], tools=TOOLS)["role"] == "assistant"
 
 
-@pytest.mark.parametrize("name", CHAT)
+@pytest.mark.parametrize("name", sweep(CHAT, "slow"))
 def test_plain_text_is_content_under_every_template(name):
     text = "To sum up: a < b, [x] {y}\n\n- all done"
     assert parse_reply(text, template=TEMPLATES[name]) == {"role": "assistant", "content": text}
