@@ -38,7 +38,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if _REAL_FIXTURES.intersection(item.fixturenames):
             item.add_marker("real")
-        if item.path.parent.name in _SLOW_FOLDERS:
+        if item.path.parent.name in _SLOW_FOLDERS or item.get_closest_marker("everywhere"):
             item.add_marker("slow")
         if not _BEYOND_QUICK.intersection(mark.name for mark in item.iter_markers()):
             item.add_marker("quick")

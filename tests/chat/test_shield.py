@@ -40,6 +40,7 @@ def markers_in(case, tokens):
     return [token for token in tokens if token in ids]
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(data=st.data(), role=st.sampled_from(["user", "tool", "system"]))
 def test_markers_in_a_message_stay_text(case, data, role):

@@ -75,6 +75,7 @@ def test_renders_as_in_transformers(name, vocab):
     assert rendered(vocab, name, **options) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in NEEDS | FAILS if name != "IFM-K2-Horizon"])
 def test_the_rest_raise_with_the_templates_own_reason(name, vocab):
     with pytest.raises((ModelError, ValueError), match=f"chat template.*{FAILS.get(name, '')}"):

@@ -36,6 +36,7 @@ def text_for(context, prompt):
     return context.generate(prompt, max_tokens=8, sampler=GREEDY).result().text
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize("command", COMMANDS.split())
 def test_help(command):
     assert f"usage: llamacffi {command}" in succeeded(cli(command, "--help"))
@@ -73,6 +74,7 @@ def test_run_with_a_schema_saved_by_notepad(tiny_path, tmp_path):
     assert "cut short" in cli("run", tiny_path, "a", "--json-schema", schema, "-n", 1).stderr
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize("name", [QWEN35, OSS])
 def test_reasoning_is_shown_apart_and_goes_back_as_history(name, tmp_path):
     path = tiny_models.write(tmp_path / "model.gguf", n_ctx=2048, template=TEMPLATES[name])
@@ -129,6 +131,7 @@ def test_quantize(tiny_path, tmp_path):
     assert succeeded(cli("run", tmp_path / "small.gguf", "a", *BRIEF)).strip()
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [

@@ -82,6 +82,7 @@ def test_a_shared_prefix_is_evaluated_once(context, steps):
     assert evaluated(steps) == 500 + 40 * 4
 
 
+@pytest.mark.everywhere
 def test_thousands_queue_and_share_steps(context, steps):
     prompts = [letters(3, seed) for seed in range(20)]
     expected = [alone(context.model, prompt, 3) for prompt in prompts]

@@ -118,6 +118,7 @@ CASES = {
 }
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize(
     "case",
     [pytest.param(name, marks=[needs_fork] * (name in ("fork", "ctrl-c"))) for name in CASES],

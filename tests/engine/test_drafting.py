@@ -83,6 +83,7 @@ def best_fixed(step_cost, accuracy):
     return max(made[k] * step_cost(1) / (step_cost(1 + k) + 9 * k) for k in range(17))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step_cost", [CPU, gpu], ids=["cpu", "gpu"])
 @pytest.mark.parametrize("accuracy", [0.98, 0.81, 0.6])
 def test_lengths_do_about_as_well_as_the_best_fixed_one(step_cost, accuracy):

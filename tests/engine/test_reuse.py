@@ -47,21 +47,20 @@ def message_chats(context, n_chats, shared, own, template=None):
     return results
 
 
-LOADS = {
-    "5 chats on one system prompt": ({}, (5, 300, 200)),
-    "24 chats on 16 slots": ({"n_seq_max": 16}, (24, 0, 60)),
-    "40 chats through a window that holds 4": ({"n_ctx": 1024}, (40, 40, 60)),
-    "the same on split caches": ({"n_ctx": 2048, "kv_unified": False, "n_seq_max": 4}, (9, 40, 60)),
-    "the same on a small sliding window": ({"n_ctx": 1024, "swa_full": False}, (40, 40, 60)),
-}
+EVERYWHERE, SLOW = pytest.mark.everywhere, pytest.mark.slow
+SMALL, SPLIT = {"n_ctx": 1024}, {"n_ctx": 2048, "kv_unified": False, "n_seq_max": 4}
+LOADS = [
+    pytest.param({}, (5, 300, 200), id="5 chats on one system prompt"),
+    pytest.param({"n_seq_max": 16}, (24, 0, 60), id="24 chats on 16 slots", marks=EVERYWHERE),
+    pytest.param(SMALL, (40, 40, 60), id="40 chats in a window that holds 4", marks=EVERYWHERE),
+    pytest.param(SPLIT, (9, 40, 60), id="split caches", marks=SLOW),
+    pytest.param(SMALL | {"swa_full": False}, (40, 40, 60), id="a sliding window", marks=SLOW),
+]
 
 
-@pytest.mark.parametrize(
-    "load", [pytest.param(name, marks=[pytest.mark.slow] * ("same" in name)) for name in LOADS]
-)
+@pytest.mark.parametrize(("settings", "shape"), LOADS)
 @pytest.mark.parametrize("chats", [token_chats, message_chats])
-def test_chats_in_turn(each_memory, load, chats, steps):
-    settings, shape = LOADS[load]
+def test_chats_in_turn(each_memory, settings, shape, chats, steps):
     with each_memory.context(n_threads=1, **settings) as context:
         results = chats(context, *shape)
         assert context.stats().tokens_evaluated == evaluated(steps)
@@ -77,7 +76,9 @@ def test_chats_all_at_once(each_memory, steps):
     assert_greedy(each_memory, results[-1])
 
 
-@pytest.mark.parametrize(("n_chats", "n_ctx"), [(1, 8192), (40, 1024)])
+@pytest.mark.parametrize(
+    ("n_chats", "n_ctx"), [(1, 8192), pytest.param(40, 1024, marks=EVERYWHERE)]
+)
 def test_a_template_that_drops_the_thought(each_memory, n_chats, n_ctx, steps):
     template = (SOURCE / "models" / "templates" / "Qwen3.5-4B.jinja").read_text("utf-8")
     with each_memory.context(n_ctx=n_ctx, n_threads=1) as context:
@@ -147,7 +148,7 @@ SOAK = """
 
 @pytest.mark.parametrize(
     "n_jobs",
-    [pytest.param(600, marks=pytest.mark.slow), pytest.param(10_000, marks=pytest.mark.soak)],
+    [pytest.param(600, marks=SLOW), pytest.param(10_000, marks=pytest.mark.soak)],
 )
 def test_memory_stays_within_its_budget(each_memory, n_jobs):
     path = each_memory._inner.header.files[0]

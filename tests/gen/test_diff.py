@@ -62,6 +62,7 @@ def test_breaking_changes_come_first(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_the_command_has_three_formats_and_three_statuses(tmp_path):
     old, new, more = tmp_path / "old", tmp_path / "new", tmp_path / "more"
     for text, folder in ((BEFORE, old), (AFTER, new), (BEFORE + "void f(void);", more)):

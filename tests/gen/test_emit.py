@@ -9,6 +9,7 @@ from tools import offered
 from tools.project import Project
 
 
+@pytest.mark.slow
 def test_the_committed_files_are_what_the_headers_give(pinned):
     headers, api = pinned
     for name, text in emit.package(api, headers.digest()).items():

@@ -15,6 +15,7 @@ def single(path):
     return Headers({path.name: path}, (path.name,))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.h")), ids=lambda path: path.stem)
 def test_each_construct_agrees_with_the_compiler_and_survives_emitting(path, tmp_path):
     api = parse(single(path))

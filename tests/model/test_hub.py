@@ -92,6 +92,7 @@ def load(tmp_path):
     return load
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize(
     ("name", "said"),
     [
@@ -155,6 +156,7 @@ def test_names_as_people_paste_them(pasted, meant):
     assert (is_name(pasted), str(Name.parse(pasted))) == (True, meant)
 
 
+@pytest.mark.everywhere
 def test_a_cached_model_works_offline(hub, load):
     with hub() as url:
         load(url, "hf:test/many:q6_k")

@@ -44,6 +44,7 @@ def test_each_type(ftype, tmp_path):
     assert_unchanged_by_repacking(source, ftype)
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize(
     "architecture", [*sorted(repacking.SAFE_WITH_AMX), "deepseek2", "lfm2", "mamba", "qwen35"]
 )

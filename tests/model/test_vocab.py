@@ -21,6 +21,7 @@ def test_upstream_ships_its_vocabularies():
     assert len(NAMES) >= 15
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize("name", NAMES)
 def test_ids_equal_upstreams_and_text_comes_back(name):
     separator, cases = (
@@ -36,6 +37,7 @@ def test_ids_equal_upstreams_and_text_comes_back(name):
                 assert vocab.detokenize(vocab.tokenize(text)) == text
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize("name", ["deepseek-llm", "deepseek-coder", "falcon", "llama-spm"])
 def test_long_runs_are_neither_fatal_nor_lost(name):
     code = """
@@ -50,6 +52,7 @@ def test_long_runs_are_neither_fatal_nor_lost(name):
     assert output_of(code, path_of(name)).split() == ["True"] * 10
 
 
+@pytest.mark.everywhere
 def test_a_large_text_tokenizes_but_a_run_beyond_the_limit_raises():
     vocab = Vocab(path_of("gpt-2"))
     assert len(vocab.tokenize(" word" * 250_000)) == 250_000

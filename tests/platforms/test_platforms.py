@@ -36,7 +36,7 @@ def machine_for(tmp_path_factory):
 
 def assert_pass(machine, files):
     options = ("-q", "-rfEs", "--tb=short", "--show-capture=no", "-p", "no:cacheprovider")
-    result = machine.python("-m", "pytest", "-m", "quick", *options, *files.split())
+    result = machine.python("-m", "pytest", "-m", "quick or everywhere", *options, *files.split())
     print(result.stdout)
     assert result.returncode == 0, result.stderr
 

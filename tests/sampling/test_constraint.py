@@ -71,6 +71,7 @@ def real(smollm_q8):
     return smollm_q8.context(n_ctx=512)
 
 
+@pytest.mark.everywhere
 @settings(max_examples=300)
 @given(SCHEMAS, st.integers(0, 2**31))
 def test_a_random_model_always_gives_valid_json(shared, schema, seed):
