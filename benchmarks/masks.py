@@ -10,7 +10,7 @@ from benchmarks.programs import ROOT
 from benchmarks.timing import Spread
 from llamacffi import Vocab
 from llamacffi._api.handle import unwrap
-from llamacffi._sampling.constraint import Constraint, Grammar, compile_constraint
+from llamacffi._grammar.matcher import Constraint, Grammar, compile_constraint
 
 _SOURCE = ROOT / "vendor" / "llama.cpp" / "source"
 _QUERY = 'root ::= "SELECT " [a-zA-Z ]+ " FROM " ("t" | "(" root ")")'

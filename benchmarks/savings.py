@@ -9,7 +9,7 @@ from benchmarks import programs, races, texts
 from benchmarks.timing import Spread
 from llamacffi import Model, Vocab
 from llamacffi._api.handle import unwrap
-from llamacffi._sampling.constraint import compile_constraint
+from llamacffi._grammar.matcher import compile_constraint
 from tools import models
 
 

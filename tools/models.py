@@ -11,6 +11,7 @@ from tools.staging import lock
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMOLLM_360M = "HuggingFaceTB/SmolLM2-360M-Instruct"
 SMOLLM_1700M = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+SMOLLM3 = "HuggingFaceTB/SmolLM3-3B"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 E5 = "intfloat/e5-small-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -10,13 +10,13 @@ from llamacffi._api.lora import Lora
 from llamacffi._api.sampler import Sampler
 from llamacffi._base import checks, limits
 from llamacffi._engine.request import Request
+from llamacffi._grammar.matcher import Constraint, compile_constraint
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.options import homes
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._native.weights import Weights
 from llamacffi._sampling import settings
-from llamacffi._sampling.constraint import Constraint, compile_constraint
 
 if TYPE_CHECKING:
     from llamacffi._api.model import Model

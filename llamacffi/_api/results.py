@@ -63,7 +63,7 @@ class Result:
             raise TypeError("the json_schema type could not be pickled with this result: use text")
         if type_ is Any:
             return json.loads(text)
-        from llamacffi._sampling import typed  # imports pydantic
+        from llamacffi._grammar.json_schema import typed  # imports pydantic
 
         return typed.adapter(type_).validate_json(text)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from llamacffi._chat.dialect import Dialect
 from llamacffi._chat.parsing.reply import ReplyParser, Start
 from llamacffi._chat.tools import Choice
+from llamacffi._grammar.matcher import Constraint, Grammar
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.constraint import Constraint, Grammar
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,12 @@
 """Prepares what reads and steers a chat's reply."""
 
 from llamacffi._chat.dialect import dialect_of
-from llamacffi._chat.grammar import calls
 from llamacffi._chat.guide import Plan
 from llamacffi._chat.prompt import ChatPrompt, ReplyPrompt
+from llamacffi._chat.tool_grammar import calls
 from llamacffi._chat.tools import Choice
+from llamacffi._grammar.matcher import Grammar
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.constraint import Grammar
 
 
 def plan(

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from llamacffi._base import checks, limits
-from llamacffi._chat.schemas import Schema
-from llamacffi._sampling.schema import checked as checked_schema
+from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.json_schema.prepare import checked as checked_schema
 
 ToolSpec: TypeAlias = Mapping[str, Any] | Callable[..., Any]
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from llamacffi._grammar.matcher import Grammar, Guide
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.projector import Chunk
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.constraint import Grammar, Guide
 from llamacffi._sampling.settings import Settings
 
 

@@ -12,7 +12,7 @@ from llamacffi import parse_reply
 from llamacffi._chat import template as templates
 from llamacffi._chat.format.derive import format_of
 from llamacffi._chat.parsing.reply import ReplyParser, start_after
-from llamacffi._chat.schemas import type_of
+from llamacffi._grammar.json_schema.options import type_of
 from tests.chat.support import RENDER_CALLS, TEMPLATES, as_written, model_for, sweep, tool
 
 LOOK_ALIKES = [

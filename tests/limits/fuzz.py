@@ -22,9 +22,9 @@ with instrumented:
     from llamacffi._chat.parsing import whole  # noqa: F401
     from llamacffi._cli import inputs
     from llamacffi._engine import state_file
+    from llamacffi._grammar import bounds
+    from llamacffi._grammar.gbnf import lark
     from llamacffi._native import damage, gguf
-    from llamacffi._sampling import bounds
-    from llamacffi._sampling.gbnf import lark
     from tests.support import SOURCE, tiny
 
 _scratch = tempfile.TemporaryDirectory()

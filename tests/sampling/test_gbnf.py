@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from llamacffi._api.handle import unwrap
-from llamacffi._sampling.constraint import Constraint, compile_constraint
-from llamacffi._sampling.gbnf.lark import from_gbnf
+from llamacffi._grammar.gbnf.lark import from_gbnf
+from llamacffi._grammar.matcher import Constraint, compile_constraint
 from tests.support import SOURCE, byte_tokens
 from tests.support.tiny import EOS, IM_START
 

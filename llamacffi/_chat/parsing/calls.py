@@ -19,7 +19,7 @@ from llamacffi._chat.parsing import literals
 from llamacffi._chat.parsing.cursor import Cursor, Slots, Wait
 from llamacffi._chat.parsing.literals import Literals, MalformedError
 from llamacffi._chat.parsing.tagged import TaggedArguments
-from llamacffi._chat.schemas import Schema
+from llamacffi._grammar.json_schema.options import Schema
 
 _NAME_KEYS = ("name", "tool_name", "function")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")

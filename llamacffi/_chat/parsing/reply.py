@@ -8,7 +8,7 @@ from llamacffi._chat.format.model import Format, is_tag, words
 from llamacffi._chat.parsing.calls import Call, CallReader
 from llamacffi._chat.parsing.cursor import Cursor, Wait
 from llamacffi._chat.replies import Kind
-from llamacffi._chat.schemas import Schema
+from llamacffi._grammar.json_schema.options import Schema
 
 _PADDING = re.compile(r"\s*\n| ?")
 

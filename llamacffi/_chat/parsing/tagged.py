@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from llamacffi._chat import schemas
 from llamacffi._chat.format.model import KEY, Calls, Tagged, is_tag, words
 from llamacffi._chat.parsing import literals
 from llamacffi._chat.parsing.cursor import Cursor, Wait
 from llamacffi._chat.parsing.literals import MalformedError
-from llamacffi._chat.schemas import Schema
+from llamacffi._grammar.json_schema import options as schemas
+from llamacffi._grammar.json_schema.options import Schema
 
 CDATA = "<![CDATA[", "]]>"
 ITEM = "item"  # the key of an array's items, where tags nest

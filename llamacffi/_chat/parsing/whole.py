@@ -6,7 +6,7 @@ from typing import Any
 from llamacffi._chat import replies
 from llamacffi._chat.format.model import Format
 from llamacffi._chat.parsing.reply import Part, ReplyParser, Start, start_after
-from llamacffi._chat.schemas import Schema
+from llamacffi._grammar.json_schema.options import Schema
 
 
 def parse(

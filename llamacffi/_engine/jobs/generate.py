@@ -13,10 +13,10 @@ from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stats import Counters
 from llamacffi._engine.text import TextFilter
 from llamacffi._engine.token_log import FinishReason, TokenEvent, TokenLog
+from llamacffi._grammar.matcher import Guide
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.chain import Chain
-from llamacffi._sampling.constraint import Guide
 from llamacffi._sampling.logits import LogSoftmax
 
 

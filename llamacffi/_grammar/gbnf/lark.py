@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Callable
 
-from llamacffi._sampling.gbnf import nodes as n
-from llamacffi._sampling.gbnf.lexing import Lexing
-from llamacffi._sampling.gbnf.parse import parse
+from llamacffi._grammar.gbnf import nodes as n
+from llamacffi._grammar.gbnf.lexing import Lexing
+from llamacffi._grammar.gbnf.parse import parse
 
 
 def is_lark(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeAlias
 
-from llamacffi._sampling.schema import target
+from llamacffi._grammar.json_schema.prepare import target
 
 Schema: TypeAlias = dict[str, Any]
 

@@ -11,8 +11,8 @@ import graphlib
 import itertools
 import operator
 
-from llamacffi._sampling.gbnf import nodes as n
-from llamacffi._sampling.gbnf.automata import Alphabet, Automaton, Language, overlap
+from llamacffi._grammar.gbnf import nodes as n
+from llamacffi._grammar.gbnf.automata import Alphabet, Automaton, Language, overlap
 
 _LARGEST_LEXEME = 50_000  # nodes, with the rules that it refers to written out
 _MOST_PAIRS = 300_000  # beyond that every lexeme is split, which is slow but never wrong

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from llamacffi._chat import schemas
 from llamacffi._chat.format.model import KEY, Calls, Tagged, words
-from llamacffi._chat.grammar import strings
-from llamacffi._chat.grammar.lark import ANY_TEXT, Lark, either, literal, without
 from llamacffi._chat.parsing.tagged import CDATA, ITEM
-from llamacffi._chat.schemas import Schema
-from llamacffi._sampling import schema as json_schemas
+from llamacffi._chat.tool_grammar import strings
+from llamacffi._chat.tool_grammar.lark import ANY_TEXT, Lark, either, literal, without
+from llamacffi._grammar.json_schema import options as schemas
+from llamacffi._grammar.json_schema import prepare as json_schemas
+from llamacffi._grammar.json_schema.options import Schema
 
 _MOST_IN_ANY_ORDER = 32
 _ANY_KEY = "/[A-Za-z_][A-Za-z0-9_]*/"

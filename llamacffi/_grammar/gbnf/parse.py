@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from llamacffi._sampling import bounds
-from llamacffi._sampling.gbnf import nodes as n
+from llamacffi._grammar import bounds
+from llamacffi._grammar.gbnf import nodes as n
 
 _BLANKS = {False: re.compile(r"(?:[ \t]|#[^\r\n]*)*"), True: re.compile(r"(?:\s|#[^\r\n]*)*")}
 _CHARACTER = r"\\x[0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\[-trn\\\"\[\]]|[^\\]"

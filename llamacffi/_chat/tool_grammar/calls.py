@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from llamacffi._chat.dialect import Dialect
 from llamacffi._chat.format.model import NAME, atoms
-from llamacffi._chat.grammar.arguments import Arguments
-from llamacffi._chat.grammar.lark import Lark, either
-from llamacffi._chat.schemas import Schema
+from llamacffi._chat.tool_grammar.arguments import Arguments
+from llamacffi._chat.tool_grammar.lark import Lark, either
 from llamacffi._chat.tools import Choice
+from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.matcher import Grammar, compile_constraint
 from llamacffi._loader import log
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.constraint import Grammar, compile_constraint
 
 
 def compiled(vocab: Tokenizer, dialect: Dialect, choice: Choice) -> Grammar:

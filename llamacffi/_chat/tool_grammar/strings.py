@@ -2,8 +2,8 @@
 
 import re
 
-from llamacffi._chat.grammar.lark import ANY_TEXT
-from llamacffi._chat.schemas import Schema
+from llamacffi._chat.tool_grammar.lark import ANY_TEXT
+from llamacffi._grammar.json_schema.options import Schema
 
 _DATE = (
     r"[1-9][0-9]{3}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"

@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from llamacffi._sampling.gbnf import nodes as n
+from llamacffi._grammar.gbnf import nodes as n
 
 States = frozenset[int]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from llamacffi._base import limits
-from llamacffi._sampling import bounds
+from llamacffi._grammar import bounds
 
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
 _ONE_OR_MANY = ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties")
@@ -23,7 +23,7 @@ def as_json(source: Any) -> str:
     if not isinstance(source, Mapping):
         if isinstance(source, str | bytes | int | float | list):
             raise TypeError(f"json_schema must be a dict or a type, not {type(source).__name__}")
-        from llamacffi._sampling import typed  # imports pydantic
+        from llamacffi._grammar.json_schema import typed  # imports pydantic
 
         source = typed.schema_of(source)
     schema = _unwrapped(checked(source))

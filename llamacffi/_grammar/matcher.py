@@ -9,11 +9,12 @@ import numpy as np
 from llamacffi import raw
 from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
+from llamacffi._grammar import bounds
+from llamacffi._grammar.json_schema import prepare as schema
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
 from llamacffi._native.threads import in_thread
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling import bounds, schema
 
 if TYPE_CHECKING:
     from llguidance import LLMatcher, LLTokenizer
@@ -199,7 +200,7 @@ def _tokenizer(vocab: Tokenizer) -> "LLTokenizer":
 
 
 def _as_lark(text: str, vocab: Tokenizer) -> str:
-    from llamacffi._sampling.gbnf import lark
+    from llamacffi._grammar.gbnf import lark
 
     def token_named(name: str) -> int | None:
         tokens = vocab.tokenize(name, add_special=False, parse_special=True)

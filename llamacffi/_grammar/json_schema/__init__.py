@@ -1,0 +1,1 @@
+"""From a JSON schema or a Python type to a grammar."""
