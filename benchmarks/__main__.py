@@ -3,7 +3,17 @@
 import argparse
 from dataclasses import replace
 
-from benchmarks import chart, footprint, masks, overhead, programs, replies, savings, timing
+from benchmarks import (
+    accuracy,
+    chart,
+    footprint,
+    masks,
+    overhead,
+    programs,
+    replies,
+    savings,
+    timing,
+)
 from benchmarks.races import RACES
 
 MEASURES = {
@@ -17,6 +27,7 @@ MEASURES = {
     "constraint": savings.first_constraint,
     "documents": savings.documents,
     "picture": savings.picture,
+    "wording": accuracy.wording,
 }
 
 

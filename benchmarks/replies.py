@@ -7,7 +7,8 @@ from benchmarks.programs import ROOT
 from benchmarks.timing import Spread
 from llamacffi._chat import template
 from llamacffi._chat.format.derive import format_of
-from llamacffi._chat.parsing.reply import ReplyParser, Start
+from llamacffi._chat.parsing.reply import ReplyParser
+from llamacffi._chat.parsing.start import Start
 
 _TEMPLATES = ROOT / "vendor" / "llama.cpp" / "source" / "models" / "templates"
 _PROSE = "If a < b, then the (second) list [of two] is longer; so we look it up.\n" * 40

@@ -20,7 +20,7 @@ from llamacffi._base.errors import (
 )
 from llamacffi._loader import LibraryInfo, load
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "AbiMismatchError",
@@ -42,6 +42,7 @@ __all__ = [
     "Stats",
     "TokenLogprob",
     "ToolCall",
+    "ToolCallDelta",
     "Vocab",
     "as_completed",
     "convert",

@@ -16,7 +16,9 @@ async def use(model: Model) -> None:
         job.result(timeout=1).finish_reason,
         Literal["end", "stop", "max_tokens", "context", "cancelled"],
     )
-    assert_type(next(job.events()).kind, Literal["content", "reasoning", "tool_call"])
+    assert_type(
+        next(job.events()).kind, Literal["content", "reasoning", "tool_call_delta", "tool_call"]
+    )
     assert_type(model.vocab.split("a", 8), list[str])
     context.chat([], reasoning="low", tools=[use], json_schema=int)
 

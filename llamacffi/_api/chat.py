@@ -1,20 +1,25 @@
-"""Joins a chat's options to its prompt, its guide and its view."""
+"""Joins a chat's options to its prompt, its guide and its views."""
 
 import dataclasses
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from llamacffi._api.messages import ReplyEvents
 from llamacffi._api.options import Constraints
+from llamacffi._api.reply_views import ReplyViews
+from llamacffi._api.views import MakeViews
 from llamacffi._chat.guide import ReplyGuide
-from llamacffi._chat.plan import plan
-from llamacffi._chat.prompt import ChatPrompt, ReplyPrompt
+from llamacffi._chat.plan import Plan
+from llamacffi._chat.prompt import ChatPrompt
+from llamacffi._chat.reply import Reply
 from llamacffi._engine.request import Request
 from llamacffi._native.projector import Projector
 from llamacffi._native.tokenizer import Tokenizer
 
-_PASSED_ON = ("tools", "template", "template_vars", "tool_choice", "parallel_tool_calls", "prefill")
+_PASSED_ON = (
+    *("tools", "template", "template_vars", "tool_choice", "parallel_tool_calls", "prefill"),
+    *("json_schema", "show_schema"),
+)
 
 
 def prepare(
@@ -33,16 +38,14 @@ def prepare(
     )
 
 
-def guided(
-    chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Request
-) -> tuple[Request, Callable[[Request, list[int]], ReplyEvents]]:
-    """The request with the reply's guide, and what makes a view of the reply."""
-    own = plan(
-        chat, prompt, vocab, request.grammar, has_processors=bool(request.sampler.processors)
-    )
-    if own.needs_a_guide:
-        guide = functools.partial(ReplyGuide, own, vocab)
-        if own.prefill:
-            guide()  # so that a bad one raises at the call
-        request = dataclasses.replace(request, guide=guide)
-    return request, functools.partial(ReplyEvents, own)
+def guided(plan: Plan, vocab: Tokenizer, request: Request) -> tuple[Request, MakeViews]:
+    """The request with the reply's parser and guide, and what makes its readers' views."""
+    guide = None
+    if plan.needs_a_guide:
+        # A processor expects to see each token of a call.
+        skips_ahead = not request.sampler.processors
+        guide = functools.partial(ReplyGuide, plan, vocab, skips_ahead=skips_ahead)
+        if plan.prefill:
+            guide(Reply(plan))  # so that a bad one raises at the call
+    request = dataclasses.replace(request, parser=functools.partial(Reply, plan), guide=guide)
+    return request, functools.partial(ReplyViews, plan)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from llamacffi._api import lora
 from llamacffi._api.generation import Generation
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
-from llamacffi._api.options import ChatOptions, Options, request
-from llamacffi._api.results import Event
+from llamacffi._api.options import AllChatOptions, ChatOptions, Options, request, with_sampler
+from llamacffi._api.sampler import Sampler
 from llamacffi._api.sequence import Sequence
 from llamacffi._api.signatures import spelt_out
-from llamacffi._api.views import View
+from llamacffi._api.views import MakeViews, TextViews
 from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
 from llamacffi._base.files import StrPath, existing_file, to_path
@@ -126,26 +126,26 @@ class Context(Handle[Engine]):
             parallel_tool_calls: `False` allows one call at most.
             reasoning: Whether to think first, how hard, or for how many tokens at most.
             prefill: Text that the reply goes on from.
+            show_schema: `False` keeps a `json_schema` out of the prompt.
 
         Raises:
             ContextFullError: The prompt is longer than the window.
             ModelError: The model has no chat template.
             ValueError: A message or an option is malformed, or the template refuses it.
         """
-        from llamacffi._api import chat  # imports jinja2
+        own = {"tools": tools, "template": template, "template_vars": template_vars, "trim": trim}
+        return self._chat("chat()", messages, None, cast(AllChatOptions, own | options))[0]
 
-        vocab = self._vocab
-        own = ("tools", "template", "template_vars", "trim", *ChatOptions.__annotations__)
-        checked = request("chat()", options, vocab, self._inner.resource, own)
-        shaping = {"tools": tools, "template": template, "template_vars": template_vars}
-        prepared = chat.prepare(vocab, self._projector, messages, shaping | options)
-        for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
-        prompt = (
-            prepared.trimmed(self.n_ctx - for_reply, self.n_ctx)
-            if trim
-            else prepared.whole(self.n_ctx)
-        )
-        return self._start(prompt, *chat.guided(prepared, prompt, vocab, checked))
+    def chat_many(
+        self,
+        messages: Iterable[Any],
+        samplers: Iterable[Sampler],
+        **options: Unpack[AllChatOptions],
+    ) -> list[Generation]:
+        """A reply for each sampler, from a prompt that is built once. It takes `chat`'s options."""
+        if options.get("sampler") is not None:
+            raise TypeError("chat_many() takes its samplers as a list, and no sampler=")
+        return self._chat("chat_many()", messages, checks.items("samplers", samplers), options)
 
     def score(self, text_or_tokens: str | Iterable[int]) -> Floats:
         """The log-probability of each token after the first, as float32.
@@ -231,6 +231,32 @@ class Context(Handle[Engine]):
         for tokens in self._inner.restore(existing_file(path), self._fingerprints):
             self._inner.run(functools.partial(Job, self._vocab.ids(tokens)))
 
+    def _chat(
+        self,
+        owner: str,
+        messages: Iterable[Any],
+        samplers: list[Sampler] | None,
+        options: AllChatOptions,
+    ) -> list[Generation]:
+        from llamacffi._api import chat  # imports jinja2
+        from llamacffi._chat.plan import plan
+
+        vocab = self._vocab
+        checked = request(
+            owner, options, vocab, self._inner.resource, AllChatOptions.__annotations__
+        )
+        prepared = chat.prepare(vocab, self._projector, messages, options)
+        if options.get("trim"):
+            for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
+            prompt = prepared.trimmed(self.n_ctx - for_reply, self.n_ctx)
+        else:
+            prompt = prepared.whole(self.n_ctx)
+        reply = plan(prepared, prompt, vocab, checked)
+        requests = [checked]
+        if samplers is not None:
+            requests = [with_sampler(checked, sampler, vocab) for sampler in samplers]
+        return [self._start(prompt, *chat.guided(reply, vocab, each)) for each in requests]
+
     def _tokens(self, prompt: str | Iterable[int]) -> list[int]:
         if not isinstance(prompt, str):
             return self._vocab.ids(prompt)
@@ -254,14 +280,14 @@ class Context(Handle[Engine]):
         self,
         prompt: Prompt,
         checked: Request,
-        reply: Callable[[Request, list[int]], View[Event]] | None = None,
+        make_views: MakeViews = TextViews,
     ) -> Generation:
         if checked.prompt_logprobs is not None:
             self._require_plain_decoder("prompt_logprobs")
             if prompt.images:
                 raise ValueError("prompt_logprobs cannot be had for a prompt with an image")
         log = self._inner.generate(_not_empty(prompt), checked, self._vocab)
-        return Generation(self, prompt.tokens, checked, log, reply)
+        return Generation(self, prompt.tokens, checked, log, make_views)
 
     def _fingerprints(self) -> dict[str, str | None]:
         projector = self._projector.fingerprint if self._projector else None

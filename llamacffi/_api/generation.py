@@ -6,7 +6,7 @@ import functools
 import math
 import time
 import weakref
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any, Self
 
 from llamacffi._api import views
@@ -32,20 +32,25 @@ class Generation:
         prompt: list[int],
         request: Request,
         log: TokenLog,
-        reply: Callable[[Request, list[int]], views.View[Event]] | None = None,
+        make_views: views.MakeViews,
     ) -> None:
-        self._reply = reply  # makes the view that takes a chat's reply apart
         self._context = context  # kept alive
         self._prompt, self._log = prompt, log
         # Adapters and a draft model are needed only as long as the job.
         self._request = dataclasses.replace(request, adapters=None, draft=None)
-        self._pieces = Reader(log, views.Pieces(request), cancels=True)
+        self._views = make_views(self._request, prompt, log)
+        self._pieces = Reader(log, self._views.pieces(), cancels=True)
         self._results: list[Result] = []  # the first, should threads race to make it
         weakref.finalize(self, log.abandon).atexit = False
 
     def __repr__(self) -> str:
         state = "finished" if self.done() else "running"
         return f"<{state} Generation of {len(self._log.items)} tokens>"
+
+    @property
+    def prompt_tokens(self) -> list[int]:
+        """What the `Result`'s will be. This never waits."""
+        return [max(token, -1) for token in self._prompt]
 
     def done(self) -> bool:
         """Whether it has finished, failed or been cancelled. This never waits."""
@@ -60,8 +65,10 @@ class Generation:
         deadline = _deadline(timeout)
         if not self._results:
             ending = self._log.wait(deadline)
-            items, view = self._log.items, self._reply_view()
-            self._results.append(views.result(self._prompt, self._request, items, ending, view))
+            items, contents = self._log.items, self._views.contents()
+            self._results.append(
+                views.result(self.prompt_tokens, self._request, items, ending, contents)
+            )
         return self._results[0]
 
     def events(self) -> Reader[Event]:
@@ -70,11 +77,7 @@ class Generation:
         Each call gives a reader of its own, from the start. Interrupting or cancelling a wait on
         it leaves the generation running.
         """
-        view = self._reply_view() or views.TextEvents(self._request)
-        return Reader(self._log, view, cancels=False, keeps=self)
-
-    def _reply_view(self) -> views.View[Event] | None:
-        return self._reply(self._request, self._prompt) if self._reply else None
+        return Reader(self._log, self._views.events(), cancels=False, keeps=self)
 
     def cancel(self) -> None:
         """End now, keeping the text so far. Does nothing to a finished generation."""

@@ -12,7 +12,7 @@ from llamacffi._api.sequence import Sequence
 from llamacffi._api.vocab import Vocab
 from llamacffi._artifacts.convert import convert
 from llamacffi._artifacts.quantize import quantize
-from llamacffi._chat.replies import ToolCall
+from llamacffi._chat.replies import ToolCall, ToolCallDelta
 from llamacffi._engine.stats import Stats
 from llamacffi._sampling.logits import TokenLogprob
 
@@ -29,6 +29,7 @@ __all__ = [
     "Stats",
     "TokenLogprob",
     "ToolCall",
+    "ToolCallDelta",
     "Vocab",
     "as_completed",
     "convert",

@@ -1,5 +1,6 @@
 """The options of `generate` and `chat`, checked before any work is queued."""
 
+import dataclasses
 import functools
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
@@ -9,6 +10,7 @@ from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
 from llamacffi._api.sampler import Sampler
 from llamacffi._base import checks, limits
+from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.request import Request
 from llamacffi._grammar.matcher import Constraint, compile_constraint
 from llamacffi._native.adapters import AdapterSet
@@ -50,10 +52,20 @@ class PromptOptions(Constraints, total=False):
     parallel_tool_calls: bool | None
     reasoning: bool | int | Literal["low", "medium", "high"] | None
     prefill: str | None
+    show_schema: bool | None
 
 
 class ChatOptions(Options, PromptOptions, total=False):
     pass
+
+
+class AllChatOptions(ChatOptions, total=False):
+    """With those that `chat` has in its signature."""
+
+    tools: Iterable[ToolSpec] | None
+    template: str | None
+    template_vars: Mapping[str, Any] | None
+    trim: bool
 
 
 def request(
@@ -63,12 +75,7 @@ def request(
     checks.options(owner, options, [*Options.__annotations__, *also], _hints())
     stop_texts, stop_tokens = _stops(options.get("stop"), vocab)
 
-    sampler = options.get("sampler")
-    if not isinstance(sampler, Sampler | None):
-        raise TypeError(f"sampler must be a Sampler, not {type(sampler).__name__}")
-    sampler = sampler or _DEFAULT_SAMPLER
-    settings.check_tokens(sampler, vocab)
-
+    sampler = _sampler(options.get("sampler"), vocab)
     adapters = None
     if (loras := options.get("loras")) is not None:
         adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
@@ -85,10 +92,23 @@ def request(
         seed=settings.draw_seed(sampler),
         grammar=grammar,
         output_type=Any if isinstance(schema, Mapping) else schema,
-        guide=functools.partial(Constraint, grammar) if grammar else None,
+        guide=(lambda _: Constraint(grammar)) if grammar else None,
         draft=_draft(options.get("draft")),
         adapters=adapters,
     )
+
+
+def with_sampler(request: Request, given: object, vocab: Tokenizer) -> Request:
+    sampler = _sampler(given, vocab)
+    return dataclasses.replace(request, sampler=sampler, seed=settings.draw_seed(sampler))
+
+
+def _sampler(given: object, vocab: Tokenizer) -> Sampler:
+    if not isinstance(given, Sampler | None):
+        raise TypeError(f"sampler must be a Sampler, not {type(given).__name__}")
+    sampler = given or _DEFAULT_SAMPLER
+    settings.check_tokens(sampler, vocab)
+    return sampler
 
 
 @functools.cache
@@ -117,7 +137,7 @@ def _count(name: str, options: Mapping[str, object], high: int) -> int | None:
     return None if (value := options.get(name)) is None else checks.integer(name, value, 0, high)
 
 
-def _stops(stop: Any, vocab: Tokenizer) -> tuple[list[str], set[int]]:
+def _stops(stop: Any, vocab: Tokenizer) -> tuple[list[str], dict[int, str | int]]:
     if isinstance(stop, str) or not isinstance(stop, Iterable):
         stop = [] if stop is None else [stop]
     stops = checks.items("stop", stop)
@@ -126,10 +146,11 @@ def _stops(stop: Any, vocab: Tokenizer) -> tuple[list[str], set[int]]:
     limits.check("a stop string", max(map(len, texts), default=0), limits.STOP, "characters")
     if "" in texts:
         raise ValueError("a stop string cannot be empty")
-    tokens = {vocab.id(item, "a stop token") for item in stops if not isinstance(item, str)}
+    ids = [vocab.id(item, "a stop token") for item in stops if not isinstance(item, str)]
+    tokens: dict[int, str | int] = {token: token for token in ids}
     with vocab.resource:
         for text in texts:  # a control token adds no text, so its name has to match it by id
             match vocab.tokenize(text, add_special=False, parse_special=True):
                 case [token] if not vocab.piece(token):
-                    tokens.add(token)
+                    tokens[token] = text
     return texts, tokens

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from llamacffi._chat import replies
-from llamacffi._chat.replies import Kind, ToolCall
+from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta
 from llamacffi._engine.token_log import FinishReason
 from llamacffi._sampling.logits import TokenLogprob
 
@@ -37,6 +37,7 @@ class Result:
     tool_calls: tuple[ToolCall, ...] = ()
     message: dict[str, Any] = field(default_factory=dict)  # the assistant's, in OpenAI's shape
     end_logprob: TokenLogprob | None = None  # of the end or stop token that `tokens` leaves out
+    stop: str | int | None = None  # the stop string or token that matched
 
     def __post_init__(self) -> None:
         if not vars(self).get("message"):
@@ -85,8 +86,8 @@ class Result:
 class Event:
     """A stretch of a generation's output: whole tokens, and the text that they make.
 
-    `kind` is `"content"`, `"reasoning"`, or `"tool_call"`, which has no text. More kinds may be
-    added.
+    `kind` is `"content"` or `"reasoning"`, or one of two that have no text: `"tool_call_delta"`
+    for each piece of a call, and then `"tool_call"` for the whole. More kinds may be added.
     """
 
     kind: Kind
@@ -94,3 +95,4 @@ class Event:
     tokens: list[int]
     logprobs: list[TokenLogprob] | None  # one for each token, if they were asked for
     tool_call: ToolCall | None = None
+    delta: ToolCallDelta | None = None

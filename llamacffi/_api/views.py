@@ -1,14 +1,14 @@
 """Turns a token log into text pieces, events or a result. This runs on the reader's side."""
 
 from collections import deque
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 from llamacffi._api.results import Event, Result
-from llamacffi._chat.replies import Kind, ToolCall, message
+from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta, message
 from llamacffi._engine.request import Request
 from llamacffi._engine.text import TextFilter
-from llamacffi._engine.token_log import Ending, TokenEvent
+from llamacffi._engine.token_log import Ending, TokenEvent, TokenLog
 from llamacffi._sampling.logits import TokenLogprob
 
 T_co = TypeVar("T_co", covariant=True)
@@ -22,12 +22,51 @@ class View(Protocol[T_co]):
         """What was held back, now that nothing more will come."""
 
 
+class Contents(NamedTuple):
+    text: str
+    content: str
+    reasoning: str | None = None
+    calls: tuple[ToolCall, ...] = ()
+
+
+class Views(Protocol):
+    """The ways to read one generation."""
+
+    def pieces(self) -> View[str]: ...
+
+    def events(self) -> View[Event]: ...
+
+    def contents(self) -> Contents:
+        """All of it, once it has ended."""
+
+
+MakeViews: TypeAlias = Callable[[Request, list[int], TokenLog], Views]
+
+
+class TextViews:
+    """For a text that is all content."""
+
+    def __init__(self, request: Request, prompt: list[int], log: TokenLog) -> None:
+        self._request, self._log = request, log
+
+    def pieces(self) -> View[str]:
+        return Pieces(self._request)
+
+    def events(self) -> View[Event]:
+        return TextEvents(self._request)
+
+    def contents(self) -> Contents:
+        stops = TextFilter(self._request.stop_texts)
+        text = stops.feed(b"".join([item.data for item in self._log.items])) + stops.flush()
+        return Contents(text, text)
+
+
 class Pieces:
     def __init__(self, request: Request) -> None:
         self._text = TextFilter(request.stop_texts)
 
     def feed(self, item: TokenEvent) -> Sequence[str]:
-        text = "" if item.is_preamble else self._text.feed(item.data)
+        text = self._text.feed(item.data)
         return [text] if text else ()
 
     def flush(self) -> Sequence[str]:
@@ -52,7 +91,7 @@ class Groups:
     def feed(self, item: TokenEvent) -> list[Group]:
         self._settled += self._filter.feed(item.data)
         self._open.append(item)
-        if not (self._filter.is_mid_character or self._filter.stopped):
+        if not (self._filter.is_mid_character or self._filter.stop):
             length = len(self._settled) + self._filter.n_held - self._n_closed
             self._closed.append((self._open, length))
             self._open, self._n_closed = [], self._n_closed + length
@@ -75,8 +114,6 @@ class Groups:
 
 
 class TextEvents:
-    """The events of a text that is all content."""
-
     def __init__(self, request: Request) -> None:
         self._request, self._groups = request, Groups(request.stop_texts)
 
@@ -91,32 +128,26 @@ class TextEvents:
 
 
 def event(
-    kind: Kind, text: str, items: list[TokenEvent], request: Request, call: ToolCall | None = None
+    kind: Kind,
+    text: str,
+    items: list[TokenEvent],
+    request: Request,
+    call: ToolCall | ToolCallDelta | None = None,
 ) -> Event:
-    return Event(kind, text, [item.token for item in items], _logprobs(request, items), call)
+    tokens, logprobs = [item.token for item in items], _logprobs(request, items)
+    if isinstance(call, ToolCallDelta):
+        return Event(kind, text, tokens, logprobs, delta=call)
+    return Event(kind, text, tokens, logprobs, tool_call=call)
 
 
 def result(
-    prompt: list[int],
-    request: Request,
-    items: list[TokenEvent],
-    end: Ending,
-    reply: View[Event] | None,
+    prompt: list[int], request: Request, items: list[TokenEvent], end: Ending, contents: Contents
 ) -> Result:
-    """`reply` takes a chat's reply apart."""
-    stops = TextFilter(request.stop_texts)
-    text = stops.feed(b"".join([item.data for item in items if not item.is_preamble]))
-    text += stops.flush()
-    content, reasoning, calls = text, None, tuple[ToolCall, ...]()
-    if reply:
-        events = [*(event for item in items for event in reply.feed(item)), *reply.flush()]
-        content = "".join(event.text for event in events if event.kind == "content")
-        reasoning = "".join(event.text for event in events if event.kind == "reasoning") or None
-        calls = tuple(event.tool_call for event in events if event.tool_call)
+    text, content, reasoning, calls = contents
     made = Result(
         text=text,
         tokens=[item.token for item in items],
-        prompt_tokens=[max(token, -1) for token in prompt],
+        prompt_tokens=prompt,
         n_cached=end.n_cached,
         finish_reason=end.reason,
         logprobs=_logprobs(request, items),
@@ -128,6 +159,7 @@ def result(
         tool_calls=calls,
         message=message(content, reasoning, calls),
         end_logprob=end.logprob,
+        stop=end.stop,
     )
     if request.output_type is not None and end.reason == "end" and not calls:
         vars(made)["_output"] = text, request.output_type

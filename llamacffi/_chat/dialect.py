@@ -31,6 +31,9 @@ class Dialect:
         self.format = shape.respelt(lambda pattern: specials.pattern.sub(character, pattern))
         with vocab.resource:
             self.ends = {own for token, own in self.characters.items() if vocab.is_eog(token)}
+        # What each adds to a text, in which a control token has no place.
+        self.texts = {c: "" if name in specials.control else name for c, name in self.names.items()}
+        self.translation = str.maketrans(self.texts)
         self._by_name = {name: own for own, name in self.names.items()}
         self._specials = specials.pattern
 

@@ -1,6 +1,5 @@
 """Checks the messages of a chat, and brings those of all clients to one shape."""
 
-import contextlib
 import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
@@ -9,44 +8,65 @@ from llamacffi._base import checks, limits
 from llamacffi._chat import replies
 
 Message: TypeAlias = dict[str, Any]
+Attach: TypeAlias = Callable[[str, Mapping[str, Any]], str]
 
+INSTRUCTIONS = ("system", "developer")
+
+# Where Ollama and others put what belongs in the content.
+_IMAGE_FIELDS = ("images", "image", "image_url")
+_MEDIA_FIELDS = ("audio", "audios", "video", "videos", "files", "attachments")
 _THOUGHT_FIELDS = ("reasoning_content", "reasoning", "thinking")
 
 
-def checked(
-    given: Iterable[object], attach: Callable[[str, Mapping[str, Any]], str]
-) -> list[Message]:
-    """Each has text for content, its thought as `reasoning_content`, and parsed arguments.
+def checked(given: Iterable[object], attach: Attach, part_break: str) -> list[Message]:
+    """Each has text for content, its thought as `reasoning_content`, and arguments as a dict.
 
-    `attach(name, part)` gives the text that stands for an image.
+    `attach(name, part)` gives the text that stands for an image. `part_break` goes between texts.
     """
     items = checks.items("messages", given)
     if not items:
         raise ValueError("messages is empty")
     limits.check("messages", len(items), limits.MESSAGES, "items")
-    return [_message(index, item, attach) for index, item in enumerate(items)]
+    return [_message(index, item, attach, part_break) for index, item in enumerate(items)]
 
 
-def _message(index: int, given: object, attach: Callable[[str, Mapping[str, Any]], str]) -> Message:
+def _message(index: int, given: object, attach: Attach, part_break: str) -> Message:
     name = f"message {index}"
     if not isinstance(given := _plain(given), Mapping):
         raise TypeError(f"{name} must be a dict, not {type(given).__name__}")
-    if "role" not in given or not given.keys() & {"content", "tool_calls", *_THOUGHT_FIELDS}:
-        raise ValueError(f"{name} needs a role and content, but has {', '.join(map(str, given))}")
     # Clients write out unused fields as null, where templates test whether a field exists.
     message = {key: value for key, value in given.items() if value is not None}
+    _refuse_attachments(name, message)
+    if "role" not in given or not given.keys() & {"content", "tool_calls", *_THOUGHT_FIELDS}:
+        raise ValueError(f"{name} needs a role and content, but has {', '.join(map(str, given))}")
     limits.characters(name, message)
-    role, content = checks.text(f"the role of {name}", given["role"]), message.get("content", "")
+    role = checks.text(f"the role of {name}", given["role"])
+    content = message.get("content", message.get("refusal", ""))
     if role == "tool" and not isinstance(content, str) and not _is_parts(content):
         content = _as_json(name, content)
-    message["content"] = _text(name, content, attach)
+    message["content"] = _text(name, content, attach, part_break)
     if role == "assistant":
         thoughts = [message.pop(key) for key in _THOUGHT_FIELDS if key in message]
         if thought := next(filter(None, thoughts), None):
             message["reasoning_content"] = checks.text(f"the reasoning of {name}", thought)
-    if calls := checks.items(f"the tool_calls of {name}", message.pop("tool_calls", [])):
+    calls = checks.items(f"the tool_calls of {name}", message.pop("tool_calls", []))
+    if "function_call" in message:  # OpenAI's earlier form
+        calls.append(message.pop("function_call"))
+    if calls:
         message["tool_calls"] = [_call(name, f"{index} {n}", call) for n, call in enumerate(calls)]
     return message
+
+
+def _refuse_attachments(name: str, message: Message) -> None:
+    """No template looks for them there, so the model would answer without them."""
+    for field in (*_IMAGE_FIELDS, *_MEDIA_FIELDS):
+        value = message.get(field, ())
+        if isinstance(value, list | tuple | str) and not value:
+            continue
+        advice = "only text and images can be shown, as parts of its content"
+        if field in _IMAGE_FIELDS:
+            advice = 'put each in its content, as a part {"type": "image", "image": ...}'
+        raise ValueError(f"{name} has {field!r}, which the model would not see: {advice}")
 
 
 def _plain(value: object) -> Any:
@@ -80,19 +100,24 @@ def _serializable(value: object) -> object:
     raise TypeError(f"a {type(value).__name__} does not")
 
 
-def _text(name: str, content: object, attach: Callable[[str, Mapping[str, Any]], str]) -> str:
+def _text(name: str, content: object, attach: Attach, part_break: str) -> str:
     if isinstance(content, str):
         return content
     if isinstance(content, bytes | Mapping) or not isinstance(content, Iterable):
         kind = type(content).__name__
         raise TypeError(f"the content of {name} must be a str or a list of parts, not {kind}")
     texts = []
+    follows_text = False
     for part in content:
         match part:
+            case {"type": "text", "text": ""}:
+                pass
             case {"type": "text", "text": str(text)}:
-                texts.append(text)
+                texts.append(part_break + text if follows_text else text)
+                follows_text = True
             case {"type": "image" | "image_url"}:
                 texts.append(attach(name, part))
+                follows_text = False
             case _:
                 raise ValueError(f"{name} has a part that is not text, image or image_url")
     return "".join(texts)
@@ -109,9 +134,28 @@ def _call(name: str, place: str, given: object) -> dict[str, Any]:
             fields = {key: value for key, value in call.items() if key not in function}
         case _:
             raise ValueError(f"{name} has a tool call with no function name")
-    if isinstance(arguments := function.get("arguments") or {}, str):
-        with contextlib.suppress(json.JSONDecodeError):  # or else the template gets it as it is
-            arguments = limits.loads(f"a call in {name}", arguments.strip() or "{}")
+    arguments = _arguments(f"a call in {name}", function.get("arguments") or {})
     own_id = fields.get("id") or replies.digest(place.encode())
     function = {**function, "arguments": arguments}
     return {**fields, "id": str(own_id), "type": "function", "function": function}
+
+
+def _arguments(name: str, given: object) -> dict[str, Any]:
+    """Many templates need a dict. JSON that was cut off gives as much as it has."""
+    value = given
+    if isinstance(given, str):
+        try:
+            value = limits.loads(name, given.strip() or "{}")
+        except json.JSONDecodeError:
+            value = _partial(given)
+            limits.characters(name, value)
+    return dict(value) if isinstance(value, Mapping) else {"arguments": given}
+
+
+def _partial(text: str) -> object:
+    import pydantic_core
+
+    try:
+        return pydantic_core.from_json(text, allow_partial="trailing-strings")
+    except (ValueError, TypeError):
+        return None

@@ -1,33 +1,69 @@
-"""Prepares what reads and steers a chat's reply."""
+"""What is known of a chat's reply before it starts."""
 
-from llamacffi._chat.dialect import dialect_of
-from llamacffi._chat.guide import Plan
+from dataclasses import dataclass
+
+from llamacffi._chat.dialect import Dialect, dialect_of
+from llamacffi._chat.parsing.reply import ReplyParser
+from llamacffi._chat.parsing.start import Start
 from llamacffi._chat.prompt import ChatPrompt, ReplyPrompt
 from llamacffi._chat.tool_grammar import calls
 from llamacffi._chat.tools import Choice
+from llamacffi._engine.request import Request
 from llamacffi._grammar.matcher import Grammar
 from llamacffi._native.tokenizer import Tokenizer
 
 
-def plan(
-    chat: ChatPrompt,
-    prompt: ReplyPrompt,
-    vocab: Tokenizer,
-    answer: Grammar | None,
-    *,
-    has_processors: bool,
-) -> Plan:
-    dialect, choice = dialect_of(chat.format, vocab), chat.choice
-    may_call = bool(choice.schemas) and not answer
-    # Under "none" the tools are still watched for, so that a call can be refused as it begins.
-    watched = Choice({}) if answer else choice if may_call else Choice(chat.tools.schemas)
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    dialect: Dialect
+    start: Start
+    prefill: str  # respelt
+    stops: list[str]
+    watched: Choice  # the tools whose calls are noticed
+    calls: Grammar | None  # `None` if no call is allowed
+    answer: Grammar | None  # the user's constraint, unless a call is required
+    is_constrained: bool  # the user gave one, so that the reply's text is the answer alone
+    # Where the model chooses between calls and the answer, the marker that comes before each.
+    before_calls: Grammar | None
+    before_answer: Grammar | None
+    budget: int | None  # of a thought, in tokens
+
+    @property
+    def needs_a_guide(self) -> bool:
+        return bool(self.watched.schemas or self.answer) or self.budget is not None
+
+    def parser(self) -> ReplyParser:
+        dialect = self.dialect
+        parser = ReplyParser(
+            dialect.format, self.start, self.watched.schemas, dialect.texts, is_guided=True
+        )
+        parser.prefill(self.prefill)
+        return parser
+
+
+def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Request) -> Plan:
+    dialect, choice = dialect_of(prompt.format, vocab), chat.choice
+    answer = None if choice.is_required else request.grammar
+    watched = choice
+    if not (choice.schemas or answer):  # so that a call can be refused as it begins
+        watched = Choice(chat.tools.schemas)
+
+    def marker(pattern: str, *, is_needed: bool) -> Grammar | None:
+        if answer and choice.schemas and is_needed and pattern.strip():
+            return calls.of_pattern(vocab, dialect, pattern)
+        return None
+
+    shape = dialect.format
     return Plan(
         dialect=dialect,
         start=prompt.start,
         prefill=dialect.respell(chat.prefill),
+        stops=request.stop_texts,
         watched=watched,
-        calls=calls.compiled(vocab, dialect, choice) if may_call else None,
+        calls=calls.compiled(vocab, dialect, choice, chat.tools.strict) if choice.schemas else None,
         answer=answer,
+        is_constrained=bool(request.grammar),
+        before_calls=marker(shape.content_close, is_needed=prompt.is_in_content),
+        before_answer=marker(shape.content_open, is_needed=not prompt.is_in_content),
         budget=chat.reasoning.budget,
-        skips_ahead=not has_processors,
     )

@@ -14,14 +14,14 @@ from llamacffi._chat import template as templates
 from llamacffi._chat.conversation import Renderer
 from llamacffi._chat.format.derive import format_of
 from llamacffi._chat.format.model import Format, is_tag, words
-from llamacffi._chat.history import INSTRUCTIONS
-from llamacffi._chat.messages import Message
+from llamacffi._chat.messages import INSTRUCTIONS, Message
 from llamacffi._chat.parsing import whole
-from llamacffi._chat.parsing.reply import Start, start_after
+from llamacffi._chat.parsing.start import Start, ends_with, format_after, start_after
 from llamacffi._chat.shield import Shield
 from llamacffi._chat.tools import Tools, ToolSpec
 from llamacffi._engine.cache.entries import common_prefix
 from llamacffi._engine.request import Prompt
+from llamacffi._grammar.json_schema.prepare import as_written
 from llamacffi._native.projector import Chunk, Projector
 from llamacffi._native.tokenizer import Tokenizer
 
@@ -33,7 +33,9 @@ _NEXT_TURN = [{"role": "assistant", "content": "x"}, {"role": "user", "content":
 
 @dataclass(kw_only=True)
 class ReplyPrompt(Prompt):
+    format: Format
     start: Start  # before any prefill
+    is_in_content: bool  # it ends with the marker that opens the content
 
 
 class ChatPrompt:
@@ -51,17 +53,19 @@ class ChatPrompt:
         reasoning_asked: object = None,
         prefill: str | None = None,
         has_constraint: bool = False,
+        json_schema: object = None,
+        show_schema: bool | None = None,
     ) -> None:
         self._vocab, self._projector = vocab, projector
         self._shield: Shield[Image] = Shield(vocab)
         self.tools = Tools(tools)
         self.choice = self.tools.choice(tool_choice, parallel_tool_calls)
-        if has_constraint and self.choice.is_required:
-            raise ValueError("a constraint cannot be combined with a tool call that is required")
+        if not isinstance(show_schema, bool | None):
+            raise TypeError(f"show_schema must be a bool, not {type(show_schema).__name__}")
         self._has_constraint = has_constraint
         self._template = _template(vocab, template, bool(self.tools.listed))
         self.format = format_of(self._template)
-        given = checking.checked(messages, self._attach)
+        given = checking.checked(messages, self._attach, self._shield.part_break)
         self._messages = [_taken_apart(message, self.format, self.tools) for message in given]
         self.prefill = "" if prefill is None else checks.text("prefill", prefill)
 
@@ -72,6 +76,9 @@ class ChatPrompt:
             reasoning_asked, self.format.switch, variables, is_constrained=self._is_constrained
         )
         names = {f"{name}_token": _name(vocab, vocab.named[name]) for name in ("bos", "eos", "pad")}
+        if self.tools.functions and (self.choice.is_required or not self.choice.schemas):
+            names["tool_choice"] = "required" if self.choice.is_required else "none"
+        is_shown = json_schema is not None and show_schema is not False
         self._renderer = Renderer(
             self._template,
             self.format,
@@ -79,8 +86,9 @@ class ChatPrompt:
             self.tools,
             names | self.reasoning.variables | variables,
             may_call=bool(self.choice.schemas),
+            schema=as_written(json_schema) if is_shown else None,
         )
-        self._prompts = self._continues or variables.get("add_generation_prompt", True)
+        self._opens_reply = not self._continues and variables.get("add_generation_prompt", True)
 
     def whole(self, window: int | None = None) -> ReplyPrompt:
         """Raises early for messages that are far too long for `window`."""
@@ -128,17 +136,18 @@ class ChatPrompt:
         return self._shield.placeholder(functools.cache(split))
 
     def _prompt(self, messages: list[Message]) -> ReplyPrompt:
-        vocab, shield, shape = self._vocab, self._shield, self.format
+        vocab, shield = self._vocab, self._shield
         text = self._renderer.render(messages)
-        if self._continues:
-            start = start_after(text, shape)
-        else:
-            text += self._lead_in(shield.without_witnesses(text)) if self._prompts else ""
-            start = Start(
-                shield.without_witnesses(text).rstrip().endswith(shape.thought.open.strip())
-            )
-        text += shield.protect(self.prefill, spared=self._renderer.own_markers)
-        prompt = ReplyPrompt([], start=start)
+        plain = shield.without_witnesses(text)
+        shape = format_after(plain, self.format)
+        lead = self._lead_in(plain, shape) if self._opens_reply else ""
+        prompt = ReplyPrompt(
+            [],
+            format=shape,
+            start=start_after(plain + lead, shape, is_new_turn=not self._continues),
+            is_in_content=ends_with(plain + lead, shape.content_open),
+        )
+        text += lead + shield.protect(self.prefill, spared=self._renderer.own_markers)
         items = list(shield.tokenize(text, self._template.source))
         if vocab.adds["bos"] and (bos := vocab.named["bos"]) is not None and items[:1] != [bos]:
             prompt.tokens.append(bos)
@@ -151,29 +160,29 @@ class ChatPrompt:
                     prompt.tokens += [part.key] * part.n_positions
         if prompt.tokens and prompt.tokens[-1] < 0:
             raise ValueError("the prompt ends with an image, which gives no logits to go on from")
-        prompt.n_lasting = functools.partial(self._n_lasting, messages, prompt.tokens)
+        prompt.n_lasting = functools.cache(
+            functools.partial(self._n_lasting, messages, prompt.tokens)
+        )
         return prompt
 
-    def _lead_in(self, text: str) -> str:
+    def _lead_in(self, text: str, shape: Format) -> str:
         """What the template's prompt lacks, for the reply to start where it is wanted."""
-        shape, thought, is_on = self.format, self.format.thought, self.reasoning.is_on
-        content_open = shape.content_open if shape.content_open.strip() else ""
-
-        def ends_with(marker: str) -> bool:
-            return bool(marker.strip()) and text.rstrip().endswith(marker.strip())
-
+        thought, is_on = shape.thought, self.reasoning.is_on
+        # A grammar starts as soon as no thought is open, so the model could not open one itself.
+        must_think = is_on and self._is_constrained and thought.is_native
         lead = ""
-        if ends_with(thought.open):
+        if start_after(text, shape, is_new_turn=True).in_thought:
             if is_on is not False:
                 return ""
             lead = thought.close.lstrip() + thought.bridge
-        elif ends_with(content_open):
-            return shape.content_close * self.choice.is_required
-        elif is_on and self._is_constrained and thought.is_native and not ends_with(thought.close):
+        elif ends_with(text, shape.content_open):
+            return shape.content_close if self.choice.is_required else ""
+        elif must_think and not ends_with(text, thought.close):
             return thought.open
         is_text = bool(self.prefill) and not any(map(is_tag, words(self.prefill)[:1]))
-        is_answer = self._has_constraint or is_text or (is_on is False and not self.choice.schemas)
-        return lead + content_open * is_answer
+        is_answer = (self._has_constraint or is_on is False) and not self.choice.schemas
+        opens_content = (is_text or is_answer) and shape.content_open.strip()
+        return lead + shape.content_open if opens_content else lead
 
     def _n_lasting(self, messages: list[Message], tokens: list[int]) -> int | None:
         try:
@@ -220,4 +229,4 @@ def _taken_apart(message: Message, shape: Format, tools: Tools) -> Message:
     if not (is_framed and any(marker in text for marker in markers)):
         return message
     parsed = whole.parse(text, shape, tools.schemas or None, "")
-    return message | checking.checked([parsed], lambda *_: "")[0]
+    return message | checking.checked([parsed], lambda *_: "", "")[0]

@@ -20,7 +20,7 @@ def resolve(
     asked: object, switch: Switch, template_vars: Mapping[str, Any], *, is_constrained: bool
 ) -> Reasoning:
     if asked is None:
-        known = {*switch.on, *switch.off, *switch.efforts.get("low", ())}
+        known = {*switch.on, *switch.off, *(name for v in switch.efforts.values() for name in v)}
         if is_constrained and not known.intersection(template_vars):
             return Reasoning(False, None, switch.off)
         return Reasoning()
@@ -30,7 +30,7 @@ def resolve(
                 'reasoning must be True, False, "low", "medium", "high" or a number of tokens, '
                 f"not {asked!r}"
             )
-        if switch.efforts:
+        if asked in switch.efforts:
             return Reasoning(True, None, switch.on | switch.efforts[asked])
         return Reasoning(True, _BUDGETS[asked], switch.on)
     if asked is True:

@@ -3,13 +3,13 @@
 import hashlib
 import json
 import string
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 _LETTERS = string.ascii_letters + string.digits
 
-Kind: TypeAlias = Literal["content", "reasoning", "tool_call"]  # of a part of a reply
+Kind: TypeAlias = Literal["content", "reasoning", "tool_call_delta", "tool_call"]
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,28 @@ class ToolCall:
     arguments: dict[str, Any]
 
 
+@dataclass(frozen=True)
+class ToolCallDelta:
+    """A piece of a call that is being written. The pieces' `arguments` add up to its JSON."""
+
+    index: int  # among the reply's calls
+    id: str
+    name: str
+    arguments: str
+
+
 class Ids:
     """Gives the calls of one reply their ids, the same for each reader and new in each turn."""
 
-    def __init__(self, prompt: bytes) -> None:
+    def __init__(self, prompt: Callable[[], bytes]) -> None:
         self._prompt = prompt
         self._used: set[str] = set()
 
-    def call(self, name: str, arguments: dict[str, Any], own_id: str | None) -> ToolCall:
+    def next(self, name: str, own_id: str | None) -> str:
         if not own_id or own_id in self._used:
-            own_id = digest(self._prompt + ascii((len(self._used), name, arguments)).encode())
+            own_id = digest(self._prompt() + ascii((len(self._used), name)).encode())
         self._used.add(own_id)
-        return ToolCall(own_id, name, arguments)
+        return own_id
 
 
 def digest(data: bytes) -> str:

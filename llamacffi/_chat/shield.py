@@ -5,11 +5,12 @@ untrusted text spells a special token, that span alone is swapped for a placehol
 through the template and is then tokenized as plain text.
 """
 
+import bisect
 import itertools
 import os
 import re
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 from llamacffi._native.tokenizer import Tokenizer
@@ -35,7 +36,18 @@ class Specials:
         names = sorted(self.tokens, key=len, reverse=True)
         self.pattern = re.compile("|".join(map(re.escape, names)) or "(?!)")
         firsts = [re.escape(first) for first in {name[0] for name in names} if first in "<[]｜"]  # noqa: RUF001
+        self.first = re.compile("|".join(firsts) or "(?!)")  # character of a name
+        self._sorted, self._longest = sorted(names), max(map(len, names), default=0)
         self.strict = re.compile("|".join([self.pattern.pattern, *firsts]))
+
+    def ends_inside_a_name(self, text: str) -> bool:
+        tail = text.rstrip()[-self._longest :]
+        for found in self.first.finditer(tail):
+            start = tail[found.start() :]
+            index = bisect.bisect_right(self._sorted, start)
+            if index < len(self._sorted) and self._sorted[index].startswith(start):
+                return True
+        return False
 
 
 _specials: weakref.WeakKeyDictionary[Tokenizer, Specials] = weakref.WeakKeyDictionary()
@@ -57,6 +69,7 @@ class Shield(Generic[T]):
         # Digits come through `upper`, `trim` and `tojson` unchanged, and nobody can guess these.
         self._fence = str(int.from_bytes(os.urandom(12)))
         self._witness = re.compile(rf"{self._fence}-\d+-{self._fence}")
+        self.part_break = self.witness()  # stands between two text parts of a message
 
     def placeholder(self, item: str | T) -> str:
         if isinstance(item, str) and item in self._placeholders:
@@ -83,6 +96,17 @@ class Shield(Generic[T]):
     def count(self, rendered: str) -> int:
         """How many special tokens it has."""
         return len(self._specials.pattern.findall(rendered))
+
+    def may_join(self, text: str, cuts: Collection[str]) -> bool:
+        """Whether a template could make a special token's name from pieces of a protected `text`.
+
+        `cuts` are the strings at which that template cuts or replaces text.
+        """
+        specials = self._specials
+        if not specials.first.search(text):
+            return False
+        is_cut = any(cut in text for cut in cuts)
+        return is_cut or any(map(specials.ends_inside_a_name, text.split(self.part_break)))
 
     def protect(
         self, value: Any, *, is_strict: bool = False, spared: frozenset[str] = frozenset()

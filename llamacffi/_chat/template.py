@@ -8,11 +8,11 @@ from typing import Any, NoReturn
 
 import jinja2
 import jinja2.ext
-import jinja2.meta
 
 from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
 from llamacffi._chat.sandbox import OverrunError, Sandbox, budget_for
+from llamacffi._chat.syntax import Facts, facts_of
 
 _PROBE = "a probe of the template"
 
@@ -51,9 +51,28 @@ class Template:
         """Whether it has `word` as a string, and so treats it in some way of its own."""
         return f'"{word}"' in self.source or f"'{word}'" in self.source
 
+    def compared_with(self, variable: str) -> list[str]:
+        """The strings that it compares a variable with."""
+        return self._facts.comparisons.get(variable, [])
+
+    @property
+    def inputs(self) -> set[str]:
+        """The variables that it may be given."""
+        return self._facts.inputs
+
+    @property
+    def fields(self) -> set[str]:
+        """The names that it looks up in a message."""
+        return self._facts.fields
+
+    @property
+    def cuts(self) -> set[str]:
+        """The strings at which it cuts or replaces text. One that is not known is empty."""
+        return self._facts.cuts
+
     @functools.cached_property
-    def variables(self) -> set[str]:
-        return jinja2.meta.find_undeclared_variables(_environment().parse(self.source))
+    def _facts(self) -> Facts:
+        return facts_of(_environment().parse(self.source))
 
     @functools.cached_property
     def _wants_parts(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from llamacffi._base import checks, limits
-from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.json_schema.prepare import Schema
 from llamacffi._grammar.json_schema.prepare import checked as checked_schema
 
 ToolSpec: TypeAlias = Mapping[str, Any] | Callable[..., Any]
@@ -29,6 +29,7 @@ class Tools:
         limits.check("tools", len(specs), limits.TOOLS, "items")
         self.listed = [_described(index, spec) for index, spec in enumerate(specs)]
         self.functions: dict[str, dict[str, Any]] = {}  # a dict with no name is the template's own
+        self.strict: set[str] = set()  # those whose arguments must fit all of their schemas
         for fields in map(fields_of, self.listed):
             if name := fields.get("name"):
                 if checks.text("a tool's name", name) in self.functions:
@@ -37,6 +38,8 @@ class Tools:
                 if not isinstance(parameters, dict):
                     raise TypeError(f"the parameters of {name!r} must be a JSON schema, as a dict")
                 checked_schema(parameters, f"the schema of {name!r}")
+                if fields.pop("strict", False):  # which is for us, and not for the model
+                    self.strict.add(name)
                 described = {"name": name, "description": fields.get("description") or ""}
                 self.functions[name] = described | {"parameters": parameters}
 

@@ -33,6 +33,7 @@ def chat(arguments: argparse.Namespace) -> None:
     messages, images = common.opening_messages(arguments), list[str]()
     with common.open_context(arguments) as context:
         options |= common.model_options(context.model, arguments)
+        options["show_schema"] = arguments.show_schema
         for line in _typed() if interactive else _piped():
             match line.split(maxsplit=1):
                 case []:

@@ -75,6 +75,12 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
     only_one.add_argument("--json-schema", metavar="FILE", help="make the output fit a schema")
     only_one.add_argument("--regex", metavar="PATTERN", help="make the output match a pattern")
     only_one.add_argument("--grammar", metavar="FILE", help="make the output fit GBNF or Lark")
+    group.add_argument(
+        "--no-show-schema",
+        dest="show_schema",
+        action="store_false",
+        help="keep the schema out of a chat's prompt",
+    )
     group = parser.add_argument_group("sampling")
     for name, (kind, text) in _SAMPLER_FLAGS.items():
         default = (

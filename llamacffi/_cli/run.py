@@ -79,7 +79,8 @@ def _start(
         raise ValueError("--reasoning needs --chat")
     else:
         return context.generate(record.text, **options)
-    return context.chat(common.opening_messages(arguments) + messages, **options)
+    messages = common.opening_messages(arguments) + messages
+    return context.chat(messages, show_schema=arguments.show_schema, **options)
 
 
 def _warn_if_cut(what: str, result: Result, options: dict[str, Any]) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
-from llamacffi._grammar.matcher import Grammar, Guide
+from llamacffi._grammar.matcher import Grammar
 from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.interop import Floats
 from llamacffi._native.projector import Chunk
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.settings import Settings
@@ -24,17 +25,49 @@ class Prompt:
         return len(self.tokens) + sum(c.n_cells - c.n_positions for c in self.images.values())
 
 
+class Guide(Protocol):
+    """Steers one generation."""
+
+    @property
+    def is_complete(self) -> bool:
+        """Nothing but the end can follow."""
+
+    def mask(self) -> Floats | None:
+        """0 for each token that may come next, and -inf for the rest."""
+
+    def forced(self) -> list[int]:
+        """The tokens that must come next."""
+
+    def accept(self, token: int) -> bool:
+        """Go on with `token`, or else refuse it. Forced tokens are never refused."""
+
+
+class OutputParser(Protocol):
+    """Reads one generation on the worker, for all its readers, and finds its stop strings."""
+
+    @property
+    def stop(self) -> str | None:
+        """The stop string that has matched."""
+
+    def feed(self, token: int, data: bytes) -> object:
+        """What a token settles."""
+
+    def finish(self, *, is_cut: bool) -> object:
+        """What was held back. It `is_cut` unless the model itself ended it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Request:
     max_tokens: int | None
     stop_texts: list[str]
-    stop_tokens: set[int]
+    stop_tokens: dict[int, str | int]  # each with the way that it was given
     sampler: Settings
     seed: int
     logprobs: int | None
     prompt_logprobs: int | None
     grammar: Grammar | None  # the user's constraint
     output_type: Any = None  # of the JSON that it makes, if it makes JSON
-    guide: Callable[[], Guide] | None  # makes what steers the generation
+    parser: Callable[[], OutputParser] | None = None  # makes one, for a chat
+    guide: Callable[[Any], Guide] | None  # makes one, and is given the parser
     draft: Literal["lookup"] | Tokenizer | None  # or a draft model's
     adapters: AdapterSet | None  # in place of the context's own

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 class TextFilter:
     def __init__(self, stops: Sequence[str]) -> None:
-        self.stopped = False
+        self.stop: str | None = None  # the one that has matched
         self._stops = stops
         self._longest = max(map(len, stops), default=0)
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
@@ -14,12 +14,16 @@ class TextFilter:
 
     def feed(self, data: bytes) -> str:
         """The text that `data` settles."""
-        text = self._held + self._decoder.decode(data)
+        return self.feed_text(self._decoder.decode(data))
+
+    def feed_text(self, more: str) -> str:
+        text = self._held + more
         if not self._stops:
             return text
-        if found := [at for stop in self._stops if (at := text.find(stop)) >= 0]:
-            self.stopped, self._held = True, ""
-            return text[: min(found)]
+        if found := [(text.find(stop), stop) for stop in self._stops if stop in text]:
+            at, self.stop = min(found)
+            self._held = ""
+            return text[:at]
         tail = range(max(0, len(text) - self._longest), len(text))
         unsure = (at for at in tail if any(s.startswith(text[at:]) for s in self._stops))
         cut = next(unsure, len(text))
@@ -37,4 +41,22 @@ class TextFilter:
 
     def flush(self) -> str:
         """What was held back. A character that was left unfinished is dropped."""
-        return self._held
+        held, self._held = self._held, ""
+        return held
+
+
+class StopFinder:
+    """The `OutputParser` of a plain text, which its readers decode for themselves."""
+
+    def __init__(self, stops: Sequence[str]) -> None:
+        self._filter = TextFilter(stops)
+
+    @property
+    def stop(self) -> str | None:
+        return self._filter.stop
+
+    def feed(self, token: int, data: bytes) -> None:
+        self._filter.feed(data)
+
+    def finish(self, *, is_cut: bool) -> None:
+        pass

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from llamacffi._engine.feed import Feed
 from llamacffi._sampling.logits import TokenLogprob
@@ -13,14 +13,15 @@ FinishReason: TypeAlias = Literal["end", "stop", "max_tokens", "context", "cance
 class TokenEvent(NamedTuple):
     token: int
     data: bytes  # what it adds to the text
-    is_marker: bool
     logprob: TokenLogprob | None
-    is_preamble: bool  # of the thought before a constrained text, and so not in that text
+    parsed: Any = None  # what the request's `OutputParser` made of it
 
 
 class Ending(NamedTuple):
     reason: FinishReason
     logprob: TokenLogprob | None  # of the token that ended it
+    stop: str | int | None  # that matched
+    parsed: Any  # what the `OutputParser` had held back, unless the work was cancelled
     n_cached: int
     prompt_logprobs: list[TokenLogprob]
     prompt_seconds: float
@@ -43,11 +44,23 @@ class TokenLog(Feed[TokenEvent, Ending]):
     def mark_prompt_done(self) -> None:
         self._marks.append(time.perf_counter())
 
-    def finish(self, reason: FinishReason, logprob: TokenLogprob | None = None) -> None:
+    @property
+    def ending(self) -> Ending | None:
+        """Once it is done, unless it has failed."""
+        return self._value if self.done and not self._error else None
+
+    def finish(
+        self,
+        reason: FinishReason,
+        logprob: TokenLogprob | None = None,
+        stop: str | int | None = None,
+        parsed: Any = None,
+    ) -> None:
         now = time.perf_counter()
         started, prompt_done = [*self._marks, now, now][:2]
         seconds = prompt_done - started, now - prompt_done
-        self.resolve(Ending(reason, logprob, self._n_cached, self.prompt_logprobs.copy(), *seconds))
+        scores = self.prompt_logprobs.copy()
+        self.resolve(Ending(reason, logprob, stop, parsed, self._n_cached, scores, *seconds))
 
     def cancel(self) -> None:
         if not self.done:

@@ -5,13 +5,23 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from llamacffi._base import limits
+from llamacffi._native.threads import in_thread
 
 T = TypeVar("T", bound=Hashable)
+R = TypeVar("R")
 
+_STACK = 128 << 20  # ample for the chains that are let through
 _REPETITION = re.compile(r"[?*]|\{[\d,]|\|\)|\(\|")
 _LARK_RULE = re.compile(r"^[ \t]*[?!]?([\w-]+)[^:\n\"/|]*:", re.MULTILINE)
 _LARK_LITERAL = re.compile(r'"(?:\\.|[^"\\\n])*"|/(?:\\.|[^/\\\n])+/|//.*|#.*')
 _COUNT = re.compile(r"(?:\{|~)\s*(\d+)")
+
+
+def on_large_stack(function: Callable[[], R]) -> R:
+    """Run a function that has llguidance compile something."""
+    import llguidance  # noqa: F401  # here, since under gevent an import can hang our own threads
+
+    return in_thread(function, stack_size=_STACK)
 
 
 def check_regex(name: str, pattern: str) -> None:

@@ -1,8 +1,9 @@
 """Structured output: JSON schemas, regular expressions and grammars, through llguidance."""
 
+import json
 import weakref
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -10,18 +11,20 @@ from llamacffi import raw
 from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
 from llamacffi._grammar import bounds
-from llamacffi._grammar.json_schema import prepare as schema
+from llamacffi._grammar.json_schema import prepare, rules
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
-from llamacffi._native.threads import in_thread
 from llamacffi._native.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from llguidance import LLMatcher, LLTokenizer
 
 _KEPT = 16  # compiled grammars for each vocabulary
-_MOST_ITEMS = 20_000_000  # for one mask; GBNF that must be read letter by letter needs many
-_STACK = 128 << 20  # ample for the chains that `bounds` lets through
+_EFFORT = {  # that llguidance may spend on one mask
+    "step_max_items": 20_000_000,  # GBNF that must be read letter by letter needs many
+    "max_items_in_row": 10 * limits.PROPERTIES,  # any of an object's properties may come next
+    "step_lexer_fuel": 10_000_000,  # a string may have both a pattern and a length
+}
 _LONGEST_ERROR = 2000  # characters; llguidance quotes the grammar
 # llguidance allows the tokens that match such a "slice" at one stroke inside a JSON string. Its
 # four default slices take twice as long to build as this one.
@@ -36,27 +39,6 @@ class Grammar(NamedTuple):
     tokenizer: "LLTokenizer"
 
 
-class Guide(Protocol):
-    """Steers one generation."""
-
-    @property
-    def is_complete(self) -> bool:
-        """Nothing but the end can follow."""
-
-    @property
-    def is_preamble(self) -> bool:
-        """The next token only leads up to the constrained text, and is no part of it."""
-
-    def mask(self) -> Floats | None:
-        """0 for each token that may come next, and -inf for the rest."""
-
-    def forced(self) -> list[int]:
-        """The tokens that must come next."""
-
-    def accept(self, token: int) -> bool:
-        """Go on with `token`, or else refuse it. Forced tokens are never refused."""
-
-
 def compile_constraint(
     vocab: Tokenizer, json_schema: object, regex: str | None, grammar: str | None
 ) -> Grammar | None:
@@ -69,21 +51,30 @@ def compile_constraint(
         raise ValueError(f"{' and '.join(given)} cannot be combined")
     ((name, value),) = given.items()
     vocab.resource.check()
-    text = _grammar(name, value, vocab)  # first, so that this thread imports llguidance
-    if (compiler := _compilers.get(vocab)) is None:
-        compiler = _compilers[vocab] = in_thread(lambda: _Compiler(vocab))
+    text = _grammar(name, value, vocab)
     try:
-        return Grammar(compiler.matcher(text), compiler.tokenizer)
+        return _compiled(vocab, text)
     except ValueError as error:
-        place = schema.culprit(value, str(error)) if name == "json_schema" else None
+        place = prepare.culprit(value, str(error)) if name == "json_schema" else None
         where = f" at {place}" if place else ""
         raise ValueError(f"{name} is invalid or unsupported{where}: {error}") from None
 
 
+def compile_lark(vocab: Tokenizer, source: str) -> Grammar:
+    """For a grammar of our own."""
+    from llguidance import grammar_from
+
+    return _compiled(vocab, grammar_from("lark", source))
+
+
+def _compiled(vocab: Tokenizer, grammar: str) -> Grammar:
+    if (compiler := _compilers.get(vocab)) is None:
+        compiler = _compilers[vocab] = bounds.on_large_stack(lambda: _Compiler(vocab))
+    return Grammar(compiler.matcher(grammar), compiler.tokenizer)
+
+
 class Constraint:
     """One generation's progress through a grammar, and the simplest `Guide`."""
-
-    is_preamble = False
 
     def __init__(self, grammar: Grammar) -> None:
         self._matcher, self._tokenizer = grammar.matcher.deep_copy(), grammar.tokenizer
@@ -155,7 +146,7 @@ class _Compiler:
 
     def matcher(self, grammar: str) -> "LLMatcher":
         if not (matcher := self._matchers.get(grammar)):
-            matcher = in_thread(lambda: self._compile(grammar), stack_size=_STACK)
+            matcher = bounds.on_large_stack(lambda: self._compile(grammar))
             self._matchers = dict([*self._matchers.items(), (grammar, matcher)][-_KEPT:])
         return matcher
 
@@ -163,7 +154,7 @@ class _Compiler:
         from llguidance import LLMatcher, LLParserLimits
 
         with self._resource:
-            effort = LLParserLimits(step_max_items=_MOST_ITEMS)
+            effort = LLParserLimits(**_EFFORT)  # type: ignore[arg-type]
             matcher = LLMatcher(self.tokenizer, grammar, log_level=0, limits=effort)
             # A warning means that some part of the constraint would be ignored.
             faults = [matcher.get_error()] if matcher.is_error() else matcher.get_grammar_warnings()
@@ -215,7 +206,7 @@ def _as_lark(text: str, vocab: Tokenizer) -> str:
 
 
 def _grammar(name: str, value: Any, vocab: Tokenizer) -> str:
-    from llguidance import LLMatcher, grammar_from
+    from llguidance import grammar_from
 
     if name == "regex":
         bounds.check_regex(name, checks.text(name, value))
@@ -224,8 +215,4 @@ def _grammar(name: str, value: Any, vocab: Tokenizer) -> str:
         if not checks.text(name, value).strip():
             raise ValueError("grammar is empty")
         return grammar_from("lark", _as_lark(value, vocab))
-    # Fixed spacing cannot run on for ever, and lets more tokens be forced.
-    return LLMatcher.grammar_from_json_schema(
-        schema.as_json(value),
-        defaults={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "},
-    )
+    return rules.grammar_of(json.dumps(prepare.prepared(value)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
 import pydantic_core
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from llamacffi.server._errors import RequestError
 from llamacffi.server._wire import Json
@@ -42,6 +42,21 @@ class Part(BaseModel):
         if not isinstance(data, dict):
             return data
         return {k: v for k, v in data.items() if v is not None and k not in cls.harmless}
+
+
+class Turn(Part):
+    """A message. Ollama's clients put images beside its content, where they would be lost."""
+
+    image_part: ClassVar[str]  # the dialect's type for one
+    images: list[Any] = Field(default_factory=list)
+
+    @field_validator("images")
+    @classmethod
+    def _refuse_images(cls, images: list[Any]) -> list[Any]:
+        if images:
+            advice = f"put each image in the content, as a part of type {cls.image_part}"
+            raise pydantic_core.PydanticCustomError("misplaced", advice)
+        return images
 
 
 class Settings(Part):

@@ -148,7 +148,11 @@ def _whole(writer: Writer) -> Response:
     frames = list(writer.opening())
     for index, generation in enumerate(writer.generations):
         result = _streaming.result_of(generation)
-        for item in (*generation.events(), result):
-            frames[:] = writer.take(index, item)
+        # A client would try to run a call that was cut off.
+        finished = {call.id for call in result.tool_calls}
+        events = [e for e in generation.events() if not e.delta or e.delta.id in finished]
+        for event in events:
+            frames[:] = writer.take(index, event)
+        frames[:] = writer.take(index, result)
     frames[:] = writer.closing()
     return json_response(writer.whole())

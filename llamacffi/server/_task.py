@@ -14,7 +14,10 @@ from llamacffi.server._wire import Frame, Json
 
 _SEEDS = 2**32 - 1
 _LONG_TOKEN = 32  # characters; few texts have longer ones on average
-_SHAPING = ("tools", "tool_choice", "parallel_tool_calls", "reasoning", "prefill", "template_vars")
+_SHAPING = (
+    *("tools", "tool_choice", "parallel_tool_calls", "reasoning", "prefill", "template_vars"),
+    "show_schema",
+)
 _CONSTRAINTS = ("json_schema", "regex", "grammar")
 
 # The option that a refusal of the library's is about, by the first of these words that it uses.
@@ -38,18 +41,24 @@ class Task:
     def __post_init__(self) -> None:
         self.options = {name: value for name, value in self.options.items() if value is not None}
 
+    @property
+    def ends_with_reply(self) -> bool:
+        last = self.messages[-1] if self.messages else {}
+        return last.get("role") == "assistant" and not last.get("tool_calls")
+
     def continue_reply(self) -> None:
         """Take a final assistant message as the start of the reply."""
         messages = self.messages or []
-        if not (messages and _is_reply(messages[-1])):
-            return
-        if any(map(_is_reply, messages[-2:-1])):
-            raise RequestError("only one assistant message can end them", self._name("messages"))
+        if not self.ends_with_reply:
+            message = "it needs a final assistant message that has no calls"
+            raise RequestError(message, "continue_final_message")
         if messages[-1].get("reasoning_content"):
             variables = self.options.get("template_vars", {})
             self.options["template_vars"] = variables | {"continue_final_message": True}
             return
         self.messages, prefill = messages[:-1], messages[-1]["content"]
+        if isinstance(prefill, list) and all("text" in part for part in prefill):
+            prefill = "\n".join(part["text"] for part in prefill)
         if prefill:  # an answer, which must not land in a thought that the template opens
             self.options = {"reasoning": False, **self.options, "prefill": prefill}
 
@@ -70,7 +79,7 @@ class Task:
                 if self.messages is not None:
                     messages = _images.opened(self.messages)
                     options |= served.options("template")
-                    started.extend(context.chat(messages, sampler=s, **options) for s in samplers)
+                    started += context.chat_many(messages, samplers, **options)
                 for tokens in [prompt_tokens(served, prompt) for prompt in self.prompts]:
                     started.extend(context.generate(tokens, sampler=s, **options) for s in samplers)
         except BaseException:
@@ -97,10 +106,6 @@ class Task:
 
     def _name(self, option: str) -> str:
         return self.fields.get(option, option)
-
-
-def _is_reply(message: Json) -> bool:
-    return message["role"] == "assistant" and not message.get("tool_calls")
 
 
 def prompt_tokens(served: Served, prompt: str | list[int]) -> list[int]:

@@ -1,21 +1,30 @@
 """The chat templates in llama.cpp's source, and tiny models that have their markers."""
 
+import bisect
 import functools
 import os
 import re
 import tempfile
+from pathlib import Path
 
 import pytest
 
 from llamacffi import Model, Sampler
-from tests.support import SOURCE
+from tests.support import GREEDY, SOURCE
 from tests.support import tiny as tiny_models
 
-TEMPLATES = {
-    f.stem: f.read_text("utf-8") for f in (SOURCE / "models" / "templates").glob("*.jinja")
-}
-NOT_FOR_CHAT = {name for name in TEMPLATES if name.endswith("-tts") or "translategemma" in name}
-CHAT = sorted(TEMPLATES.keys() - NOT_FOR_CHAT)
+
+def _read(folder):
+    return {path.stem: path.read_text("utf-8") for path in Path(folder).glob("*.jinja")}
+
+
+UPSTREAM = _read(SOURCE / "models" / "templates")
+OWN = _read(Path(__file__).with_name("templates"))  # one for each way that makers' templates differ
+# Any more, such as templates as their makers ship them. The tests of histories take these too.
+MORE = _read(folder) if (folder := os.environ.get("MORE_TEMPLATES")) else {}
+TEMPLATES = UPSTREAM | OWN | MORE
+NOT_FOR_CHAT = {name for name in UPSTREAM if name.endswith("-tts") or "translategemma" in name}
+CHAT = sorted(UPSTREAM.keys() - NOT_FOR_CHAT)
 WITHOUT_TOOLS = [
     "HuggingFaceTB-SmolLM3-3B",
     "Qwen3-ASR",
@@ -81,6 +90,31 @@ def common_start(one, two):
     return os.path.commonprefix([one, two])  # noqa: RUF071
 
 
+def ask(name, said=None, *, has_markers=True, **options):
+    """A chat in which the model with that template tries to say `said`."""
+    model = model_for(name, has_markers=has_markers)
+    options.setdefault("sampler", GREEDY if said is None else dictating(model, said))
+    options.setdefault("max_tokens", 600)
+    return model.context(n_threads=1, n_ctx=16384).chat([user(_QUESTION)], **options)
+
+
+def named(calls):
+    return [{"name": call.name, "arguments": call.arguments} for call in calls]
+
+
+def reply_with(name, calls, tools):
+    """What a model would write for `calls`, when it is asked with `reasoning=True`."""
+    model = model_for(name)
+    message = {"role": "assistant", "reasoning_content": "Um hm.", "tool_calls": calls}
+    _, reply = as_written(model, message, tools)
+    opened = shown(model, [user(_QUESTION)], tools=tools, reasoning=True)
+    if opened.rstrip().endswith("<think>") and "</think>" not in reply:
+        reply = "</think>" + reply
+    if reply.endswith("<｜tool▁call▁end｜>"):  # one template leaves out the last marker
+        reply += "<｜tool▁calls▁end｜>"
+    return reply
+
+
 def as_written(model, message, tools):
     """`(prompt, reply)`: the template's text for `message`, cut where a model would take over."""
     options = {"tools": tools, "reasoning": True}
@@ -111,8 +145,8 @@ def dictating(model, text):
         first.append(first[0] if first else len(tokens))
         written = vocab.detokenize(tokens[first[0] :], special=True)
         # Whatever was forced may or may not be in the text.
-        done = max(n for n in range(len(text) + 1) if text[:n] in written)
-        rest = vocab.tokenize(text[done:], add_special=False, parse_special=True)
+        done = bisect.bisect(range(len(text) + 1), False, key=lambda n: text[:n] not in written) - 1
+        rest = vocab.tokenize(text[done : done + 64], add_special=False, parse_special=True)
         logits[rest[0] if rest else vocab.eos] += 1e6
 
     return Sampler(temperature=0, processors=[dictate])

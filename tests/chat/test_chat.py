@@ -65,15 +65,10 @@ def test_there_is_exactly_one_bos(start, context):
     assert (tokens[0], tokens.count(tiny_models.BOS)) == (tiny_models.BOS, 1)
 
 
-def test_text_parts_equal_plain_content(context):
-    parts = [{"type": "text", "text": "one "}, {"type": "text", "text": "two"}]
-    assert prompt(context, [user(parts)]) == prompt(context, [user("one two")])
-
-
 def test_tools_variables_and_the_helpers_of_hugging_face(context):
     template = (
         "{{ tools | tojson }}{% if thinking %}think{% endif %}{{ strftime_now('%%') }}"
-        "{% for m in messages %}{% if loop.first %}{% continue %}{% endif %}"
+        "{% for m in messages %}{% if loop.first %}{{ m.content }}{% continue %}{% endif %}"
         "{% generation %}{{ m.tool_calls[0].function.arguments.city }}{% endgeneration %}"
         "{% endfor %}"
     )
@@ -81,7 +76,7 @@ def test_tools_variables_and_the_helpers_of_hugging_face(context):
     messages = [user("hi"), {"role": "assistant", "content": None, "tool_calls": [call]}]
     options = {"tools": [{"z": "<é>", "a": 1}], "template_vars": {"thinking": True}}
     text = shown(context, messages, template=template, **options)
-    assert text.endswith('[{"z": "<é>", "a": 1}]think%Oslo')
+    assert text.endswith('[{"z": "<é>", "a": 1}]think%hiOslo')
 
 
 def test_trim_drops_the_oldest_whole_turns_and_keeps_the_system_message(context):

@@ -129,7 +129,7 @@ AWKWARD = {
         None,
     ),
     "unique items": (tool("f", a={"type": "array", "uniqueItems": True}, b=INTEGER), "uniqueItems"),
-    "a look-ahead": (tool("f", a=STRING | {"pattern": "(?=x)y"}, b=INTEGER), "regex"),
+    "a look-ahead": (tool("f", a=STRING | {"pattern": "(?=x)y"}, b=INTEGER), "pattern"),
     "an unknown format": (tool("f", a=STRING | {"format": "isbn"}, b=INTEGER), "isbn"),
     "a type that is none": (tool("f", a={"type": "str"}, b=INTEGER), ""),
 }

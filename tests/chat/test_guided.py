@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import pydantic
 import pytest
 
-from llamacffi import Sampler, ToolCall, parse_reply
+from llamacffi import ToolCall, parse_reply
 from tests.chat.support import (
     CHAT,
     CODER,
@@ -21,15 +21,17 @@ from tests.chat.support import (
     QWEN35,
     RENDER_CALLS,
     TEMPLATES,
-    as_written,
-    dictating,
+    ask,
     model_for,
+    named,
+    reply_with,
     shown,
     sweep,
     tool,
     user,
 )
-from tests.support import GREEDY, byte_tokens, saying
+from tests.support import byte_tokens, saying
+from tests.support.tiny import IM_START
 
 TOOLS = [tool("look", q={"type": "string"}), tool("ping")]
 CALLS = [{"name": "look", "arguments": {"q": "ice é"}}, {"name": "ping", "arguments": {}}]
@@ -37,28 +39,9 @@ LOOK = '<tool_call>\n{"name": "look", "arguments": {"q": "ice"}}\n</tool_call>'
 SCHEMA = {"type": "object", "properties": {"n": {"enum": [7]}}, "required": ["n"]}
 
 
-def ask(name, said=None, *, has_markers=True, **options):
-    model = model_for(name, has_markers=has_markers)
-    options.setdefault("sampler", GREEDY if said is None else dictating(model, said))
-    options.setdefault("max_tokens", 600)
-    return model.context(n_threads=1, n_ctx=8192).chat([user("A question?")], **options)
-
-
-def named(calls):
-    return [{"name": call.name, "arguments": call.arguments} for call in calls]
-
-
 @pytest.mark.parametrize("name", sweep(RENDER_CALLS))
 def test_a_reply_as_the_template_writes_it_passes_the_grammar_and_streams(name):
-    model = model_for(name)
-    message = {"role": "assistant", "reasoning_content": "Um hm.", "tool_calls": CALLS[:1]}
-    _, reply = as_written(model, message, TOOLS)
-    opened = shown(model, [user("A question?")], tools=TOOLS, reasoning=True)
-    if opened.rstrip().endswith("<think>") and "</think>" not in reply:
-        reply = "</think>" + reply
-    reply = re.sub(r'\{\s+("q": "ice é")\s+\}', r"{\1}", reply)  # arguments take one line
-    if reply.endswith("<｜tool▁call▁end｜>"):  # one template leaves out the last marker
-        reply += "<｜tool▁calls▁end｜>"
+    reply = reply_with(name, CALLS[:1], TOOLS)
     generation = ask(name, reply, tools=TOOLS, reasoning=True, logprobs=0)
     events, result = list(generation.events()), generation.result()
 
@@ -69,9 +52,9 @@ def test_a_reply_as_the_template_writes_it_passes_the_grammar_and_streams(name):
     )
     assert [token for event in events for token in event.tokens] == result.tokens
     assert [entry for event in events for entry in event.logprobs] == result.logprobs
-    assert [event.tool_call for event in events if event.kind != "reasoning"] == [
-        *result.tool_calls
-    ]
+    *pieces, last = [event for event in events if event.kind != "reasoning"]
+    assert {(event.kind, event.text) for event in pieces} == {("tool_call_delta", "")}
+    assert last.tool_call == result.tool_calls[0]
 
 
 def test_a_result_has_all_the_parts():
@@ -151,11 +134,6 @@ def test_a_named_tool_is_called_once_and_at_once(choice, steps):
     assert len(steps) < len(result.tokens)  # forced tokens share steps
 
 
-def test_a_stop_string_cuts_the_message_too():
-    result = ask(QWEN3, "<think>\nHm.\n</think>\n\nOne. Two", stop=". T").result()
-    assert (result.reasoning, result.message["content"]) == ("Hm.", "One")
-
-
 @pytest.mark.parametrize("name", sweep(CHAT))
 def test_a_constraint_comes_with_no_thought_or_after_it(name):
     options = {"json_schema": SCHEMA, "tools": TOOLS if name in NEEDS_TOOLS else None}
@@ -200,13 +178,31 @@ def test_an_effort_reaches_the_template(effort):
     assert f"Reasoning: {effort}" in shown(model_for(OSS), [user("Hi")], reasoning=effort)
 
 
-@pytest.mark.parametrize(("name", "opening"), [(QWEN35, ""), (QWEN3, "<think>")])
-def test_a_budget_closes_the_thought(name, opening):
-    script = saying(
-        model_for(name).vocab, model_for(name).vocab.tokenize(opening)[1:] + byte_tokens("abcdefgh")
-    )
+@pytest.mark.parametrize(
+    ("name", "opening", "closing"),
+    [
+        (QWEN35, "", "\n</think>\n\n"),
+        (QWEN3, "<think>", "\n</think>\n\n"),
+        ("HuggingFaceTB-SmolLM3-3B", "<think>", "\n</think>\n"),
+        ("GLM-4.7-Flash", "", "</think>"),
+        ("thought-tag", "", "\n</thought>\n\n"),
+    ],
+)
+def test_a_budget_closes_the_thought_with_a_sentence_and_as_the_template_does(
+    name, opening, closing
+):
+    vocab = model_for(name).vocab
+    script = saying(vocab, vocab.tokenize(opening)[1:] + byte_tokens("abcdefgh"))
     result = ask(name, sampler=script, reasoning=5).result()
-    assert (result.reasoning, result.message["content"]) == ("abcde", "fgh")
+    assert re.fullmatch(r"abcde\s+[A-Z][a-zI, ]+\.", result.reasoning)
+    assert result.text == f"{opening}{result.reasoning}{closing}fgh"
+    assert result.message["content"] == "fgh"
+
+
+def test_a_control_token_is_in_neither_the_content_nor_the_thought():
+    result = ask(QWEN3, "<think>H<|im_start|>m</think><|im_start|>Hi").result()
+    assert result.tokens.count(IM_START) == 2
+    assert (result.reasoning, result.message["content"]) == ("Hm", "Hi")
 
 
 def test_a_thought_that_the_template_cannot_turn_off_is_closed_at_once():
@@ -256,8 +252,8 @@ def test_a_python_function_is_a_tool():
     assert (described["name"], described["description"]) == ("book", "Book a room.")
     assert described["parameters"]["properties"]["nights"]["description"] == "How long to stay."
     assert described["parameters"]["required"] == ["place", "nights"]
-    sampler = Sampler(temperature=0, logit_bias={byte_tokens("}")[0]: 99})
-    (call,) = ask(QWEN, tools=[book], tool_choice="book", sampler=sampler).result().tool_calls
+    said = '<tool_call>\n{"name": "book", "arguments": {"nights": 2, "place": {"code": "NO"}}}'
+    (call,) = ask(QWEN, said, tools=[book], tool_choice="book").result().tool_calls
     assert call.arguments == {"place": {"code": "NO"}, "nights": 2}
 
 
@@ -272,7 +268,7 @@ def test_a_python_function_is_a_tool():
         ({"tools": ["ping"]}, TypeError, "tool 0 must be a dict or a function"),
         ({"tools": [lambda: 1]}, TypeError, "needs a name"),
         ({"tools": [len]}, TypeError, "by keyword"),
-        ({"tools": TOOLS, "tool_choice": "ping", "regex": "a"}, ValueError, "cannot be combined"),
+        ({"show_schema": 0}, TypeError, "show_schema must be a bool"),
         ({"tools": TOOLS, "prefill": "<tool_call>x"}, ValueError, "prefill begins a tool call"),
         ({"reasoning": "max"}, ValueError, "reasoning must be"),
         ({"reasoning": -1}, ValueError, "reasoning"),

@@ -78,7 +78,7 @@ def test_a_whole_tool_round_renders(name, goes_on):
         ("meetkai-functionary-medium-v3.2", '>>>look_up\n{"city": "Oslo"}'),
         ("LFM2-8B-A1B", '<|tool_call_start|>[look_up(city="Oslo"), ping_it()]<|tool_call_end|>'),
         (GEMMA2, '<tool_call>\n{"name": "look_up", "arguments": {"city": "Oslo"}}\n</tool_call>'),
-        (GEMMA2, 'look_up returned: {"degrees": -7}\nping_it returned: 4242<end_of_turn>'),
+        (GEMMA2, 'user\n<tool_response>\n{"degrees": -7}\n</tool_response>\n<tool_response>\n4242'),
     ],
 )
 def test_each_template_gets_history_in_its_own_form(name, written):
@@ -131,11 +131,13 @@ def test_a_message_of_an_unknown_role_is_shown_or_refused(name):
         assert "Two?" in text
 
 
-def test_a_template_that_shows_no_text_at_all_gets_a_warning(tiny, caplog):
-    assert tiny.chat_tokens([user("One?")], template="{{ 'a' }}") == tiny.vocab.tokenize("a")
-    assert "shows the text of no message" in caplog.text
-    with pytest.raises(ValueError, match="would drop message 1, whose role is 'user'"):
-        tiny.chat_tokens([user("One?"), user("Two?")], template="{{ messages[0].content }}")
+def test_a_template_that_would_lose_text_raises(tiny):
+    with pytest.raises(ValueError, match="none of the messages' text"):
+        tiny.chat_tokens([user("a")], template="{{ 'a' }}")
+    with pytest.raises(ValueError, match="would drop message 1, whose role is 'assistant'"):
+        tiny.chat_tokens(
+            [user("a"), assistant("a"), user("a")], template="{{ messages[0].content }}"
+        )
 
 
 def test_the_messages_of_an_sdk_are_taken_as_they_are():
@@ -221,10 +223,15 @@ DOCUMENTS += "{% for m in messages %}<|{{ m.role }}|>{{ m.content }}{% endfor %}
             ),
         ),
         (
-            QWEN3,
+            QWEN35,
             lambda x: ([user([{"type": "text", "text": part} for part in (x[:4], x[4:])])], {}),
         ),
         (QWEN3, lambda x: ([user("a")], {"prefill": x})),
+        (QWEN3, lambda x: ([user("a")], {"json_schema": {"description": x}})),
+        (
+            QWEN35,
+            lambda x: ([user("a"), assistant("", tool_calls=[call("f", f'{{"a": "{x}', "i")])], {}),
+        ),
         (QWEN3, lambda x: ([user("a")], {"tools": [tool("f", a={"description": x})]})),
         (
             GEMMA2,

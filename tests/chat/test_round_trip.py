@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from llamacffi import parse_reply
 from llamacffi._chat import template as templates
 from llamacffi._chat.format.derive import format_of
-from llamacffi._chat.parsing.reply import ReplyParser, start_after
+from llamacffi._chat.parsing.reply import ReplyParser
+from llamacffi._chat.parsing.start import start_after
 from llamacffi._grammar.json_schema.options import type_of
 from tests.chat.support import RENDER_CALLS, TEMPLATES, as_written, model_for, sweep, tool
 
@@ -88,7 +89,7 @@ def test_round_trip(name, examples):
         )
         assume(name not in LOSSY or LOSSY[name] not in json.dumps(calls))
         assume('<|"|>' not in TEMPLATES[name] or not GEMMAS_END.search(json.dumps(calls)))
-        content = None if calls and shape.habits.content_hides_calls else content
+        content = None if calls and shape.habits.content_is_apart else content
         tools = [tool(n, **schema_of(a)["properties"]) for n, a in calls] or [tool("get")]
         said, thought = (
             f"Said {content}" if content or not calls else "",
@@ -132,7 +133,7 @@ def test_a_thoughts_marker_in_an_argument_ends_no_thought(name):
     tools, arguments = [tool("get", a={"type": "string"})], {"a": "x</think>y"}
     call = {"name": "get", "arguments": arguments}
     habits = format_of(templates.compiled(TEMPLATES[name])).habits
-    content = "" if habits.content_hides_calls or habits.content_excludes_thought else "Said b"
+    content = "" if habits.content_is_apart or habits.content_excludes_thought else "Said b"
     message = {"role": "assistant", "content": content, "tool_calls": [call]}
     prompt, reply = as_written(model_for(name), message, tools)
     parsed = parse_reply(reply, template=TEMPLATES[name], tools=tools, prompt=prompt)

@@ -68,7 +68,7 @@ def test_the_assistant_cannot_end_its_own_turn(case):
 def test_tools_are_text_too(case):
     vocab, _, closing = case
     messages, tools = [{"role": "user", "content": "hi"}], [{closing: {"description": closing}}]
-    template = "{{ tools | tojson }}" + closing
+    template = "{{ messages[0].content }}{{ tools | tojson }}" + closing
     prompt = ChatPrompt(unwrap(vocab), None, messages, tools=tools, template=template).whole()
     assert len(markers_in(case, prompt.tokens)) == 1
     assert vocab.detokenize(prompt.tokens[:-1]).count(closing) == 2

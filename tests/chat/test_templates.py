@@ -5,7 +5,7 @@ import pytest
 from llamacffi import ModelError, Vocab
 from llamacffi._api.handle import unwrap
 from llamacffi._chat.prompt import ChatPrompt
-from tests.chat.support import TEMPLATES
+from tests.chat.support import UPSTREAM
 from tests.support import SOURCE
 
 MESSAGES = [
@@ -46,18 +46,16 @@ def vocab():
 
 def rendered(vocab, name, messages=MESSAGES, **options):
     tokens = (
-        ChatPrompt(unwrap(vocab), None, messages, template=TEMPLATES[name], **options)
-        .whole()
-        .tokens
+        ChatPrompt(unwrap(vocab), None, messages, template=UPSTREAM[name], **options).whole().tokens
     )
     return vocab.detokenize(tokens, special=True)
 
 
 def test_all_are_found():
-    assert len(TEMPLATES) >= 82
+    assert len(UPSTREAM) >= 82
 
 
-@pytest.mark.parametrize("name", sorted(TEMPLATES.keys() - FAILS))
+@pytest.mark.parametrize("name", sorted(UPSTREAM.keys() - FAILS))
 @pytest.mark.real
 def test_renders_as_in_transformers(name, vocab):
     from transformers.utils.chat_template_utils import render_jinja_template
@@ -65,7 +63,7 @@ def test_renders_as_in_transformers(name, vocab):
     options = NEEDS.get(name, {})
     (expected,), _ = render_jinja_template(
         [options.get("messages", MESSAGES)],
-        chat_template=TEMPLATES[name],
+        chat_template=UPSTREAM[name],
         tools=options.get("tools"),
         add_generation_prompt=True,
         **dict.fromkeys(["bos_token", "eos_token"], "<|endoftext|>"),

@@ -1,11 +1,14 @@
-"""Files that release 0.1.0 (commit 3d044ab) wrote for the tiny model. Never write them again."""
+"""Files that releases wrote for the tiny model. Never write them again.
+
+0.1.0 is commit 3d044ab, and 0.2.0 is 6844e20.
+"""
 
 import dataclasses
 import math
 import pickle
 from pathlib import Path
 
-from llamacffi import Sampler, TokenLogprob
+from llamacffi import Sampler, TokenLogprob, ToolCall
 from tests.support import GREEDY, letters
 from tests.support.greedy import assert_same_greedy
 
@@ -32,3 +35,13 @@ def test_pickles(tiny_path):
     assert isinstance(result.logprobs[0], TokenLogprob)
     assert dataclasses.asdict(result)["prompt_logprobs"] is None
     assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_pickles_with_calls_and_typed_output(tiny_path):
+    data = (HERE / "0.2.0.pickle").read_bytes()
+    model, sampler, called, typed = pickle.loads(
+        data.replace(b"/tmp/MODEL.gguf", tiny_path.as_posix().encode())
+    )
+    assert (model.n_ctx_train, sampler) == (1024, Sampler(presence_penalty=0.5, seed=3))
+    assert called.tool_calls == (ToolCall(called.message["tool_calls"][0]["id"], "ping", {}),)
+    assert (typed.parsed, dataclasses.asdict(typed)["stop"]) == ({"a": 1}, None)

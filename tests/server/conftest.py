@@ -1,6 +1,7 @@
 import pytest
 
 from llamacffi import Model
+from llamacffi._engine.engine import Engine
 from llamacffi.server import create_app
 from tests.chat.support import QWEN3, model_for
 from tests.server.support import running
@@ -44,3 +45,21 @@ def server(thinker, embedder, reranker):
     options["thinker"]["context"] = {"n_ctx": 4096}
     with running(create_app(models, options=options)) as server:
         yield server
+
+
+@pytest.fixture(params=[False, True], ids=["whole", "streamed"])
+def stream(request):
+    return request.param
+
+
+@pytest.fixture
+def prompts(thinker, monkeypatch):
+    """The text of each prompt that the server starts."""
+    seen, generate = [], Engine.generate
+
+    def record(self, prompt, *rest):
+        seen.append(thinker.vocab.detokenize(prompt.tokens, special=True))
+        return generate(self, prompt, *rest)
+
+    monkeypatch.setattr(Engine, "generate", record)
+    return seen

@@ -4,7 +4,6 @@ import base64
 import io
 import json
 
-import anthropic.types
 import jsonschema
 import numpy as np
 import openai.types
@@ -15,17 +14,21 @@ from PIL import Image
 
 from llamacffi import Model, Sampler
 from llamacffi.server import create_app
-from tests.server.support import HI, WEATHER, dictate, running, valid
+from tests.server.dialects import (
+    CALL,
+    CHAT_TOOLS,
+    CITIES,
+    MESSAGE_TOOLS,
+    REPLY,
+    RESPONSE_TOOLS,
+    chat,
+    message,
+    respond,
+)
+from tests.server.support import HI, dictate, running, valid
 from tests.support import GREEDY
 from tests.support import tiny as tiny_models
 
-CALL = '<tool_call>\n{{"name": "weather", "arguments": {{"city": "{}"}}}}\n</tool_call>'
-REPLY = f"<think>\nHm é\n</think>\n\nLooking.\n{CALL.format('Oslo')}\n{CALL.format('中')}"
-CITIES = [{"city": "Oslo"}, {"city": "中"}]
-FUNCTIONS = [{"name": name, "parameters": WEATHER} for name in ("weather", "time")]
-CHAT_TOOLS = [{"type": "function", "function": function} for function in FUNCTIONS]
-RESPONSE_TOOLS = [{"type": "function", **function} for function in FUNCTIONS]
-MESSAGE_TOOLS = [{"name": f["name"], "input_schema": WEATHER} for f in FUNCTIONS]
 SCHEMA = {
     "type": "object",
     "properties": {"a": {"enum": [1, 2]}},
@@ -34,75 +37,10 @@ SCHEMA = {
 }
 
 
-def chat(server, stream, **body):
-    """A checked completion, which for a stream the SDK has put together."""
-    body = {"model": "any", "messages": HI, "max_tokens": 300} | body
-    if not stream:
-        return valid(openai.types.chat.ChatCompletion, server.post("/v1/chat/completions", **body))
-    from openai.lib.streaming.chat import ChatCompletionStreamState
-
-    state = ChatCompletionStreamState()
-    usage = {"stream_options": {"include_usage": True}}
-    *chunks, done = server.stream("/v1/chat/completions", **body, **usage)
-    assert done == "[DONE]"
-    for chunk in chunks:
-        state.handle_chunk(valid(openai.types.chat.ChatCompletionChunk, chunk))
-    return state.current_completion_snapshot
-
-
-def respond(server, stream, **body):
-    body = {"model": "any", "input": "Hi", "max_output_tokens": 300} | body
-    if not stream:
-        return valid(openai.types.responses.Response, server.post("/v1/responses", **body))
-    frames = server.stream("/v1/responses", **body)
-    events = [valid(openai.types.responses.ResponseStreamEvent, frame) for frame in frames]
-    assert [event.sequence_number for event in events] == list(range(len(events)))
-    final = events[-1].response
-    assert [e.item for e in events if e.type == "response.output_item.done"] == final.output
-    for item in final.output:
-        deltas = [e.delta for e in events if "delta" in e.type and e.item_id == item.id]
-        assert (
-            "".join(deltas) == getattr(item, "arguments", None)
-            or "".join(deltas) == item.content[0].text
-        )
-    return final
-
-
-def message(server, stream, **body):
-    body = {"model": "any", "messages": HI, "max_tokens": 300} | body
-    if not stream:
-        return valid(anthropic.types.Message, server.post("/v1/messages", **body))
-    for frame in server.stream("/v1/messages", **body):
-        valid(anthropic.types.RawMessageStreamEvent, frame)
-    own = {name: body.pop(name) for name in ("model", "messages", "max_tokens")}
-    with server.anthropic.messages.stream(**own, extra_body=body) as events:
-        return events.get_final_message()
-
-
-@pytest.fixture(params=[False, True], ids=["whole", "streamed"])
-def stream(request):
-    return request.param
-
-
 @pytest.fixture(scope="module")
 def library(thinker):
     with thinker.context(n_ctx=4096, n_threads=1) as context:
         yield context
-
-
-@pytest.fixture
-def prompts(thinker, monkeypatch):
-    """The text of each prompt that the server starts."""
-    from llamacffi._engine.engine import Engine
-
-    seen, generate = [], Engine.generate
-
-    def record(self, prompt, *rest):
-        seen.append(thinker.vocab.detokenize(prompt.tokens, special=True))
-        return generate(self, prompt, *rest)
-
-    monkeypatch.setattr(Engine, "generate", record)
-    return seen
 
 
 def test_text_and_usage_are_the_librarys(server, library, stream):
@@ -246,16 +184,6 @@ def test_stop_strings(server, thinker, stream, monkeypatch):
     assert (choice.message.content, choice.finish_reason) == ("one two", "stop")
     answer = message(server, stream, stop_sequences=["never", " END"])
     assert (answer.content[0].text, answer.stop_sequence) == ("one two", " END")
-
-
-def test_a_final_assistant_message_is_prefill(server, prompts):
-    turns = [*HI, {"role": "assistant", "content": "Well,"}]
-    chat(server, False, messages=turns, max_tokens=1)
-    respond(server, False, input=turns, max_output_tokens=1)
-    message(server, False, messages=turns, max_tokens=1)
-    assert [prompt.endswith("</think>\n\nWell,") for prompt in prompts] == [True] * 3
-    chat(server, False, messages=turns, max_tokens=1, add_generation_prompt=True)
-    assert prompts[-1].endswith("Well,<|im_end|>\n<|im_start|>assistant\n")
 
 
 def test_choices_differ_and_a_seed_repeats_them(server, library, stream):

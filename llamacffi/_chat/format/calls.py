@@ -1,5 +1,6 @@
 """Reads the format of tool calls off what a template makes of a few of them."""
 
+import itertools
 import json
 import re
 from collections.abc import Callable
@@ -19,7 +20,17 @@ from llamacffi._chat.format.model import (
     is_tag,
     words,
 )
-from llamacffi._chat.format.probe import CONTENT, IDS, KEYS, NAMES, REASON, VALUE, Probe, call
+from llamacffi._chat.format.probe import (
+    CONTENT,
+    IDS,
+    KEYS,
+    NAMES,
+    OTHER_QUESTION,
+    REASON,
+    VALUE,
+    Probe,
+    call,
+)
 
 _A, _B = KEYS
 _ONE = {_A: VALUE}
@@ -28,6 +39,8 @@ _SYNTAXES = {
     "python": rf"""\({_A}=(['"]){VALUE}\1\)""",
     "quoted": rf"\{{{_A}:(\S+?){VALUE}\1\}}",
 }
+_NAMING_ID = "functions.{name}:{count}"
+_RESULT = {"role": "tool", "content": "a", "tool_call_id": IDS[0], "name": NAMES[0]}
 _SAMPLES = {"number": 7531, "boolean": True, "null": None, "array": [7531], "object": {"qz": 7531}}
 _SAMPLE = r"""[\[{'"qz: ]*?(?:\[|\{\W+qz\W+)?7531[\]}]?|true|True|null|None"""
 
@@ -37,20 +50,32 @@ class CallProbe:
 
     def __init__(self, probe: Probe) -> None:
         self._probe = probe
-        for as_text, no_content in [(False, ""), (True, ""), (False, None), (True, None)]:
-            self.habits = Habits(arguments_as_text=as_text, no_content=no_content)
-            if _is_clean(self.render(_ONE)):
+        prints_calls = False
+        # Where only the id is shown, that has to hold the name.
+        ways = itertools.product((None, _NAMING_ID), ("", None, " "), (False, True))
+        for id_form, no_content, as_text in ways:
+            self.habits = Habits(arguments_as_text=as_text, no_content=no_content, id_form=id_form)
+            text = self.render(_ONE)
+            prints_calls |= VALUE in text
+            if _is_clean(text):
                 self.habits = replace(self.habits, renders_calls=True, knows_calls=True)
                 break
         else:
             self.habits = Habits()
+        self.habits = replace(self.habits, prints_calls=prints_calls)
 
-    def render(self, *arguments: Any, call_id: str | None = None, **fields: Any) -> str:
-        """With slots for the names, ids and numbers of the calls."""
+    def render(
+        self, *arguments: Any, call_id: str | None = None, later: Any = (), **fields: Any
+    ) -> str:
+        """With slots for the names, ids and numbers of the calls. `later` has more messages."""
         if self.habits.arguments_as_text:
             arguments = tuple(map(json.dumps, arguments))
         calls = [call(index, each, call_id) for index, each in enumerate(arguments)]
-        text = self._probe.reply(**{"content": self.habits.no_content, **fields}, tool_calls=calls)
+        if form := self.habits.id_form:
+            for count, each in enumerate(calls):
+                each["id"] = form.format(name=each["function"]["name"], count=count)
+        fields = {"content": self.habits.no_content, **fields}
+        text = self._probe.reply(*later, **fields, tool_calls=calls)
         text = re.sub("|".join(IDS), ID, re.sub("|".join(NAMES), NAME, text))
         return re.sub(r'(?<=[":])[012](?=["<])', INDEX, text)
 
@@ -59,13 +84,26 @@ class CallProbe:
         if not self.habits.renders_calls:
             return self.habits
         both = self.render(_ONE, **{"content": CONTENT} | reasoning)
+        excludes_thought = not both and REASON in self.render(_ONE, **reasoning)
+        is_a_thought = CONTENT in self.render(_ONE, content=CONTENT, later=[_RESULT])
+        takes_any_id = self.render(_ONE, call_id="call_" + 24 * "a")
         return replace(
             self.habits,
             one_call_each=self.render(_ONE, _ONE).count(VALUE) < 2,
-            content_hides_calls=VALUE not in self.render(_ONE, content=CONTENT),
-            content_excludes_thought=not both and REASON in self.render(_ONE, **reasoning),
-            id_form=None if self.render(_ONE, call_id="call_" + 24 * "a") else "{digest}",
+            content_is_apart=not (is_a_thought if excludes_thought else self._shows_content()),
+            content_excludes_thought=excludes_thought,
+            id_form=self.habits.id_form or (None if takes_any_id else "{digest}"),
         )
+
+    def _shows_content(self) -> bool:
+        """Beside calls. Some show it only in the first such message, or until the user speaks."""
+        arguments = json.dumps(_ONE) if self.habits.arguments_as_text else _ONE
+        again = {"role": "assistant", "content": CONTENT, "tool_calls": [call(0, arguments)]}
+        sequel = [_RESULT, again, _RESULT, {"role": "assistant", "content": "a"}, OTHER_QUESTION]
+        if text := self.render(_ONE, content=CONTENT, later=sequel):
+            return text.count(CONTENT) >= 2 and text.count(VALUE) >= 2
+        text = self.render(_ONE, content=CONTENT)
+        return CONTENT in text and VALUE in text
 
     def unescaped(self) -> str:
         """The characters that need a backslash in a Python string, and are not given one."""
@@ -82,7 +120,8 @@ class CallProbe:
         for syntax, pattern in _SYNTAXES.items():
             if found := re.search(pattern, one):
                 shape = Calls("", None, "", syntax=syntax, quote=found[1])  # type: ignore[arg-type]
-                shape = replace(shape, separators=self._separators(syntax))
+                is_indented = "\n" in found[0]
+                shape = replace(shape, separators=self._separators(syntax), is_loose=is_indented)
                 break
         else:
             if not (tags := self._tags()):

@@ -1,44 +1,47 @@
 """Derives a template's reply format, as the generator derives declarations from a header."""
 
 import functools
-import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from llamacffi._chat.format import overrides, switch
+from llamacffi._chat.format import instructions, overrides, switch, thoughts
 from llamacffi._chat.format.calls import CallProbe, markers_of
 from llamacffi._chat.format.model import (
     NAME,
     OWN_CALLS,
     Format,
-    Thought,
+    Habits,
     atoms,
     common_end,
     common_start,
-    is_tag,
     words,
 )
-from llamacffi._chat.format.probe import CONTENT, QUESTION, REASON, Probe
+from llamacffi._chat.format.probe import (
+    CONTENT,
+    NAMES,
+    OTHER_QUESTION,
+    QUESTION,
+    REASON,
+    VALUE,
+    Probe,
+)
 from llamacffi._chat.template import Template
 
-_CARRIERS = ("reasoning_content", "thinking", "reasoning", "thought", "parts", "blocks")
-_OPENER = re.compile(r"(<[^<>/]*think[^<>]*>|<[^<>]+>think<[^<>]+>|\[THINK\])\s*\Z", re.I)
+# The variables in which templates take a response's schema.
+SCHEMA_FORMS: dict[str, Callable[[Any], dict[str, Any]]] = {
+    "bare": lambda schema: {"response_format": schema},
+    "cohere": lambda schema: {"response_format": {"type": "json_object", "schema": schema}},
+    "openai": lambda schema: {
+        "response_format": {"type": "json_schema", "json_schema": {"schema": schema}}
+    },
+}
+_RESULT_ROLES = ("tool", "tool_response", "ipython", "function", "observation")
 
 
 @functools.lru_cache(maxsize=16)
 def format_of(template: Template) -> Format:
     return overrides.applied(_derive(Probe(template)), template.source)
-
-
-def carrying(carrier: str, reasoning: str, content: str) -> dict[str, Any]:
-    """The fields of an assistant's message that has a thought."""
-    text = [{"type": "text", "text": content}] * bool(content)
-    if carrier == "parts":
-        return {"content": [{"type": "thinking", "thinking": reasoning}, *text]}
-    if carrier == "blocks":
-        blocks = [{"type": "thoughts", "text": reasoning}]
-        return {"content": {"blocks": blocks + [part | {"type": "response"} for part in text]}}
-    return {"content": content, carrier: reasoning}
 
 
 def _derive(probe: Probe) -> Format:
@@ -50,13 +53,16 @@ def _derive(probe: Probe) -> Format:
         probe.defaults = {"reasoning_content": ""}
     before, is_shown, ending = probe.reply(content=CONTENT).partition(CONTENT)
     if not is_shown:
-        return Format(switch=found)
-    earlier = probe.reply({"role": "user", "content": "a"}, content=CONTENT).partition(CONTENT)[0]
+        return Format(switch=found, habits=Habits(lists_tools=_lists_tools(probe)))
+    earlier = probe.reply(OTHER_QUESTION, content=CONTENT).partition(CONTENT)[0]
     header = common_start(prompt, before, earlier or before)
 
     calls = CallProbe(probe)
-    carrier, thinking = _thinking(probe, calls)
-    thought, header = _thought(thinking, header, prompt, probe.template.source)
+    carrier, thinking = thoughts.carrier_of(probe, calls)
+    if thinking:
+        thought, header = thoughts.as_shown(thinking, header, prompt, probe.template.source)
+    else:
+        thought, header = thoughts.as_implied(probe, found, header, before)
 
     def without_thought(text: str) -> str:
         text = text.removeprefix(header)
@@ -82,10 +88,13 @@ def _derive(probe: Probe) -> Format:
         reasoning=carrier,
         needs_reasoning=needs_reasoning,
         has_developer=_has_developer(probe),
+        # Our own wording is better than calls that we cannot read.
+        lists_tools=_lists_tools(probe) and bool(shape or not calls.habits.prints_calls),
+        schema_form=_schema_form(probe),
         unescaped=calls.unescaped() if shape and shape.syntax == "python" else "",
     )
     if not shape:
-        habits = replace(habits, renders_calls=False, knows_calls=False)
+        habits = replace(habits, renders_calls=False, knows_calls=habits.lists_tools, id_form=None)
     lead = (shape or OWN_CALLS).first.lstrip()
     content_close = ""
     if shape:
@@ -104,9 +113,14 @@ def _derive(probe: Probe) -> Format:
     beside_calls = calls.render({}, content=CONTENT).partition(CONTENT)
     other_open = without_thought(beside_calls[0])
     is_other = beside_calls[1] and words(content_open) and NAME not in other_open
+    if not shape and habits.lists_tools:
+        shape = instructions.calls_in(probe.whole([QUESTION]), probe.template.source)
+        shape = replace(shape, ending=markers_of(ending))
+        habits = replace(habits, result_role=_result_role(probe))
     return Format(
         header=header,
         thought=thought,
+        other_thoughts=thoughts.at_other_efforts(probe, found, thought),
         content_open=content_open,
         content_close=content_close,
         other_content_opens=(other_open,) if is_other and other_open != content_open else (),
@@ -117,38 +131,23 @@ def _derive(probe: Probe) -> Format:
     )
 
 
-def _thinking(probe: Probe, calls: CallProbe) -> tuple[str, str]:
-    """How a message carries its thought, and one that does. Some show it only beside calls."""
-    for carrier in _CARRIERS:
-        texts = [probe.reply(**carrying(carrier, REASON, CONTENT))]
-        if calls.habits.renders_calls:
-            texts.append(calls.render({}, **carrying(carrier, REASON, "")))
-        for text in texts:
-            if REASON in text and not re.search(f"""['"]{REASON}""", text):  # not a list's repr
-                return carrier, text
-    return _CARRIERS[0], ""
+def _lists_tools(probe: Probe) -> bool:
+    return all(name in probe.whole([QUESTION]) for name in NAMES)
 
 
-def _thought(thinking: str, header: str, prompt: str, source: str) -> tuple[Thought, str]:
-    """Also gives the header, which loses the thought's opening if it had that in it."""
-    before, is_shown, after = thinking.partition(REASON)
-    if not is_shown:  # templates that drop earlier thoughts still name their tags
-        if opener := _OPENER.search(prompt):
-            close = "\n" * opener[0].endswith("\n") + opener[1].replace("<", "</")
-            return Thought(opener[0], close, "\n\n"), header[: opener.start()]
-        return Thought(is_native="</think>" in source), header
-    opener = _OPENER.search(before)
-    opening = max(before.removeprefix(header), opener[0] if opener else "", key=len)
-    if not opening.strip():  # only the prompt has it
-        before, opening = prompt, prompt.removeprefix(header)
-    tags = [index for index, atom in enumerate(atoms(after)) if is_tag(atom)]
-    if not (opening.strip() and tags):
-        return Thought(is_native=False), header
-    end = tags[0] + 1
-    if atoms(after)[end : end + 2] == list(words(opening)[1:]):
-        end += 2  # a word and a separator name what is closed
-    thought = Thought(opening, "".join(atoms(after)[:end]), roams="<|" in opening)
-    return thought, header[: len(before) - len(opening)]
+def _schema_form(probe: Probe) -> str | None:
+    schema = {"type": "object", "properties": {VALUE: {"type": "string"}}}
+    forms = SCHEMA_FORMS if "response_format" in probe.template.inputs else {}
+    shown = (name for name in forms if VALUE in probe.whole([QUESTION], **forms[name](schema)))
+    return next(shown, None)
+
+
+def _result_role(probe: Probe) -> str:
+    """For a template that renders no call."""
+    for role in _RESULT_ROLES:
+        if VALUE in probe.reply({"role": role, "content": VALUE}, content=CONTENT):
+            return role
+    return "tool"
 
 
 def _has_developer(probe: Probe) -> bool:

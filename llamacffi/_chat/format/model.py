@@ -16,7 +16,9 @@ T = TypeVar("T")
 NAME, ID, INDEX, KEY = SLOTS = tuple("\ue000\ue001\ue002\ue003")
 MARKERS = "\ud800-\udfff"  # no text has these, so each can stand for a token of a vocabulary
 
-_TAG = rf"<[^<>\s{''.join(SLOTS)}]+>|\[/?[A-Z][A-Z_ ]+\]"
+ABOUT_REASONING = re.compile("think|thought|reason|deliberat", re.I)
+
+_TAG = rf"<[^<>\s{''.join(SLOTS)}]+>|\[/?[A-Z][A-Z_ ]+\]|\[\|/?\w+\|\]|◁/?\w+▷"
 _ATOM = re.compile(rf"{_TAG}|\w+|.", re.S)
 _IS_TAG = re.compile(rf"{_TAG}|[{MARKERS}]").fullmatch
 
@@ -24,8 +26,8 @@ _IS_TAG = re.compile(rf"{_TAG}|[{MARKERS}]").fullmatch
 @dataclass(frozen=True)
 class Thought:
     open: str = "<think>"
-    close: str = "</think>"
-    bridge: str = ""  # comes after it, before the content or a call
+    close: str = "\n</think>"
+    bridge: str = "\n\n"  # comes after it, before the content or a call
     is_native: bool = True  # or else the template has none, and only a reply's start is watched
     is_prompted: bool = False  # the prompt opens it, when reasoning is on
     roams: bool = False  # it may open in the midst of content
@@ -56,6 +58,9 @@ class Calls:
     quote: str = ""  # for "quoted"
     tags: Tagged | None = None
     other_firsts: tuple[str, ...] = ()  # what models write and the template does not show
+    other_agains: tuple[str, ...] = ()
+    other_lasts: tuple[str, ...] = ()
+    is_loose: bool = False  # its white space is not known, or depends on how deep a value lies
 
     @property
     def is_object(self) -> bool:
@@ -79,15 +84,21 @@ class Habits:
     reasoning: str = "reasoning_content"  # a field, or "parts" or "blocks" inside the content
     needs_reasoning: bool = False
     has_developer: bool = False
-    renders_calls: bool = False
+    lists_tools: bool = False
+    schema_form: str | None = None  # how it takes a response's schema, if it does
+    result_role: str = "tool"
+    prints_calls: bool = False  # in any way at all
+    renders_calls: bool = False  # in a way that we can read
     knows_calls: bool = False  # its model has a format, whether or not the template renders it
     arguments_as_text: bool = False
     unescaped: str = ""  # characters that it puts into a quoted argument as they are
     one_call_each: bool = False
     no_content: str | None = ""  # of a message that has only calls
-    content_hides_calls: bool = False
+    content_is_apart: bool = False  # it cannot show both text and calls in one message
     content_excludes_thought: bool = False  # beside calls
-    id_form: str | None = None  # formatted with `name`, `index` and a nine-letter `digest`
+    # Formatted with `name`, a nine-letter `digest`, and the call's place in its message and in the
+    # conversation: `index` and `count`.
+    id_form: str | None = None
 
 
 OWN_CALLS = Calls(
@@ -107,6 +118,7 @@ class Format:
     content_close: str = ""  # before a call
     calls: Calls = OWN_CALLS
     ending: str = ""
+    other_thoughts: tuple[Thought, ...] = ()  # that the prompt opens at other efforts
     other_content_opens: tuple[str, ...] = ()
     fillers: tuple[str, ...] = ()  # mean nothing
     switch: Switch = field(default_factory=Switch, compare=False)

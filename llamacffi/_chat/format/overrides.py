@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from llamacffi._chat.format.model import ID, NAME, Calls, Format
+from llamacffi._chat.format.model import ID, NAME, Calls, Format, Thought
 
 
 def _harmony(found: Format) -> Format:
@@ -37,7 +37,8 @@ def _python_tag(found: Format) -> Format:
 
 def _ids_that_name_the_call(found: Format) -> Format:
     """A result names its call as the model wrote it."""
-    return replace(found, habits=replace(found.habits, id_form="functions.{name}:{index}"))
+    form = found.habits.id_form or "functions.{name}:{index}"
+    return replace(found, habits=replace(found.habits, id_form=form))
 
 
 def _listed_for_python_calls(found: Format) -> Format:
@@ -50,7 +51,19 @@ def _listed_for_python_calls(found: Format) -> Format:
 def _listed_for_json_calls(found: Format) -> Format:
     call = f'{{"name": "{NAME}", "arguments": '
     found = _unrendered(found, Calls(f"<|tool_call|>[{call}", f"}}, {call}", "}]"))
-    return replace(found, fillers=("<response>", "</response>") * found.thought.is_native)
+    return (
+        replace(found, fillers=("<response>", "</response>")) if found.thought.is_native else found
+    )
+
+
+def _listed_for_tagged_calls(found: Format) -> Format:
+    call = f'<toolcall> {{"name": "{NAME}", "arguments": '
+    return _unrendered(found, Calls(call, f"}} </toolcall> {call}", "} </toolcall>", is_loose=True))
+
+
+def _thought_in_prose(found: Format) -> Format:
+    thought = Thought("Here is my thought process:\n", "\n\nHere is my response:", "\n")
+    return replace(found, thought=thought)
 
 
 def _unrendered(found: Format, calls: Calls) -> Format:
@@ -67,6 +80,8 @@ _OVERRIDES: dict[tuple[str, ...], Callable[[Format], Format]] = {
     ("<|tool_call_argument_begin|>",): _ids_that_name_the_call,
     ("<|im_start|>", "List of tools: "): _listed_for_python_calls,
     ("<|start_of_role|>", "<|tool_call|>"): _listed_for_json_calls,
+    ("<extra_id_1>", "<tool>"): _listed_for_tagged_calls,
+    ("Here is my thought process:", "Here is my response:"): _thought_in_prose,
 }
 
 

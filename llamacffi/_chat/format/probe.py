@@ -1,5 +1,6 @@
 """Renders small conversations whose names and values can be told apart in the output."""
 
+import json
 from typing import Any
 
 from llamacffi._base.errors import ModelError
@@ -12,6 +13,7 @@ NAMES, IDS = ("qzfirst", "qzsecond"), ("qzidfirst", "qzidother")  # Mistral's id
 KEYS, VALUE = ("qzkeya", "qzkeyb"), "qzvalue"
 
 QUESTION = {"role": "user", "content": USER}
+OTHER_QUESTION = {"role": "user", "content": "a"}
 _PROPERTIES = {key: {"type": "string", "description": "a"} for key in KEYS}
 _PARAMETERS = {"type": "object", "properties": _PROPERTIES, "required": []}
 _TOOLS = [
@@ -24,7 +26,7 @@ class Probe:
     def __init__(self, template: Template) -> None:
         self.template = template
         self.variables: dict[str, Any] = {"bos_token": "<s>", "eos_token": "</s>", "tools": _TOOLS}
-        self.variables |= {"documents": None, "functions": "[]", "datetime": ""}
+        self.variables |= {"documents": None, "functions": json.dumps(_TOOLS), "datetime": ""}
         self.defaults: dict[str, Any] = {}  # for each reply
         if not self.whole([QUESTION]):
             self.variables["tools"] = None

@@ -1,7 +1,7 @@
 """Reads tool calls, and knows the ways in which they can begin."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from llamacffi._chat.format.model import (
@@ -16,10 +16,11 @@ from llamacffi._chat.format.model import (
     words,
 )
 from llamacffi._chat.parsing import literals
+from llamacffi._chat.parsing.arguments import SILENT, ArgumentWriter
 from llamacffi._chat.parsing.cursor import Cursor, Slots, Wait
 from llamacffi._chat.parsing.literals import Literals, MalformedError
 from llamacffi._chat.parsing.tagged import TaggedArguments
-from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.json_schema.prepare import Schema
 
 _NAME_KEYS = ("name", "tool_name", "function")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
@@ -53,6 +54,9 @@ def openings(shape: Format) -> list[Opening]:
             return all(words(other)[: len(trigger)] != trigger for other in others)
 
         ends = [n for n, word in enumerate(lead, 1) if is_tag(word)] + [len(lead)]
+        is_fence = "".join(lead) in ("```", "```json")  # which any code may follow
+        if is_fence:
+            ends = []
         count = next((n for n in ends if n and is_telling(lead[:n])), None)
         if count is None:  # only a tool's name tells it from other text
             count = words(first).index(NAME) + 2
@@ -90,6 +94,8 @@ class CallReader:
         self.openings = openings(shape)
         # What the template would have written of the call just begun, and where that ends.
         self.begun: tuple[str, int] | None = None
+        # Is given the call so far, with no text as its arguments start and then with their pieces.
+        self.on_piece: Callable[[Call, str], None] | None = None
         self._cursor, self._tools = cursor, tools or {}
         self._calls: Calls = shape.calls
         calls = shape.calls
@@ -168,20 +174,47 @@ class CallReader:
         with contextlib.suppress(MalformedError):
             if is_object:
                 yield from self._cursor.matches(["["])
-                call = _from_object((yield from self._literals.value()))
+                call = _from_object((yield from self._literals.fields(self._field)))
             else:
-                call = Call(slots[NAME], (yield from self._arguments(slots[NAME])), slots.get(ID))
+                call = Call(slots[NAME], {}, slots.get(ID))
+                call = call._replace(arguments=(yield from self._arguments(call)))
             if self._cursor.knows(call.name) and isinstance(call.arguments, dict):
                 return call
         self._cursor.at = start
         return None
 
-    def _arguments(self, name: str) -> Wait[Any]:
+    def _arguments(self, call: Call) -> Wait[Any]:
+        out = self._writer(call)
         if self._tagged:
-            return self._tagged.read(self._tools.get(name, {}))
-        return (
-            self._literals.keywords() if self._calls.syntax == "python" else self._literals.value()
-        )
+            return self._tagged.read(self._tools.get(call.name, {}), out)
+        if self._calls.syntax == "python":
+            return self._literals.keywords(out)
+        return self._literals.value(out)
+
+    def _field(self, key: str, earlier: dict[str, Any]) -> Wait[Any]:
+        """A value in a call's object, which is sent on if it is the arguments of a known name."""
+        out = SILENT
+        if (yield from self._cursor.sees(["{"])):
+            name = _name_in(earlier) if key in _ARGUMENT_KEYS else None
+            if not earlier and key != "function":
+                name = key
+            if name is not None and self._cursor.knows(name):
+                out = self._writer(Call(name, {}, _id_in(earlier)))
+        return (yield from self._literals.value(out, 1))
+
+    def _writer(self, call: Call) -> ArgumentWriter:
+        if not (on_piece := self.on_piece):
+            return SILENT
+        on_piece(call, "")
+        return ArgumentWriter(lambda text: on_piece(call, text))
+
+
+def _name_in(fields: dict[str, Any]) -> str | None:
+    return next((fields[key] for key in _NAME_KEYS if isinstance(fields.get(key), str)), None)
+
+
+def _id_in(fields: dict[str, Any]) -> str | None:
+    return fields["id"] if isinstance(fields.get("id"), str) else None
 
 
 def _after_object(pattern: str) -> str:
@@ -189,11 +222,9 @@ def _after_object(pattern: str) -> str:
     return pattern.partition("}")[2]
 
 
-def _from_object(found: Any) -> Call:
-    if not isinstance(found, dict):
-        raise MalformedError
+def _from_object(found: dict[str, Any]) -> Call:
     fields = found["function"] if isinstance(found.get("function"), dict) else found
-    name = next((fields[key] for key in _NAME_KEYS if isinstance(fields.get(key), str)), None)
+    name = _name_in(fields)
     arguments = next((fields[key] for key in _ARGUMENT_KEYS if key in fields), None)
     if name is None and len(found) == 1:
         ((name, arguments),) = found.items()
@@ -203,7 +234,4 @@ def _from_object(found: Any) -> Call:
         raise MalformedError
     if isinstance(arguments, str):
         arguments = literals.parse(arguments or "{}")
-    own_id = found.get("id")
-    return Call(
-        name, {} if arguments is None else arguments, own_id if isinstance(own_id, str) else None
-    )
+    return Call(name, {} if arguments is None else arguments, _id_in(found))

@@ -5,7 +5,7 @@ that is built from these steps can be affected by where the pieces were cut.
 """
 
 import re
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 from llamacffi._chat.format.model import ID, INDEX, KEY, MARKERS, NAME
@@ -68,11 +68,13 @@ class Cursor:
     def space(self) -> Wait[str]:
         return self.run(_SPACE)
 
-    def seek(self, characters: re.Pattern[str]) -> Wait[str]:
+    def seek(
+        self, characters: re.Pattern[str], before_waiting: Callable[[], None] = lambda: None
+    ) -> Wait[str]:
         """Move to the next of these characters and give it, or else move to the end."""
         while not (found := characters.search(self.text, self.at)):
             self.at = len(self.text)
-            del found
+            before_waiting()
             if not (yield from self.more()):
                 return ""
         self.at = found.start()

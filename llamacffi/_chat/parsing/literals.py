@@ -3,9 +3,11 @@
 import contextlib
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from llamacffi._chat.format.model import MARKERS
+from llamacffi._chat.parsing.arguments import SILENT, ArgumentWriter
 from llamacffi._chat.parsing.cursor import Cursor, Wait
 
 _DEEPEST = 100
@@ -22,7 +24,15 @@ _CONSTANTS = {
 }
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|.)", re.S)
 _ESCAPED = dict(zip("bfnrt\\/'\"", "\b\f\n\r\t\\/'\"", strict=True))
+# Up to an escape that is not all there yet, as half of a surrogate pair is not.
+_WHOLE_ESCAPES = re.compile(
+    r"(?:[^\\]+|\\u[dD][89abAB]..\\u....|\\u(?![dD][89abAB])....|\\x..|\\U.{8}|\\[^uxU])*+", re.S
+)
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+
+
+# Reads the value of a key, and is shown the entries before it.
+ReadValue = Callable[[str, dict[str, Any]], Wait[Any]]
 
 
 class MalformedError(Exception):
@@ -48,38 +58,61 @@ class Literals:
         self._cursor = cursor
         self._quote = quote
 
-    def value(self, depth: int = 0) -> Wait[Any]:
+    def value(self, out: ArgumentWriter = SILENT, depth: int = 0) -> Wait[Any]:
         cursor = self._cursor
         yield from cursor.space()
         if depth > _DEEPEST:
             raise MalformedError
-        if (text := (yield from self._string())) is not None:
-            return text
         if (yield from cursor.literal("{")):
-            return (yield from self._entries(":", "}", depth))
+            return (yield from self._entries(":", "}", out, lambda *_: self.value(out, depth + 1)))
         if (yield from cursor.literal("[")):
+            out.write("[")
             items: list[Any] = []
             while not (yield from self._closes("]", is_first=not items)):
-                items.append((yield from self.value(depth + 1)))
+                out.next_item(is_first=not items)
+                items.append((yield from self.value(out, depth + 1)))
+            out.write("]")
             return items
-        return _scalar((yield from cursor.run(_BARE)))
+        value = yield from self._string(out)
+        if value is None:
+            value = _scalar((yield from cursor.run(_BARE)))
+        out.value(value)
+        return value
 
-    def keywords(self) -> Wait[dict[str, Any]]:
+    def fields(self, read: ReadValue) -> Wait[dict[str, Any]]:
+        """An object, of whose values `read` takes each."""
+        if not (yield from self._cursor.matches(["{"])):
+            raise MalformedError
+        return (yield from self._entries(":", "}", SILENT, read))
+
+    def keywords(self, out: ArgumentWriter) -> Wait[dict[str, Any]]:
         """`(a=1, b="c")`."""
+
+        def read(*_: object) -> Wait[Any]:
+            text = yield from self._string(out, is_keyword=True)
+            if text is None:
+                return (yield from self.value(out, 1))
+            out.value(text)
+            return text
+
         if not (yield from self._cursor.matches(["("])):
             raise MalformedError
-        return (yield from self._entries("=", ")", 0))
+        return (yield from self._entries("=", ")", out, read))
 
-    def _entries(self, joiner: str, closer: str, depth: int) -> Wait[dict[str, Any]]:
+    def _entries(
+        self, joiner: str, closer: str, out: ArgumentWriter, read: ReadValue
+    ) -> Wait[dict[str, Any]]:
         cursor, entries = self._cursor, dict[str, Any]()
+        out.write("{")
         while not (yield from self._closes(closer, is_first=not entries)):
-            if (key := (yield from self._string())) is None:
+            if (key := (yield from self._string(SILENT))) is None:
                 key = (yield from cursor.run(_BARE_KEY)).strip() or None
             if key is None or not (yield from cursor.matches([joiner])):
                 raise MalformedError
+            out.next_item(is_first=not entries, key=key)
             yield from cursor.space()
-            text = (yield from self._string(is_keyword=True)) if closer == ")" else None
-            entries[key] = (yield from self.value(depth + 1)) if text is None else text
+            entries[key] = yield from read(key, entries)
+        out.write("}")
         return entries
 
     def _closes(self, closer: str, *, is_first: bool) -> Wait[bool]:
@@ -93,14 +126,22 @@ class Literals:
             raise MalformedError
         return False
 
-    def _string(self, *, is_keyword: bool = False) -> Wait[str | None]:
+    def _string(self, out: ArgumentWriter, *, is_keyword: bool = False) -> Wait[str | None]:
         cursor = self._cursor
         if self._quote and (yield from cursor.literal(self._quote)):
-            return (yield from self._verbatim())
+            return (yield from self._verbatim(out))
         if (quote := (yield from cursor.peek())) not in _STRING_STOPS:
             return None
-        start = cursor.at = cursor.at + 1
-        while stop := (yield from cursor.seek(_STRING_STOPS[quote])):
+        cursor.at += 1
+        start = sent = cursor.at
+
+        def send() -> None:
+            nonlocal sent
+            end = _WHOLE_ESCAPES.match(cursor.text, sent).end()  # type: ignore[union-attr]
+            out.extend_string(_unescaped(cursor.spelt(sent, end)))
+            sent = end
+
+        while stop := (yield from cursor.seek(_STRING_STOPS[quote], send)):
             cursor.at += 1
             if stop == "\\":
                 cursor.at += len((yield from cursor.peek()))
@@ -119,11 +160,12 @@ class Literals:
         cursor.at = start
         return is_end
 
-    def _verbatim(self) -> Wait[str]:
+    def _verbatim(self, out: ArgumentWriter) -> Wait[str]:
         """The closing quote is the first that a value's end can follow."""
         cursor, start = self._cursor, self._cursor.at
         first = re.compile(re.escape(self._quote[0]))
-        while (yield from cursor.seek(first)):
+        send = out.follower(cursor)
+        while (yield from cursor.seek(first, send)):
             end = cursor.at
             if (yield from cursor.literal(self._quote)) and (yield from self._sees_any(",:]}")):
                 return cursor.spelt(start, end)

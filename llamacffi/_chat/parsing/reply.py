@@ -7,8 +7,9 @@ from typing import NamedTuple
 from llamacffi._chat.format.model import Format, is_tag, words
 from llamacffi._chat.parsing.calls import Call, CallReader
 from llamacffi._chat.parsing.cursor import Cursor, Wait
+from llamacffi._chat.parsing.start import Start
 from llamacffi._chat.replies import Kind
-from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.json_schema.prepare import Schema
 
 _PADDING = re.compile(r"\s*\n| ?")
 
@@ -16,28 +17,9 @@ _PADDING = re.compile(r"\s*\n| ?")
 class Part(NamedTuple):
     kind: Kind
     end: int  # in the text that was fed
-    text: str = ""
+    text: str = ""  # of a delta: more of the arguments, or nothing as a call begins
     call: Call | None = None
-
-
-class Start(NamedTuple):
-    """Where the prompt has left the reply."""
-
-    in_thought: bool = False
-    is_midway: bool = False  # through a text, so that white space is not a marker's padding
-
-
-def start_after(prompt: str, shape: Format) -> Start:
-    """The end of the prompt suffices."""
-    thought, stripped = shape.thought, prompt.rstrip()
-    turn = prompt.rpartition(shape.header.strip() or "\0")[2]
-    for tag in filter(is_tag, words(shape.ending)[-1:]):
-        turn = turn.rpartition(tag)[2]
-    in_thought = turn.rfind(thought.open.strip()) > turn.rfind(thought.close.strip())
-    markers = (shape.header, thought.open, thought.close, thought.bridge, shape.content_open)
-    is_fresh = stripped.endswith(tuple(filter(None, map(str.strip, markers))))
-    is_fresh = is_fresh or shape.header.rstrip().endswith(stripped)
-    return Start(in_thought, bool(turn.strip()) and not is_fresh and not is_tag(words(turn)[-1]))
+    is_new: bool = False  # a marker or a call came between it and the last text
 
 
 class ReplyParser:
@@ -54,7 +36,8 @@ class ReplyParser:
     ) -> None:
         """`tools` is `None` to take any name, and `markers` spells each marker's character.
 
-        Where a grammar `is_guided` by this parser, a call counts only if it has set that off.
+        Where a grammar `is_guided` by this parser, a call counts only if it has set that off. It
+        is then sure to be well formed, and so is given in pieces too.
         """
         self.in_thought = start.in_thought
         self.settled = 0  # all before this is in parts, or was a marker
@@ -66,6 +49,8 @@ class ReplyParser:
         self._had: set[Kind] = set()
         self._is_continuing = start.is_midway
         self._floor = 0  # text before this was the prompt's
+        self._blank = range(0)  # white space that is held back, which need not be scanned again
+        self._last_call: Part | None = None  # it waits to take in the markers that close it
         thought = shape.thought
         self._open, self._close = words(thought.open), words(thought.close)
         self._ending = words(shape.ending)
@@ -87,7 +72,9 @@ class ReplyParser:
     def prefill(self, text: str) -> None:
         """Text that the reply begins with, but that the prompt has already."""
         self._floor += len(text)
-        self.feed(text)
+        parts = self.feed(text)
+        while parts and parts[-1].kind == "tool_call_delta":  # of a call that the reply will finish
+            self._parts.insert(0, parts.pop())
 
     def feed(self, text: str) -> list[Part]:
         if text:
@@ -195,20 +182,33 @@ class ReplyParser:
         opening = yield from calls.opening(is_at_start=self._is_at_start)
         if not (opening or self._is_guided) and self._is_at_start and not calls.openings[0].head:
             opening = calls.openings[0]  # bare JSON, with its keys in another order
+        # At the end, what is read again has been sent already.
+        is_streaming = emit and self._is_guided and not cursor.is_final
+        calls.on_piece = self._add_piece if is_streaming else None
         call = opening and (yield from calls.first(opening))
         while call:
-            end, following = cursor.at, (yield from calls.further())
-            if not following:
+            part = Part("tool_call", cursor.at, call=call)
+            self._last_call = part if emit else None
+            call = yield from calls.further()
+            if not call:
                 yield from calls.close()
                 if (yield from cursor.sees_the_end()):
                     yield from cursor.space()
-                end = cursor.at
-            parts.append(Part("tool_call", end, call=call))
-            if emit:
-                self._parts.append(parts[-1])
-                self.settled, self._has_called = end, True
-            call = following
+                part = part._replace(end=cursor.at)
+            parts.append(part)
+            if self._last_call:
+                self._add_call(part)
         return parts
+
+    def _add_piece(self, call: Call, text: str) -> None:
+        if self._last_call:
+            self._add_call(self._last_call)
+        self._parts.append(Part("tool_call_delta", self.cursor.at, text, call))
+
+    def _add_call(self, part: Part) -> None:
+        self._parts.append(part)
+        self._last_call, self._has_called = None, True
+        self.settled = part.end
 
     def _is_ending(self) -> Wait[bool]:
         """Whether all that is left is some of what ends a turn. If so it is taken."""
@@ -240,13 +240,22 @@ class ReplyParser:
     def _emit(self, end: int, *, holds_space: bool) -> None:
         if self._is_at_start and holds_space:
             return
-        text, start = self.cursor.text, max(self.settled, self._floor)
-        while holds_space and end > self.settled and text[end - 1].isspace():
-            end -= 1
+        start = max(self.settled, self._floor)
+        if holds_space:
+            end = self._before_space(end)
         if end > start:
             kind: Kind = "reasoning" if self.in_thought else "content"
             joiner = "\n" if kind in self._had and not self._is_continuing else ""
-            self._parts.append(Part(kind, end, joiner + self.cursor.spelt(start, end)))
+            text = joiner + self.cursor.spelt(start, end)
+            self._parts.append(Part(kind, end, text, is_new=not self._is_continuing))
             self._had.add(kind)
             self._is_continuing = True
         self.settled = max(self.settled, end)
+
+    def _before_space(self, end: int) -> int:
+        """Where the white space starts that comes before `end` and is not settled."""
+        is_known = self._blank.start == self.settled and self._blank.stop <= end
+        start = self._blank.stop if is_known else self.settled
+        n_shown = len(self.cursor.text[start:end].rstrip())
+        self._blank = range(start + n_shown if n_shown else self.settled, end)
+        return self._blank.start

@@ -7,14 +7,19 @@ from typing import Any
 
 from llamacffi._chat.format.model import KEY, Calls, Tagged, is_tag, words
 from llamacffi._chat.parsing import literals
+from llamacffi._chat.parsing.arguments import SILENT, ArgumentWriter
 from llamacffi._chat.parsing.cursor import Cursor, Wait
-from llamacffi._chat.parsing.literals import MalformedError
+from llamacffi._chat.parsing.literals import Literals, MalformedError
 from llamacffi._grammar.json_schema import options as schemas
-from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.json_schema import rules
+from llamacffi._grammar.json_schema.prepare import Schema
 
 CDATA = "<![CDATA[", "]]>"
 ITEM = "item"  # the key of an array's items, where tags nest
 _DEEPEST = 100
+_SCALAR_START = re.compile(r"\s*+(?:[a-zA-Z]{1,5}|[\d.eE+-]*+)\s*+\Z")
+_BRACKETS = {"[": "array", "{": "object"}
+_LOOK = 64  # characters of a value, by which it is known for a string or else not sent in pieces
 
 
 class TaggedArguments:
@@ -23,6 +28,8 @@ class TaggedArguments:
     ) -> None:
         """`follows_call` sees whether what comes next is what can follow a whole call."""
         self._cursor, self._tags, self._follows_call = cursor, tags, follows_call
+        self._root: Schema = {}  # these two are of the call that is being read
+        self._out = SILENT
         self._key_open, self._value_close = words(tags.key_open), words(tags.value_close)
         self._value_opens = dict.fromkeys(pattern for _, pattern in tags.value_opens)
         self._string_open = dict(tags.value_opens)["string"]
@@ -36,35 +43,66 @@ class TaggedArguments:
         firsts = {self._key_open[0][0], self._value_close[0][0], last[0][0]}
         self._stops = re.compile(f"[{re.escape(''.join(firsts))}]")
 
-    def read(self, root: Schema) -> Wait[dict[str, Any]]:
+    def read(self, root: Schema, out: ArgumentWriter) -> Wait[dict[str, Any]]:
         """Up to the tags that close the call, which must be there."""
-        arguments = dict((yield from self._entries(root, root, 0)))
+        self._root, self._out = root, out
+        arguments: dict[str, Any] = yield from self._entries(root, 0)
         if not (yield from self._sees_call_close()):
             raise MalformedError
         return arguments
 
-    def _entries(self, schema: object, root: Schema, depth: int) -> Wait[list[tuple[str, Any]]]:
+    def _entries(self, schema: object, depth: int) -> Wait[Any]:
+        """An object, or where tags nest, perhaps an array."""
         if depth > _DEEPEST:
             raise MalformedError
-        entries: list[tuple[str, Any]] = []
+        root, out = self._root, self._out
+        may_be_array = depth > 0 and "array" in schemas.all_types(schema, root)
+        is_array = may_be_array and (yield from self._sees_key()) == ITEM
         listed = schemas.properties(schema, root)
-        is_array = depth and "array" in schemas.all_types(schema, root)
+        unseen = set(listed)
+        entries: list[tuple[str, Any]] = []
+        out.write("[" if is_array else "{")
         while opened := (yield from self._key()):
             key, is_string = opened
-            index = len(entries) if is_array and key == ITEM else None
-            own = listed.get(key) or schemas.unlisted(schema, root, index)
-            allowed = schemas.all_types(own, root)
-            if self._tags.nests and allowed - {"string"} and (yield from self._sees_key()):
-                inner = yield from self._entries(own, root, depth + 1)
-                if (yield from self._cursor.match(self._value_close, {KEY: key})) is None:
-                    raise MalformedError
-                is_list = "array" in allowed and all(name == ITEM for name, _ in inner)
-                value = [item for _, item in inner] if is_list else dict(inner)
-            else:
-                text = yield from self._text(key, listed.keys() - {key, *dict(entries)}, depth)
-                value = self._typed(text, allowed, is_string)
-            entries.append((key, value))
-        return entries
+            if is_array and key != ITEM:
+                raise MalformedError
+            out.next_item(is_first=not entries, key=None if is_array else key)
+            own = schemas.unlisted(schema, root, len(entries) if is_array else None)
+            own = own if is_array else listed.get(key, own)
+            unseen.discard(key)
+            entries.append((key, (yield from self._value(key, own, is_string, unseen, depth))))
+        out.write("]" if is_array else "}")
+        return [value for _, value in entries] if is_array else dict(entries)
+
+    def _value(
+        self, key: str, schema: object, is_string: bool | None, unseen: set[str], depth: int
+    ) -> Wait[Any]:
+        """With its closing tag. `is_string` is what its opening tag says, if it says."""
+        cursor, start = self._cursor, self._cursor.at
+        allowed = schemas.all_types(schema, self._root)
+        if is_string is not None:
+            allowed = frozenset(["string"]) if is_string else schemas.TYPES - {"string"}
+        if self._tags.nests and allowed - {"string"} and (yield from self._sees_key()):
+            value = yield from self._entries(schema, depth + 1)
+            if (yield from cursor.match(self._value_close, {KEY: key})) is None:
+                raise MalformedError
+            return value
+        if "string" not in allowed:
+            with contextlib.suppress(MalformedError):
+                value = yield from Literals(cursor).value(self._out)
+                if (yield from self._closes_value(key, depth)):
+                    return value
+            cursor.at = start
+        text = yield from self._text(key, allowed - {"string"}, unseen, depth)
+        value = self._typed(text, schema, allowed)
+        self._out.value(value)
+        return value
+
+    def _closes_value(self, key: str, depth: int) -> Wait[bool]:
+        """Take a closing tag. It counts only before another key or the call's end."""
+        if (yield from self._cursor.match(self._value_close, {KEY: key})) is None:
+            return False
+        return bool(depth or (yield from self._sees_key()) or (yield from self._sees_call_end()))
 
     def _key(self) -> Wait[tuple[str, bool | None] | None]:
         """The next key, and whether its tag says that it is a string's."""
@@ -83,26 +121,22 @@ class TaggedArguments:
         self._cursor.at = start
         return opened and opened[0]
 
-    def _text(self, key: str, unseen: set[str], depth: int) -> Wait[str]:
-        """A closing tag counts only before another key or the call's end.
+    def _text(self, key: str, rivals: frozenset[str], unseen: set[str], depth: int) -> Wait[str]:
+        """`rivals` are the types other than a string that it may turn out to spell.
 
-        Models also forget it, before a key of the tool's that starts a line or before the end.
+        Models forget the closing tag, before a key of the tool's that starts a line or at the end.
         """
         cursor = self._cursor
         yield from cursor.literal(self._before)
-        start, fallback = cursor.at, None
         if self._tags.wraps_cdata and (yield from cursor.literal(CDATA[0])):
-            while (yield from cursor.seek(re.compile(r"\]"))):
-                end = cursor.at
-                if (yield from cursor.matches((CDATA[1], *self._value_close))):
-                    return cursor.spelt(start + len(CDATA[0]), end)
-                cursor.at += 1
-            raise MalformedError
-        while (yield from cursor.seek(self._stops)):
+            return (yield from self._section(rivals))
+        start, fallback = cursor.at, None
+        send = self._sender(rivals, len(self._after))
+        while (yield from cursor.seek(self._stops, _hold if fallback else send)):
             end = cursor.at
-            if (yield from cursor.match(self._value_close, {KEY: key})) is not None:
-                if depth or (yield from self._sees_key()) or (yield from self._sees_call_end()):
-                    return self._cut(start, end)
+            if (yield from self._closes_value(key, depth)):
+                return self._cut(start, end)
+            if cursor.at > end:
                 if not fallback and (yield from self._sees_call_close()):
                     fallback = end, cursor.at
             elif self._starts_line(start, end) and (yield from self._sees_key()) in unseen:
@@ -115,6 +149,30 @@ class TaggedArguments:
             raise MalformedError
         end, cursor.at = fallback
         return self._cut(start, end)
+
+    def _section(self, rivals: frozenset[str]) -> Wait[str]:
+        """The rest of a CDATA section."""
+        cursor, start = self._cursor, self._cursor.at
+        send = self._sender(rivals, 0)
+        while (yield from cursor.seek(re.compile(r"\]"), send)):
+            end = cursor.at
+            if (yield from cursor.matches((CDATA[1], *self._value_close))):
+                return cursor.spelt(start, end)
+            cursor.at += 1
+        raise MalformedError
+
+    def _sender(self, rivals: frozenset[str], n_held: int) -> Callable[[], None]:
+        """Sends on the text that starts here, once it is sure to be a string."""
+        cursor, start = self._cursor, self._cursor.at
+        send = self._out.follower(cursor, n_held)
+
+        def send_if_string() -> None:
+            beginning = cursor.text[start : min(cursor.at, start + _LOOK)]
+            bracketed = _BRACKETS.get(beginning.lstrip()[:1])
+            if bracketed not in rivals and not _SCALAR_START.match(beginning):
+                send()
+
+        return send_if_string if rivals else send
 
     def _starts_line(self, start: int, end: int) -> bool:
         return bool(self._after) and self._cursor.text.endswith(self._after, start, end)
@@ -142,14 +200,21 @@ class TaggedArguments:
         cursor.at = start
         return is_end
 
-    def _typed(self, text: str, allowed: frozenset[str], is_string: bool | None) -> Any:
-        if is_string or (is_string is None and allowed == {"string"}):
+    def _typed(self, text: str, schema: object, allowed: frozenset[str]) -> Any:
+        """Where a string is allowed, it is one unless it spells a value that fits the schema."""
+        if allowed == {"string"}:
             return text
         with contextlib.suppress(MalformedError):
             value = literals.parse(text)
-            kind = schemas.type_of(value)
-            if is_string is False or "string" not in allowed or kind in allowed - {"string"}:
+            if "string" not in allowed:
+                return value
+            is_rival = schemas.type_of(value) in allowed - {"string"}
+            if is_rival and rules.fits(value, schema, self._root):
                 return value
         if self._tags.nests and not text and "string" not in allowed:
             return [] if "array" in allowed else {} if "object" in allowed else None
         return text
+
+
+def _hold() -> None:
+    """Nothing is sent past a place where the value may have ended."""

@@ -5,29 +5,34 @@ from typing import Any
 
 from llamacffi._chat import replies
 from llamacffi._chat.format.model import Format
-from llamacffi._chat.parsing.reply import Part, ReplyParser, Start, start_after
-from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._chat.parsing.reply import Part, ReplyParser
+from llamacffi._chat.parsing.start import (
+    Start,
+    format_after,
+    may_have_opened_thought,
+    start_after,
+)
+from llamacffi._grammar.json_schema.prepare import Schema
 
 
 def parse(
     text: str, shape: Format, tools: Mapping[str, Schema] | None, prompt: str
 ) -> dict[str, Any]:
-    start, thought = start_after(prompt, shape), shape.thought
-    is_plain = thought.is_native and not (thought.roams or shape.content_open.strip())
-    is_undecided = start == Start() and not prompt.rstrip().endswith(thought.close.strip())
-    if (thought.is_prompted and is_undecided) or (is_plain and not prompt):
-        before, is_closed, _ = text.partition(thought.close.strip())  # so the prompt opened it
-        is_open = bool(is_closed) and thought.open.strip() not in before
-        if is_open and tools:  # unless the marker is only in a call's arguments
-            calls = [part.call for part in _parts(text, shape, Start(), tools) if part.call]
-            is_open = text.count(is_closed) > repr(calls).count(is_closed)
-        start = Start(is_open)
-    parts = _parts(text, shape, start, tools)
-    ids = replies.Ids(prompt.encode(errors="replace"))
+    shape = format_after(prompt, shape)
+    parts = _parts(text, shape, start_after(prompt, shape), tools)
+    if may_have_opened_thought(prompt, text, shape):
+        closing = shape.thought.close.strip()
+        calls = [part.call for part in parts if part.call and tools]
+        if text.count(closing) > repr(calls).count(closing):  # not only in a call's arguments
+            parts = _parts(text, shape, Start(in_thought=True), tools)
+    ids = replies.Ids(lambda: prompt.encode(errors="replace"))
     return replies.message(
         "".join(part.text for part in parts if part.kind == "content"),
         "".join(part.text for part in parts if part.kind == "reasoning"),
-        [ids.call(*part.call) for part in parts if part.call],
+        [
+            replies.ToolCall(ids.next(call.name, call.id), call.name, call.arguments)
+            for call in (part.call for part in parts if part.call)
+        ],
     )
 
 

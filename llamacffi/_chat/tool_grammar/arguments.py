@@ -1,155 +1,105 @@
 """The grammar of one tool's arguments, in each syntax."""
 
-import functools
 import json
 import re
 from collections.abc import Callable
-from typing import Any
 
 from llamacffi._chat.format.model import KEY, Calls, Tagged, words
 from llamacffi._chat.parsing.tagged import CDATA, ITEM
-from llamacffi._chat.tool_grammar import strings
-from llamacffi._chat.tool_grammar.lark import ANY_TEXT, Lark, either, literal, without
+from llamacffi._chat.tool_grammar import python, strings
+from llamacffi._chat.tool_grammar.patterns import PatternLark
 from llamacffi._grammar.json_schema import options as schemas
-from llamacffi._grammar.json_schema import prepare as json_schemas
-from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.json_schema import support
+from llamacffi._grammar.json_schema.prepare import Schema
+from llamacffi._grammar.json_schema.rules import JsonRules, Style
+from llamacffi._grammar.lark import (
+    ANY_BYTES,
+    ANY_TEXT,
+    NOTHING,
+    Property,
+    either,
+    literal,
+    other_than,
+    without,
+)
 
-_MOST_IN_ANY_ORDER = 32
-_ANY_KEY = "/[A-Za-z_][A-Za-z0-9_]*/"
-# What only `%json` can enforce, or nothing can.
-_BEYOND = {
-    *("allOf", "not", "if", "contains", "prefixItems", "uniqueItems", "patternProperties"),
-    *("propertyNames", "minProperties", "maxProperties", "dependentRequired", "dependentSchemas"),
-}
-# Bare text that a parser would read as another type.
-_LOOKS_LIKE = {
-    "number": r"-?[0-9][0-9.eE+-]*",
-    "boolean": "true|false|True|False",
-    "null": "null|None",
-    "array": r"\[(?s:.*)",
-    "object": r"\{(?s:.*)",
-}
-_SINGLE_QUOTED = r"/'([^'\\]|\\[\\'nrt])*'/"
-_PYTHON_CONSTANTS = {"boolean": '"True" | "False"', "null": '"None"'}
+_WORD = r"""[^\x00-\x20<>"'\/:=,(){}\[\]\\]+"""
+_ANY_KEY, _PYTHON_KEY = f"/{_WORD}( {_WORD})*/", "/[A-Za-z_][A-Za-z0-9_]*/"
+# These can be enforced only on a value that is written as JSON.
+_FOR_JSON = (*schemas.COMBINING, "prefixItems", "patternProperties", "maxProperties")
+_SCALAR = "/-?[0-9][0-9.eE+-]*|true|false|null|True|False|None/"
+_BRACKETS = {"array": "[", "object": "{"}
 
 
 class Arguments:
-    """What cannot be enforced is left free within its type, and noted in `faults`."""
+    """A keyword that cannot be enforced is left out, and noted in `faults`."""
 
-    def __init__(self, lark: Lark, calls: Calls, root: Schema) -> None:
-        self.faults: list[str] = []
-        self._lark, self._calls, self._root = lark, calls, root
+    def __init__(self, lark: PatternLark, calls: Calls, schema: Schema) -> None:
+        if schema.get("properties") == {}:
+            schema = {"additionalProperties": False} | schema
+        self._root, self.faults = support.relaxed(schema)
+        self._lark, self._calls = lark, calls
+        style = Style(*calls.separators, may_indent=calls.is_loose)
+        rules = python.PythonRules if calls.syntax == "python" else JsonRules
+        self._json = rules(lark, self._root, style, keeps_order=False)
         self._nested: dict[str, str] = {}
 
     def rule(self) -> str:
-        calls, root = self._calls, self._root
-        if calls.syntax == "json":
-            return self._json_object()
-        objects = [o for o in schemas.options(root, root) if "object" in schemas.types(o)]
-        ways = [
-            self._object({"type": "object"} | option, is_top=True) for option in objects or [{}]
-        ]
-        return self._lark.rule(either(ways))
+        whole = self._root | {"type": "object"}
+        if self._calls.syntax == "json":
+            ways = [self._json.value(whole)]
+        else:
+            ways = [self._object(o, is_top=True) for o in schemas.options(whole, self._root)]
+        if not any(ways):
+            raise ValueError("no object fits it")
+        return self._lark.rule(either([way for way in ways if way]))
 
-    # JSON
-
-    def _json_object(self) -> str:
-        schema: Schema = {"type": "object"} | self._root
-        if schema.get("properties") == {}:
-            schema.setdefault("additionalProperties", False)
-        if _fault(self._json_source(schema)) and isinstance(schema.get("properties"), dict):
-            listed = {key: self._enforceable(own) for key, own in schema["properties"].items()}
-            schema = schema | {"properties": listed}
-            if fault := _fault(self._json_source(schema)):
-                self.faults.append(fault)
-                required = [key for key in listed if key in schema.get("required", ())]
-                schema = {"type": "object", "properties": listed, "required": required}
-        return self._json(schema)
-
-    def _json(self, schema: object) -> str:
-        return self._lark.rule(f"%json {self._json_source(self._enforceable(schema))}")
-
-    def _enforceable(self, schema: object) -> object:
-        if not (fault := _fault(self._json_source(schema))):
-            return schema
-        self.faults.append(fault)
-        options = schemas.options(schema, self._root)
-        kinds = {
-            "integer" if o.get("type") == "integer" else t
-            for o in options
-            for t in schemas.types(o)
-        }
-        return {"type": sorted(kinds or schemas.TYPES)}
-
-    def _json_source(self, schema: object) -> str:
-        own = dict(schema) if isinstance(schema, dict) else {}
-        if '"$ref"' in json.dumps(own):  # its references are into the whole
-            own.pop("$id", None)
-            own = _rerooted(own) | {"$defs": {"root": _rerooted(self._root)}}
-            own.pop("definitions", None)
-            inner = own["$defs"]["root"]
-            inner.pop("$id", None)
-        item, key = self._calls.separators
-        spacing = {"whitespace_flexible": False, "item_separator": item, "key_separator": key}
-        spacing["json_allow_general_unicode_escapes"] = True  # models write \u00e9
-        return json_schemas.as_json(own | {"x-guidance": spacing})
-
-    # The other syntaxes share their objects, and differ in their values.
+    # The syntaxes other than JSON share their objects, and differ in their values.
 
     def _object(self, option: Schema, *, is_top: bool = False) -> str:
         lark, calls = self._lark, self._calls
-        self._note_beyond(option)
+        self._note_faults(option)
         opener, separator, closer = {
             "python": ("(", calls.separators[0], ")"),
             "quoted": ("{", calls.separators[0], "}"),
         }.get(calls.syntax, ("", "", ""))
-        listed = option.get("properties")
-        required = [key for key in option.get("required") or () if isinstance(key, str)]
-        others = option.get("additionalProperties", listed is None)
-        own = dict.fromkeys(required, others or {}) | (listed if isinstance(listed, dict) else {})
-        own = {key: schema for key, schema in own.items() if schemas.options(schema, self._root)}
-        between = lark.text(separator)
-        if own:
-            entries = {key: self._entry(key, schema) for key, schema in own.items()}
-            needed = [entries.pop(key) for key in dict.fromkeys(required) if key in entries]
-            combine = lark.any_order if len(own) <= _MOST_IN_ANY_ORDER else lark.in_order
-            body = combine(needed, list(entries.values()), between)
-        elif others is not False and not (calls.tags and KEY in calls.tags.value_close):
-            entry = self._entry(None, others)
-            body = lark.rule(f"{entry} ({between} {entry})*")
-        else:
-            body = ""
-        nothing = lark.text(calls.tags.nothing if calls.tags and is_top else "")
-        ways = [body] * bool(body) + [nothing] * (not (own and required))
+        required, others = option.get("required", []), option.get("additionalProperties", True)
+        if patterns := option.get("patternProperties"):
+            others = {"anyOf": [*patterns.values(), others]}
+        named = dict.fromkeys(required, others) | option.get("properties", {})
+        listed = [
+            Property(self._entry(key, schema), key in required)
+            for key, schema in named.items()
+            if schemas.options(schema, self._root)
+        ]
+        other = None
+        # No grammar can make a closing tag repeat a key that the model chose.
+        if schemas.options(others, self._root) and not (
+            calls.tags and KEY in calls.tags.value_close
+        ):
+            any_key = _PYTHON_KEY if calls.syntax == "python" else _ANY_KEY
+            other = self._entry(KEY, others, other_than(any_key, list(named)))
+        ways = []
+        if listed or other:
+            ways.append(lark.properties(listed, other, lark.text(separator), keeps_order=False))
+        if not (ways and (required or option.get("minProperties"))):
+            ways.append(lark.text(calls.tags.nothing if calls.tags and is_top else ""))
         return f"{lark.text(opener)} {either(ways)} {lark.text(closer)}"
 
-    def _entry(self, key: str | None, schema: object) -> str:
+    def _entry(self, key: str, schema: object, any_key: str = "") -> str:
+        """`any_key` is the terminal for a `key` that is the slot."""
         lark, calls = self._lark, self._calls
 
         def keyed(pattern: str) -> str:
-            if key is not None:
-                return lark.text(pattern.replace(KEY, key))
-            return f" {_ANY_KEY} ".join(map(lark.text, pattern.split(KEY)))
+            return lark.text(pattern.replace(KEY, key), key=any_key)
 
         if calls.tags:
-            return lark.rule(self._tagged(calls.tags, keyed, key or "", schema))
+            return lark.rule(self._tagged(calls.tags, keyed, key, schema))
         if calls.syntax == "python":
-            return lark.rule(f"{keyed(KEY + '=')} {self._python(schema)}")
-        is_bare = key is None or re.fullmatch(r"[\w$-]+", key)
+            return lark.rule(f"{keyed(KEY + '=')} {self._json.value(schema) or NOTHING}")
+        is_bare = any_key or re.fullmatch(r"[\w$-]+", key)
         name = KEY if is_bare else calls.quote + KEY + calls.quote
         return lark.rule(f"{keyed(name + ':')} {self._nested_value(schema, self._quoted)}")
-
-    def _python(self, schema: object) -> str:
-        ways = [self._json(schema)]
-        for option in schemas.options(schema, self._root):
-            if (listed := schemas.constants(option)) is not None:
-                ways += [literal(repr(v)) for v in listed if isinstance(v, str | bool | None)]
-            elif not option.keys() & _BEYOND:
-                kinds = schemas.types(option)
-                ways += [rule for kind, rule in _PYTHON_CONSTANTS.items() if kind in kinds]
-                if "string" in kinds and strings.terminal(option) == ANY_TEXT:
-                    ways.append(_SINGLE_QUOTED)
-        return either(ways)
 
     def _nested_value(self, schema: object, write: Callable[[Schema, str], list[str]]) -> str:
         """`write` gives the ways to write an option as one of its types."""
@@ -157,7 +107,7 @@ class Arguments:
             name = self._nested[key] = self._lark.reserve()
             options = schemas.options(schema, self._root) or [{}]
             ways = [w for o in options for kind in sorted(schemas.types(o)) for w in write(o, kind)]
-            self._lark.define(name, either(ways or ['""']))
+            self._lark.define(name, either(ways or [NOTHING]))
         return self._nested[key]
 
     def _quoted(self, option: Schema, kind: str) -> list[str]:
@@ -167,104 +117,96 @@ class Arguments:
         if kind == "object" and schemas.constants(option) is None:
             return [self._object(option)]
         if kind == "array" and schemas.constants(option) is None:
-            item = self._nested_value(option.get("items", {}), self._quoted)
+            item = self._nested_value(_item_schema(option), self._quoted)
             return [f'"[" {self._items(option, item, lark.text(self._calls.separators[0]))} "]"']
-        return [self._json_of_type(option, kind)]
+        return self._json_of_type(option, kind)
 
     def _tagged(self, tags: Tagged, keyed: Callable[[str], str], key: str, schema: object) -> str:
         lark, close = self._lark, tags.value_close.replace(KEY, key)
-        allowed, ways = schemas.all_types(schema, self._root), []
-        is_told = len(set(dict(tags.value_opens).values())) > 1
+        names_types = len(set(dict(tags.value_opens).values())) > 1
+        rivals = frozenset() if names_types else schemas.all_types(schema, self._root) - {"string"}
+        options, ways = schemas.options(schema, self._root), []
         for kind, opening in tags.value_opens:
-            options = [o for o in schemas.options(schema, self._root) if kind in schemas.types(o)]
-            for option in options:
+            for option in (option for option in options if kind in schemas.types(option)):
                 if kind == "string":
-                    unlike = [] if is_told else sorted(allowed - {"string"})
-                    values = self._bare_string(option, close, tags, unlike)
-                elif tags.nests and kind in ("array", "object"):
+                    values = self._bare_string(option, close, tags, rivals)
+                elif tags.nests and kind in _BRACKETS:
                     inner = self._nested_value(option | {"type": kind}, self._nested_tags)
                     values = [f"{inner} {lark.text(close)}"]
-                else:
-                    values = [f"{self._json_of_type(option, kind)} {lark.text(close)}"]
+                else:  # templates write constants as Python does, and so do their models
+                    values = self._json_of_type(option, kind)
+                    values += map(literal, python.constants(option, kind))
+                    values = [f"{value} {lark.text(close)}" for value in values]
                 ways += [f"{keyed(tags.key_open + KEY + opening)} {value}" for value in values]
         return either(ways)
 
     def _nested_tags(self, option: Schema, kind: str) -> list[str]:
         if kind == "object":
             return [self._object(option)]
-        return [self._items(option, self._entry(ITEM, option.get("items", {})), '""')]
+        return [self._items(option, self._entry(ITEM, _item_schema(option)), NOTHING)]
 
     def _items(self, option: Schema, item: str, separator: str) -> str:
-        self._note_beyond(option)
-        least, most = option.get("minItems", 0), option.get("maxItems")
-        if most == 0:
-            return '""'
-        count = f"{{{max(least - 1, 0)},{'' if most is None else most - 1}}}"
-        rest = "" if most == 1 else self._lark.rule(f"{separator} {item}") + count
-        return f"({item} {rest}){'' if least else '?'}"
+        self._note_faults(option)
+        return self._lark.items(item, separator, option.get("minItems", 0), option.get("maxItems"))
 
-    def _json_of_type(self, option: Schema, kind: str) -> str:
-        if (listed := schemas.constants(option)) is not None:
-            return self._json({"enum": [v for v in listed if schemas.type_of(v) == kind]})
-        return self._json({"type": kind} | option)
+    def _json_of_type(self, option: Schema, kind: str) -> list[str]:
+        own = option if option.get("type") == "integer" else option | {"type": kind}
+        rule = self._json.value(own)
+        return [rule] if rule else []
 
     def _bare_string(
         self,
         option: Schema,
         close: str,
         tags: Tagged | None = None,
-        unlike: list[str] | None = None,
+        rivals: frozenset[str] = frozenset(),
     ) -> list[str]:
-        """The ways to write a string as it is, and then `close`."""
+        """The ways to write a string as it is, and then `close`.
+
+        `rivals` are the other types that may stand in the same place.
+        """
         lark = self._lark
         if (listed := schemas.constants(option)) is not None:
             return [lark.text(value + close) for value in listed if isinstance(value, str)]
-        self._note_beyond(option)
-        body = strings.terminal(option)
-        if fault := _fault(f"start: T\nT: {body}") if body else f"the format {option['format']!r}":
-            self.faults.append(fault)
-            body = ANY_TEXT
+        self._note_faults(option)
+        fitting = strings.terminal(option)
+        if fitting != ANY_TEXT and (fault := support.fault_of(f"start: T\nT: {fitting}")):
+            self.faults.append(f"pattern: {fault}")
+            fitting = strings.terminal(option | {"pattern": None})
         names = lark.dialect.names
-        stops = [close.strip()] + [tags.key_open.strip()] * bool(tags) if tags else [close]
+        stops = [close.strip(), tags.key_open.strip()] if tags else [close]
         spelt = ["".join(names.get(c, c) for c in stop) for stop in stops]
         firsts = [names[words(stop)[0]] for stop in stops if words(stop)[0] in names]
-        body = f"{body}{without(*dict.fromkeys(firsts or spelt))}"
-        if tags and tags.wraps_cdata:
-            body += f" & ~({literal(CDATA[0])} {ANY_TEXT})"
-        for kind in unlike or ():
-            body += rf" & ~/\s*({_LOOKS_LIKE[kind]})\s*/"
-        # The lexer is greedy, so the closing text has to be part of the same lexeme.
+        body = f"{fitting}{without(*dict.fromkeys(firsts or spelt))}"
         first, *rest = lark.dialect.pieces(close)
+
+        # The lexer reads a rival's value as a string for as long as it can, and never goes back.
+        # That does no harm where any string fits, since the parser then decides the type.
+        banned_starts = [literal(CDATA[0])] if tags and tags.wraps_cdata else []
+        if rivals and fitting != ANY_TEXT:
+            banned_starts += [literal(_BRACKETS[kind]) for kind in sorted(rivals & {*_BRACKETS})]
+            if isinstance(first, str):
+                banned_starts.append(f"{_SCALAR} {literal(first[0])}")
+        body += "".join(f" & ~({start} {ANY_BYTES})" for start in banned_starts)
+
         if isinstance(first, int):
             return [f"{lark.terminal(body)} {lark.text(close)}"]
-        lexeme = lark.terminal(f"({body}) {literal(first)}")
+        lexeme = lark.terminal(f"({body}) {literal(first)}")  # or the string would take it in
         ways = [f"{lexeme} {lark.text(close[len(first) :]) if rest else ''}"]
         if tags and tags.wraps_cdata:
-            inner = f"({strings.terminal({} if fault else option)}{without(CDATA[1])})"
+            inner = f"({fitting}{without(CDATA[1])})"
             section = lark.terminal(f"{literal(CDATA[0])} {inner} {literal(CDATA[1])}")
             ways.append(f"{section} {lark.text(close)}")
         return ways
 
-    def _note_beyond(self, option: Schema) -> None:
-        self.faults += [f"the keyword {name}" for name in sorted(_BEYOND) if option.get(name)]
+    def _note_faults(self, option: Schema) -> None:
+        keywords = [keyword for keyword in _FOR_JSON if keyword in option]
+        if option.get("minProperties", 0) > max(len(option.get("required", ())), 1):
+            keywords.append("minProperties")
+        self.faults += [f"{keyword}: this model does not write JSON there" for keyword in keywords]
 
 
-@functools.lru_cache(maxsize=1024)
-def _fault(source: str) -> str:
-    """Why llguidance cannot enforce a schema or a grammar, if it cannot."""
-    from llguidance import LLMatcher
-
-    grammar = source if source.startswith("start") else f"start: %json {source}"
-    _, faults = LLMatcher.validate_grammar_with_warnings(grammar)
-    return faults[0].strip().partition("\n")[0] if faults else ""
-
-
-def _rerooted(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return list(map(_rerooted, schema))
-    if not isinstance(schema, dict):
-        return schema
-    own = {key: _rerooted(value) for key, value in schema.items()}
-    if isinstance(reference := own.get("$ref"), str) and reference.startswith("#"):
-        own["$ref"] = f"#/$defs/root{reference[1:]}"
-    return own
+def _item_schema(option: Schema) -> object:
+    """What fits any item of an array, wherever it stands."""
+    items = option.get("items", {})
+    return {"anyOf": [*option["prefixItems"], items]} if "prefixItems" in option else items

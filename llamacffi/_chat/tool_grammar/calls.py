@@ -1,74 +1,107 @@
 """The grammar of all the calls in a reply, from their first marker to the end."""
 
+import contextlib
+import functools
 import itertools
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Collection
 
 from llamacffi._chat.dialect import Dialect
 from llamacffi._chat.format.model import NAME, atoms
 from llamacffi._chat.tool_grammar.arguments import Arguments
-from llamacffi._chat.tool_grammar.lark import Lark, either
+from llamacffi._chat.tool_grammar.patterns import PatternLark
 from llamacffi._chat.tools import Choice
-from llamacffi._grammar.json_schema.options import Schema
-from llamacffi._grammar.matcher import Grammar, compile_constraint
+from llamacffi._grammar import bounds
+from llamacffi._grammar.json_schema.prepare import Schema
+from llamacffi._grammar.lark import either
+from llamacffi._grammar.matcher import Grammar, compile_lark
 from llamacffi._loader import log
 from llamacffi._native.tokenizer import Tokenizer
 
+Faults = dict[str, str]  # by tool
 
-def compiled(vocab: Tokenizer, dialect: Dialect, choice: Choice) -> Grammar:
-    def build(schemas: Mapping[str, Schema], warn: Callable[[str, str], None]) -> Grammar:
-        grammar = compile_constraint(vocab, None, None, source(dialect, choice, schemas, warn))
-        assert grammar
-        return grammar
+_FAILURES = (ValueError, TypeError, RecursionError)  # of a schema that is malformed, or too large
 
+
+def compiled(
+    vocab: Tokenizer, dialect: Dialect, choice: Choice, strict: Collection[str]
+) -> Grammar:
+    """Raises if the arguments of a tool that is `strict` could fail to fit its schema."""
+    source, faults = _source(dialect, json.dumps(choice.schemas), choice.is_parallel)
+    for name, fault in faults.items():
+        if name in strict:
+            raise ValueError(f"the tool {name} is strict, but this cannot be enforced: {fault}")
+        log.logger.warning("the arguments of the tool %s may not fit its schema: %s", name, fault)
     try:
-        return build(choice.schemas, _warn)
-    except (ValueError, TypeError) as error:  # a schema that is malformed, or too large
-        usable = dict(choice.schemas)
-        for name, schema in choice.schemas.items():
-            try:
-                build({name: schema}, lambda *_: None)
-            except (ValueError, TypeError):
-                _warn(name, str(error).partition("\n")[0])
-                usable[name] = {"type": "object"}
-        return build(usable, lambda *_: None)
+        return compile_lark(vocab, source)
+    except ValueError as error:
+        raise ValueError(f"no grammar can be made of the tools: {error}") from None
 
 
-def _warn(name: str, fault: str) -> None:
-    log.logger.warning("the arguments of the tool %s may not fit its schema: %s", name, fault)
+def of_pattern(vocab: Tokenizer, dialect: Dialect, pattern: str) -> Grammar:
+    lark = PatternLark(dialect)
+    return compile_lark(vocab, lark.source(lark.text(pattern)))
 
 
-def source(
-    dialect: Dialect,
-    choice: Choice,
-    schemas: Mapping[str, Schema],
-    warn: Callable[[str, str], None],
-) -> str:
-    lark, calls, rules = Lark(dialect), dialect.format.calls, {}
+@functools.lru_cache(maxsize=16)
+def _source(dialect: Dialect, schemas: str, is_parallel: bool) -> tuple[str, Faults]:
+    """An agent sends the same tools with each request."""
+    return bounds.on_large_stack(lambda: _usable(dialect, json.loads(schemas), is_parallel))
+
+
+def _usable(dialect: Dialect, schemas: dict[str, Schema], is_parallel: bool) -> tuple[str, Faults]:
+    """A tool of which no grammar can be made takes any object."""
+
+    def checked(own: dict[str, Schema]) -> tuple[str, Faults]:
+        source, faults = _written(dialect, own, is_parallel)
+        bounds.check_lark(source)
+        return source, faults
+
+    with contextlib.suppress(*_FAILURES):
+        return checked(schemas)
+    unusable = {}
     for name, schema in schemas.items():
-        rules[name] = (arguments := Arguments(lark, calls, schema)).rule()
+        try:
+            checked({name: schema})
+        except _FAILURES as error:
+            unusable[name] = str(error)
+    source, faults = checked(schemas | {name: {} for name in unusable})
+    return source, faults | unusable
+
+
+def _written(dialect: Dialect, schemas: dict[str, Schema], is_parallel: bool) -> tuple[str, Faults]:
+    lark, calls = PatternLark(dialect), dialect.format.calls
+    text = functools.partial(lark.text, is_loose=calls.is_loose)
+    rules, faults = {}, {}
+    for name, schema in schemas.items():
+        arguments = Arguments(lark, calls, schema)
+        rules[name] = arguments.rule()
         if arguments.faults:
-            warn(name, "; ".join(dict.fromkeys(arguments.faults)))
+            faults[name] = "; ".join(dict.fromkeys(arguments.faults))
 
     def call(patterns: list[str]) -> str:
         ways = [
-            f"{either([lark.text(pattern.replace(NAME, name)) for pattern in patterns])} {rule}"
+            f"{either([text(pattern.replace(NAME, name)) for pattern in patterns])} {rule}"
             for name, rule in rules.items()
         ]
         return lark.rule(either(ways))
 
     # A form of call that begins by ending the turn can only be written from there on.
     firsts = [_after_ends(first, dialect).lstrip() for first in (calls.first, *calls.other_firsts)]
-    padding = calls.first.removesuffix(calls.first.lstrip())
-    start = f"{lark.text(padding)}? " * bool(padding) + call(firsts)
+    start = call(firsts)
+    if padding := calls.first.removesuffix(calls.first.lstrip()):
+        start = f"{lark.text(padding)}? {start}"
     last = dialect.before_the_end(calls.last)
     endings = list(itertools.accumulate(atoms(calls.ending), initial=calls.last))
+    endings += calls.other_lasts
     again = calls.again or ""
-    if choice.is_parallel and again and dialect.before_the_end(again) == again:
-        start += f" {call([again])}*"
+    if is_parallel and again and dialect.before_the_end(again) == again:
+        start += f" {call([again, *calls.other_agains])}*"
         if again.startswith(last):  # a model that starts a new line may still mean to stop
             rest = again.removeprefix(last)
             endings.append(last + rest.removesuffix(rest.lstrip()))
-    return lark.source(f"{start} {either([lark.text(dialect.before_the_end(e)) for e in endings])}")
+    ending = either([text(dialect.before_the_end(pattern)) for pattern in endings])
+    return lark.source(f"{start} {ending}"), faults
 
 
 def _after_ends(pattern: str, dialect: Dialect) -> str:

@@ -2,45 +2,41 @@
 
 import re
 
-from llamacffi._chat.tool_grammar.lark import ANY_TEXT
-from llamacffi._grammar.json_schema.options import Schema
+from llamacffi._grammar.json_schema.prepare import Schema
+from llamacffi._grammar.lark import ANY_TEXT
+from llamacffi._grammar.string_formats import FORMATS
 
-_DATE = (
-    r"[1-9][0-9]{3}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
-    r"|20([02468][048]|[13579][26])-02-29"
-)
-_TIME = (
-    r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])"
-)
-_FORMATS = {
-    "date": _DATE,
-    "time": _TIME,
-    "date-time": f"({_DATE})T{_TIME}",
-    "uuid": r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
-    "email": r"[a-zA-Z0-9_+-]+(\.[a-zA-Z0-9_+-]+)*@[a-zA-Z0-9]+([.-][a-zA-Z0-9]+)+",
-    "uri": r"[a-zA-Z][a-zA-Z0-9+.-]*:([a-zA-Z0-9._~:/?@!$&'()*+,;=-]|%[0-9a-fA-F]{2})*"
-    r"(#[a-zA-Z0-9._~/-]*)?",
-}
+_PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|.", re.S)  # an escape, a class or a character
 
 
-def terminal(schema: Schema) -> str | None:
-    """`None` if its format is unknown."""
+def terminal(schema: Schema) -> str:
+    from llguidance import regex_to_lark
+
     regexes = []
-    if (name := schema.get("format")) is not None:
-        if name not in _FORMATS:
-            return None
-        regexes.append(_FORMATS[name])
-    if "minLength" in schema or "maxLength" in schema:
+    if schema.get("format") in FORMATS:
+        regexes.append(FORMATS[schema["format"]])
+    if schema.get("minLength") or "maxLength" in schema:
         regexes.append(f"(?s:.){{{schema.get('minLength', 0)},{schema.get('maxLength', '')}}}")
     if isinstance(pattern := schema.get("pattern"), str):
-        start = "" if pattern.startswith("^") else "(?s:.*)"
-        end = "" if re.search(r"(?<!\\)\$\Z", pattern) else "(?s:.*)"
-        if "|" in pattern and not (start and end):  # an anchor may belong to one side alone
-            start = end = ""
-        regexes.append(f"{start}({pattern}){end}")
-    return " & ".join(f"/{_escaped(regex)}/" for regex in regexes) or ANY_TEXT
+        regexes.append("|".join(map(_searched, _alternatives(pattern))))
+    return " & ".join(f"/{regex_to_lark(regex, 'dw')}/" for regex in regexes) or ANY_TEXT
 
 
-def _escaped(regex: str) -> str:
-    slashes = re.sub(r"\\.|/", lambda found: r"\/" if found[0] == "/" else found[0], regex)
-    return slashes.replace("\n", r"\n")
+def _alternatives(pattern: str) -> list[list[str]]:
+    """The pieces of each side of the bars that are in no group."""
+    found: list[list[str]] = [[]]
+    depth = 0
+    for piece in _PIECE.findall(pattern):
+        depth += {"(": 1, ")": -1}.get(piece, 0)
+        if piece == "|" and not depth:
+            found.append([])
+        else:
+            found[-1].append(piece)
+    return found
+
+
+def _searched(pieces: list[str]) -> str:
+    """A pattern may match anywhere in the string, unless it has anchors."""
+    start = "" if "^" in pieces else "(?s:.*)"
+    end = "" if "$" in pieces else "(?s:.*)"
+    return f"{start}({''.join(piece for piece in pieces if piece not in ('^', '$'))}){end}"

@@ -9,15 +9,14 @@ import numpy as np
 
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
-from llamacffi._engine.request import Prompt, Request
+from llamacffi._engine.request import Guide, OutputParser, Prompt, Request
 from llamacffi._engine.stats import Counters
-from llamacffi._engine.text import TextFilter
+from llamacffi._engine.text import StopFinder
 from llamacffi._engine.token_log import FinishReason, TokenEvent, TokenLog
-from llamacffi._grammar.matcher import Guide
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.chain import Chain
-from llamacffi._sampling.logits import LogSoftmax
+from llamacffi._sampling.logits import LogSoftmax, TokenLogprob
 
 
 class GenerateJob(Job):
@@ -42,7 +41,6 @@ class GenerateJob(Job):
         asked = sys.maxsize if request.max_tokens is None else request.max_tokens
         self._n_left = min(asked, room)
         self._limit: FinishReason = "max_tokens" if asked <= room else "context"
-        self._stops = TextFilter(request.stop_texts) if request.stop_texts else None
         if request.prompt_logprobs is not None:
             self.first_output, self.max_outputs = 0, MAX_SCORED_ROWS
         elif not self._n_left:
@@ -54,8 +52,14 @@ class GenerateJob(Job):
         return Chain(self._request.sampler, self._vocab, self._request.seed, history, self._window)
 
     @cached_property
+    def _parser(self) -> OutputParser | None:
+        if self._request.parser:
+            return self._request.parser()
+        return StopFinder(self._request.stop_texts) if self._request.stop_texts else None
+
+    @cached_property
     def _guide(self) -> Guide | None:
-        return self._request.guide() if self._request.guide else None
+        return self._request.guide(self._parser) if self._request.guide else None
 
     @cached_property
     def _log_softmax(self) -> LogSoftmax | None:
@@ -101,9 +105,8 @@ class GenerateJob(Job):
 
     def _advance(self, row: Floats, counters: Counters) -> int:
         guide = self._guide
-        is_preamble = bool(guide and guide.is_preamble)
         token = self._guided(guide, row) if guide else self._choose(row, None)
-        self._emit(token, row, is_preamble, counters)
+        self._emit(token, row, counters)
         return token
 
     def _guided(self, guide: Guide, row: Floats) -> int:
@@ -120,29 +123,41 @@ class GenerateJob(Job):
         history = [max(token, -1) for token in self.tokens] if self.images else self.tokens
         return self._chain.choose(row, history, mask)
 
-    def _emit(self, token: int, row: Floats, is_preamble: bool, counters: Counters) -> None:
-        log, logprob = self._log, self._log_softmax(row, token) if self._log_softmax else None
+    def _emit(self, token: int, row: Floats, counters: Counters) -> None:
+        logprob = self._log_softmax(row, token) if self._log_softmax else None
         if token in self._request.stop_tokens:
-            return log.finish("stop", logprob)
+            return self._finish("stop", logprob, self._request.stop_tokens[token])
         if (output := self._vocab.output(token)) is None:
-            return log.finish("end", logprob)
-        data, is_marker = output
+            return self._finish("end", logprob)
+        data = output.data
         if self._prefix:
             data, self._prefix = data.removeprefix(self._prefix), b""
         self._chain.accept(token)
         self.tokens.append(token)
         self._n_left -= 1
         counters.generated += 1
-        log.append_quietly(TokenEvent(token, data, is_marker, logprob, is_preamble))
-        if self._stops and not is_preamble:
-            self._stops.feed(data)
-            if self._stops.stopped:
-                return log.finish("stop")
+        parser = self._parser
+        parsed = parser.feed(token, data) if parser else None
+        self._log.append_quietly(TokenEvent(token, data, logprob, parsed))
+        if parser and parser.stop:
+            return self._finish("stop")
         if self._guide:
             if self._guide.is_complete:
-                return log.finish("end")
+                return self._finish("end")
             self._look_ahead()
-        return None if self._n_left else log.finish(self._limit)
+        return None if self._n_left else self._finish(self._limit)
+
+    def _finish(
+        self,
+        reason: FinishReason,
+        logprob: TokenLogprob | None = None,
+        stop: str | int | None = None,
+    ) -> None:
+        parser = self._parser
+        parsed = parser.finish(is_cut=reason != "end") if parser else None
+        if parser and parser.stop:  # which may lie in what it had held back
+            reason, stop = "stop", parser.stop
+        self._log.finish(reason, logprob, stop, parsed)
 
     def _look_ahead(self) -> None:
         if self._guide and not self.forced:

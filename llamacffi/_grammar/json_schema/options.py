@@ -1,13 +1,15 @@
-"""Looks into a tool's JSON schema, whatever state it is in."""
+"""Looks into a JSON schema, whatever state it is in."""
 
-from typing import Any, TypeAlias
+import json
+from typing import Any
 
-from llamacffi._grammar.json_schema.prepare import target
-
-Schema: TypeAlias = dict[str, Any]
+from llamacffi._grammar.json_schema.prepare import Schema, target
 
 TYPES = frozenset(["string", "number", "boolean", "null", "array", "object"])
-_DEEPEST = 32  # references and unions within one another
+COMBINING = ("$ref", "allOf", "anyOf", "oneOf")
+_REMARKS = ("title", "description", "default", "examples", "deprecated", "$comment", "$schema")
+_DEFINITIONS = ("$defs", "definitions", "$id")
+_MOST_OPTIONS = 4096
 
 
 def type_of(value: object) -> str:
@@ -15,21 +17,61 @@ def type_of(value: object) -> str:
     return kinds.get(type(value), "number")
 
 
-def options(schema: object, root: Schema, depth: int = 0) -> list[Schema]:
-    """Its alternatives, none of which is a reference, a union or of several types."""
-    if not isinstance(schema, dict) or depth > _DEEPEST:
-        return [] if schema is False else [{}]
-    for keyword in ("$ref", "anyOf", "oneOf", "allOf", "type"):
-        inner = schema.get(keyword)
-        if keyword == "$ref" and isinstance(inner, str):
-            inner = [target(inner, root)]
-        elif keyword == "type" and isinstance(inner, list):
-            inner = [{"type": kind} for kind in inner]
-        if isinstance(inner, list) and (keyword != "allOf" or len(inner) == 1):
-            rest = {key: value for key, value in schema.items() if key != keyword}
-            merged = (part | rest if isinstance(part, dict) else part for part in inner)
-            return [option for part in merged for option in options(part, root, depth + 1)]
-    return [schema]
+def bare(schema: object) -> Schema | None:
+    """Without the keywords that ask nothing of a value. `None` stands for `false`."""
+    if not isinstance(schema, dict):
+        return None if schema is False else {}
+    return {key: value for key, value in schema.items() if key not in _REMARKS + _DEFINITIONS}
+
+
+def alternatives(schema: Schema, root: Schema) -> list[Schema] | None:
+    """The schemas that one reference, union or list of types in a bare `schema` stands for.
+
+    It is `None` if there is none, or if they cannot be merged with the keywords beside it.
+    """
+    parts: list[Any]
+    match schema:
+        case {"$ref": str(reference)}:
+            keyword, parts = "$ref", [target(reference, root)]
+        case {"allOf": [first, *others]}:
+            rest = bare(schema) or {}
+            del rest["allOf"]
+            parts = [_dereferenced(part, root) for part in (first, *others)]
+            return _merged([*parts, rest])
+        case {"anyOf": list(parts)}:
+            keyword = "anyOf"
+        case {"oneOf": list(parts)}:
+            keyword = "oneOf"
+        case {"type": list(kinds)}:
+            keyword, parts = "type", [{"type": kind} for kind in kinds]
+        case _:
+            return None
+    rest = {key: value for key, value in schema.items() if key != keyword}
+    found = []
+    for part in parts:
+        if (merged := _merged([part, rest])) is None:
+            return None
+        found += merged
+    return found
+
+
+def options(schema: object, root: Schema) -> list[Schema]:
+    """Its alternatives, and theirs, as far as they can be taken apart."""
+    if (whole := bare(schema)) is None:
+        return []
+    found = []
+    pending = [whole]
+    seen: set[str] = set()
+    while pending:
+        option = pending.pop()
+        if (inner := alternatives(option, root)) is None:
+            found.append(option)
+        elif len(seen) > _MOST_OPTIONS:
+            return [whole]
+        elif (key := json.dumps(option)) not in seen:
+            seen.add(key)
+            pending += reversed(inner)
+    return found
 
 
 def types(option: Schema) -> frozenset[str]:
@@ -69,3 +111,47 @@ def unlisted(schema: object, root: Schema, index: int | None) -> object:
         elif inner := option.get("additionalProperties" if index is None else "items"):
             found.append(inner)
     return {"anyOf": found} if found else {}
+
+
+def _dereferenced(part: object, root: Schema) -> object:
+    match bare(part):
+        case {"$ref": str(reference), **rest} if not rest:
+            return target(reference, root)
+    return part
+
+
+def _merged(parts: list[Any]) -> list[Schema] | None:
+    """The one schema that asks what all of `parts` do, or none if nothing can fit them all."""
+    result: Schema = {}
+    for part in map(bare, parts):
+        if part is None:
+            return []
+        if _limits_others(result, part) or _limits_others(part, result):
+            return None
+        for key, value in part.items():
+            match key, result.setdefault(key, value), value:
+                case _, one, other if one == other:
+                    pass
+                case "required", list(one), list(other):
+                    result[key] = one + [name for name in other if name not in one]
+                case "properties", dict(one), dict(other):
+                    shared = {
+                        name: {"allOf": [one[name], other[name]]} for name in one.keys() & other
+                    }
+                    result[key] = one | other | shared
+                case "type", str(one), str(other) if not {one, other} <= {"integer", "number"}:
+                    return []
+                case _:
+                    return None
+    return [result]
+
+
+def _limits_others(one: Schema, other: Schema) -> bool:
+    """Whether `one` has a rule for what it does not list, and `other` lists more."""
+    if "additionalProperties" in one:
+        own, others = one.get("properties", {}), other.get("properties", {})
+        if not (isinstance(own, dict) and isinstance(others, dict)):
+            return True
+        if others.keys() - own.keys() or "patternProperties" in other:
+            return True
+    return "items" in one and "prefixItems" in other

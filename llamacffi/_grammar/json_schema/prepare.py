@@ -4,10 +4,13 @@ import json
 import re
 import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from llamacffi._base import limits
 from llamacffi._grammar import bounds
+from llamacffi._grammar.string_formats import ANY_STRING, FORMATS
+
+Schema: TypeAlias = dict[str, Any]
 
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
 _ONE_OR_MANY = ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties")
@@ -18,28 +21,39 @@ _OF_A_WRAPPER = {"schema", "name", "description", "strict", "type"}
 _REMARKS = ("type", "title", "description")
 
 
-def as_json(source: Any) -> str:
-    """The schema of a dict, of OpenAI's wrapper around one, or of a type."""
-    if not isinstance(source, Mapping):
-        if isinstance(source, str | bytes | int | float | list):
-            raise TypeError(f"json_schema must be a dict or a type, not {type(source).__name__}")
-        from llamacffi._grammar.json_schema import typed  # imports pydantic
-
-        source = typed.schema_of(source)
-    schema = _unwrapped(checked(source))
-    for _, part in list(_parts(schema)):
+def prepared(source: Any) -> Schema:
+    """What is to be enforced for a dict, for OpenAI's wrapper around one, or for a type."""
+    schema = _unwrapped(checked(_as_mapping(source, is_narrowed=True)))
+    for _, part in list(parts(schema)):
+        _drop_idle_keywords(part)
         _require_tags(part, schema)
         _spell_out_names(part, schema)
-    _close_objects(parts := [part for _, part in _parts(schema)])
-    for part in parts:
+    every_part = [part for _, part in parts(schema)]
+    _close_objects(every_part)
+    for part in every_part:
         _fold_spent_patterns(part)
-    return json.dumps(schema)
+    return schema
 
 
-def checked(schema: Mapping[str, Any], name: str = "json_schema") -> dict[str, Any]:
+def as_written(source: Any) -> Schema:
+    """The same schema as its author would show it to a model."""
+    return _unwrapped(checked(_as_mapping(source, is_narrowed=False)))
+
+
+def _as_mapping(source: Any, *, is_narrowed: bool) -> Mapping[str, Any]:
+    if isinstance(source, Mapping):
+        return source
+    if isinstance(source, str | bytes | int | float | list):
+        raise TypeError(f"json_schema must be a dict or a type, not {type(source).__name__}")
+    from llamacffi._grammar.json_schema import typed  # imports pydantic
+
+    return typed.schema_of(source, is_narrowed=is_narrowed)
+
+
+def checked(schema: Mapping[str, Any], name: str = "json_schema") -> Schema:
     """A copy, if it is within the limits."""
     limits.check(name, limits.characters(name, schema), limits.CONSTRAINT, "characters")
-    copy: dict[str, Any] = json.loads(json.dumps(dict(schema)))
+    copy: Schema = json.loads(json.dumps(dict(schema)))
     root = _unwrapped(copy)
     try:
         bounds.check_schema(root, lambda reference: target(reference, root))
@@ -51,17 +65,19 @@ def checked(schema: Mapping[str, Any], name: str = "json_schema") -> dict[str, A
 def culprit(source: Any, error: str) -> str | None:
     """The place in a schema of a keyword or format that llguidance's `error` names."""
     words = set(re.findall(r"[\w-]+", error.partition("\n")[0])) - {"type", "format"}
-    for path, part in _parts(json.loads(as_json(source))):
+    for path, part in parts(prepared(source)):
         if words & {*part, str(part.get("format"))}:
             return f"#{path}"
     return None
 
 
-def _unwrapped(schema: dict[str, Any]) -> dict[str, Any]:
+def _unwrapped(schema: Schema) -> Schema:
     """Read as a schema, the wrapper would allow anything."""
     match schema:
         case {"type": "json_schema", "json_schema": dict(inner)}:
             return _unwrapped(inner)
+        case {"schema": dict(inner), "description": str(text)} if schema.keys() <= _OF_A_WRAPPER:
+            return {"description": text} | inner
         case {"schema": dict(inner)} if schema.keys() <= _OF_A_WRAPPER:
             return inner
     return schema
@@ -78,14 +94,22 @@ def target(reference: str, root: Any) -> object:
     return root if reference.startswith("#") else None
 
 
-def _resolved(part: object, root: dict[str, Any]) -> Any:
+def _resolved(part: object, root: Schema) -> Any:
     match part:
         case {"$ref": str(reference)}:
             return target(reference, root) or part
     return part
 
 
-def _require_tags(part: dict[str, Any], root: dict[str, Any]) -> None:
+def _drop_idle_keywords(part: Schema) -> None:
+    """llguidance refuses these, although they ask nothing of a value."""
+    if part.get("format") in ANY_STRING:
+        del part["format"]
+    if part.get("uniqueItems") is False:
+        del part["uniqueItems"]
+
+
+def _require_tags(part: Schema, root: Schema) -> None:
     """A tag that has a default may be left out, and then nothing tells a union's members apart."""
     match part:
         case {"discriminator": {"propertyName": str(tag)}, "oneOf": list(members)}:
@@ -96,7 +120,7 @@ def _require_tags(part: dict[str, Any], root: dict[str, Any]) -> None:
             del part["discriminator"]
 
 
-def _spell_out_names(part: dict[str, Any], root: dict[str, Any]) -> None:
+def _spell_out_names(part: Schema, root: Schema) -> None:
     """Rewrite `propertyNames`, which llguidance lacks, where the names are all that is listed."""
     names = _resolved(part.get("propertyNames"), root)
     if not isinstance(names, dict) or part.keys() & {"properties", "patternProperties"}:
@@ -108,6 +132,8 @@ def _spell_out_names(part: dict[str, Any], root: dict[str, Any]) -> None:
         part["properties"] = {n if isinstance(n, str) else json.dumps(n): values for n in listed}
     elif rule.keys() == {"pattern"}:
         part["patternProperties"] = {rule["pattern"]: values}
+    elif rule.keys() == {"format"} and str(rule["format"]) in FORMATS:
+        part["patternProperties"] = {f"^({FORMATS[rule['format']]})$": values}
     elif rule.keys() <= {"minLength", "maxLength"}:
         length = f"{rule.get('minLength', 0)},{rule.get('maxLength', '')}"
         part["patternProperties"] = {f"^(?s:.){{{length}}}$": values}
@@ -117,7 +143,7 @@ def _spell_out_names(part: dict[str, Any], root: dict[str, Any]) -> None:
     del part["propertyNames"]
 
 
-def _fold_spent_patterns(part: dict[str, Any]) -> None:
+def _fold_spent_patterns(part: Schema) -> None:
     """After a comma, llguidance would look in vain for a new name that fits such a pattern."""
     match part:
         case {"properties": dict(listed), "patternProperties": dict(patterns)}:
@@ -143,11 +169,11 @@ def _can_begin(patterns: dict[str, bool], properties: dict[str, bool], text: str
     return matcher.consume_tokens(list(text.encode())) and any(matcher.compute_bitmask()[:32])
 
 
-def _close_objects(parts: list[dict[str, Any]]) -> None:
+def _close_objects(every_part: list[Schema]) -> None:
     """JSON Schema allows unlisted properties by default, and models then invent them for ever."""
-    if any(map(_is_combined, parts)):
+    if any(map(_is_combined, every_part)):
         return  # one part may need what another does not list
-    for part in parts:
+    for part in every_part:
         listed, required = part.get("properties"), part.get("required", [])
         if not (listed and isinstance(listed, dict) and isinstance(required, list)):
             continue
@@ -155,20 +181,20 @@ def _close_objects(parts: list[dict[str, Any]]) -> None:
             part["additionalProperties"] = False
 
 
-def _is_combined(part: dict[str, Any]) -> bool:
+def _is_combined(part: Schema) -> bool:
     adds_own = part.keys() & {"properties", "required", "items", *_NEEDING_MORE}
     return bool(part.keys() & _COMBINING or (adds_own and part.keys() & _DELEGATING))
 
 
-def _parts(schema: object, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+def parts(schema: object, path: str = "") -> Iterator[tuple[str, Schema]]:
     """`schema` and each schema inside it. What is malformed is left for llguidance to name."""
     if isinstance(schema, list):
         for index, item in enumerate(schema):
-            yield from _parts(item, f"{path}/{index}")
+            yield from parts(item, f"{path}/{index}")
     elif isinstance(schema, dict):
         yield path, schema
         for key in _ONE_OR_MANY:
-            yield from _parts(schema.get(key), f"{path}/{key}")
+            yield from parts(schema.get(key), f"{path}/{key}")
         for key in _BY_NAME:
             for name, inner in schema[key].items() if isinstance(schema.get(key), dict) else ():
-                yield from _parts(inner, f"{path}/{key}/{name}")
+                yield from parts(inner, f"{path}/{key}/{name}")

@@ -5,17 +5,13 @@ from typing import Any
 import pydantic
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-_YEAR = "([1-9][0-9]{3})"
-_LEAP_YEAR = "([1-9][0-9](0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00)"
-_DAY = "((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
-_DATE = f"({_YEAR}-{_DAY}|{_LEAP_YEAR}-02-29)"
-_TIME = r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,6})?"
-_ZONE = "(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])"
-_CLOCK = r"T([0-9]{1,4}H([0-9]{1,4}M)?([0-9]{1,4}S)?|[0-9]{1,4}M([0-9]{1,4}S)?|[0-9]{1,4}S)"
+from llamacffi._grammar import string_formats
+from llamacffi._grammar.string_formats import CLOCK, DATE, ZONE
+
+_TIME = rf"{CLOCK}(\.[0-9]{{1,6}})?"
 _INTEGER = "(0|-?[1-9][0-9]{0,17})"
 _NUMBER = rf"{_INTEGER}(\.[0-9]{{1,15}})?"
 _KEYS = {"int": _INTEGER, "float": _NUMBER, "decimal": _NUMBER}
-_ANY_STRING = ("binary", "password", "path")  # formats that llguidance does not know
 _EXACT_DIGITS = 15  # that a JSON number is sure to keep
 
 
@@ -26,11 +22,12 @@ def adapter(type_: Any) -> pydantic.TypeAdapter[Any]:
         raise _undescribable(type_, error) from None
 
 
-def schema_of(type_: Any) -> dict[str, Any]:
+def schema_of(type_: Any, *, is_narrowed: bool) -> dict[str, Any]:
+    generator = _Narrowed if is_narrowed else GenerateJsonSchema
     try:
         if isinstance(type_, type) and issubclass(type_, pydantic.BaseModel):  # it may have its own
-            return type_.model_json_schema(schema_generator=_Narrowed)
-        return adapter(type_).json_schema(schema_generator=_Narrowed)
+            return type_.model_json_schema(schema_generator=generator)
+        return adapter(type_).json_schema(schema_generator=generator)
     except (pydantic.PydanticUserError, RecursionError) as error:
         raise _undescribable(type_, error) from None
 
@@ -47,34 +44,29 @@ def _text(pattern: str) -> JsonSchemaValue:
 
 
 def _zoned(pattern: str, schema: Any) -> JsonSchemaValue:
-    zone = {"aware": _ZONE, "naive": ""}.get(schema.get("tz_constraint"), f"{_ZONE}?")
+    zone = {"aware": ZONE, "naive": ""}.get(schema.get("tz_constraint"), f"{ZONE}?")
     return _text(pattern + zone)
 
 
 class _Narrowed(GenerateJsonSchema):
     def generate_inner(self, schema: Any) -> JsonSchemaValue:
         found = super().generate_inner(schema)
-        if found.get("format") in _ANY_STRING or ("format" in found and schema["type"] == "uuid"):
+        if "format" in found and schema["type"] == "uuid":
             del found["format"]
         found.pop("uniqueItems", None)  # a set drops repeats
         return found
-
-    def date_schema(self, schema: Any) -> JsonSchemaValue:
-        return _text(_DATE)
 
     def time_schema(self, schema: Any) -> JsonSchemaValue:
         return _zoned(_TIME, schema)
 
     def datetime_schema(self, schema: Any) -> JsonSchemaValue:
-        return _zoned(f"{_DATE}T{_TIME}", schema)
+        return _zoned(f"{DATE}T{_TIME}", schema)
 
     def timedelta_schema(self, schema: Any) -> JsonSchemaValue:
-        return _text(f"P([0-9]{{1,4}}D({_CLOCK})?|{_CLOCK})")
+        return _text(string_formats.duration("[0-9]{1,4}"))
 
     def uuid_schema(self, schema: Any) -> JsonSchemaValue:
-        x, version = "[0-9a-f]", schema.get("version")
-        first, second = (version, "[89ab]") if version else (x, x)
-        return _text(f"{x}{{8}}-{x}{{4}}-{first}{x}{{3}}-{second}{x}{{3}}-{x}{{12}}")
+        return _text(string_formats.uuid(schema.get("version")))
 
     def complex_schema(self, schema: Any) -> JsonSchemaValue:
         return _text(rf"{_NUMBER}([+-][0-9]{{1,15}}(\.[0-9]{{1,15}})?j)?")

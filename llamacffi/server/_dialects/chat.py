@@ -1,6 +1,6 @@
 """OpenAI's Chat Completions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -8,7 +8,7 @@ from pydantic import AliasChoices, Field
 
 from llamacffi import Event, Result
 from llamacffi.server import _images
-from llamacffi.server._bodies import REASONING, Alternatives, Count, Effort, Part, Settings
+from llamacffi.server._bodies import REASONING, Alternatives, Count, Effort, Part, Settings, Turn
 from llamacffi.server._catalog import Served
 from llamacffi.server._dialects import choices, common
 from llamacffi.server._endpoint import Call
@@ -42,7 +42,9 @@ class ToolCall(Part):
     function: CalledFunction
 
 
-class Message(Part):
+class Message(Turn):
+    image_part = "image_url"
+
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: str | list[Annotated[Text | Image, Field(discriminator="type")]] | None = None
     name: str | None = None
@@ -60,6 +62,7 @@ class Function(Part):
     name: str = Field(min_length=1)
     description: str | None = None
     parameters: Json | None = None
+    strict: bool | None = None
 
 
 class Tool(Part):
@@ -78,6 +81,7 @@ class Allowed(Part):
 
 
 class NamedSchema(Part):
+    description: str | None = None
     schema_: Json = Field(default_factory=dict, alias="schema")
 
 
@@ -106,7 +110,8 @@ class Request(choices.Request):
     response_format: ResponseFormat = ResponseFormat(type="text")
     reasoning_effort: Effort | None = None
     chat_template_kwargs: Json | None = None
-    continue_final_message: bool | None = None
+    show_schema: bool = True
+    continue_final_message: bool = False
     add_generation_prompt: bool | None = None
     modalities: list[Literal["text"]] | None = None
     verbosity: Literal["medium"] | None = None
@@ -143,6 +148,7 @@ def _task(request: Request) -> Task:
         "parallel_tool_calls": request.parallel_tool_calls,
         "reasoning": REASONING[request.reasoning_effort],
         "template_vars": request.chat_template_kwargs,
+        "show_schema": request.show_schema,
     }
     fields = {}
     if request.max_completion_tokens is not None:
@@ -150,23 +156,18 @@ def _task(request: Request) -> Task:
     if (schema := request.response_format.constraint()) is not None:
         if request.json_schema is not None:
             raise RequestError("it cannot be combined with response_format", "json_schema")
-        options["json_schema"], fields["json_schema"] = schema, "response_format"
+        named = request.response_format.json_schema
+        description = named.description if named else None
+        options |= common.schema_options(schema, description, show=request.show_schema)
+        fields["json_schema"] = "response_format"
     messages = [_message(index, message) for index, message in enumerate(request.messages)]
     task = Task(body=request, messages=messages, n=request.n, options=options, fields=fields)
-    if _continues(request):
+    if request.add_generation_prompt is request.continue_final_message:
+        message = "it can only be the opposite of continue_final_message"
+        raise RequestError(message, "add_generation_prompt")
+    if request.continue_final_message:
         task.continue_reply()
     return task
-
-
-def _continues(request: Request) -> bool:
-    """Whether a final assistant message is left open. vLLM's two switches can say otherwise."""
-    continues, prompts = request.continue_final_message, request.add_generation_prompt
-    if continues and (prompts or request.messages[-1].role != "assistant"):
-        message = "it needs a final assistant message, and no add_generation_prompt"
-        raise RequestError(message, "continue_final_message")
-    if prompts is False and not continues:
-        raise RequestError("false needs continue_final_message", "add_generation_prompt")
-    return not (prompts or continues is False)
 
 
 def _message(index: int, given: Message) -> Json:
@@ -175,8 +176,6 @@ def _message(index: int, given: Message) -> Json:
     content: str | list[Json]
     if not isinstance(given.content, list):
         content = given.content or given.refusal
-    elif given.role == "assistant" and all(isinstance(part, Text) for part in given.content):
-        content = "".join(part.text for part in given.content if isinstance(part, Text))
     else:
         content = list(map(_part, given.content)) or ""
     calls = [common.call(call.id, **call.function.model_dump()) for call in given.tool_calls]
@@ -195,7 +194,7 @@ class _Writer(choices.ChoicesWriter):
 
     def __init__(self, served: Served, task: Task, request: Request) -> None:
         super().__init__(served, task, request)
-        self._n_calls: Counter[int] = Counter()
+        self._open_calls: dict[int, str] = {}  # the id of each choice's latest
         self._logprobs: dict[int, list[Json]] = defaultdict(list)
 
     def opening(self) -> Iterator[Frame]:
@@ -203,10 +202,14 @@ class _Writer(choices.ChoicesWriter):
             yield self._delta(index, {"role": "assistant", "content": None})
 
     def event(self, index: int, event: Event) -> Iterator[Frame]:
-        if call := event.tool_call:
-            whole = common.call(call.id, call.name, common.arguments_text(call))
-            yield self._delta(index, {"tool_calls": [{"index": self._n_calls[index], **whole}]})
-            self._n_calls[index] += 1
+        if piece := event.delta:
+            fields: Json = {"function": {"arguments": piece.arguments}}
+            if self._open_calls.get(index) != piece.id:  # clients join all that they are sent
+                self._open_calls[index] = piece.id
+                fields = common.call(piece.id, piece.name, piece.arguments)
+            yield self._delta(index, {"tool_calls": [{"index": piece.index, **fields}]})
+        elif event.tool_call:
+            return
         elif event.kind == "reasoning":
             if event.text:
                 yield self._delta(index, {"reasoning_content": event.text})
@@ -225,10 +228,6 @@ class _Writer(choices.ChoicesWriter):
         message: Json = result.message | {"refusal": None, "annotations": []}
         if result.tool_calls:
             message["content"] = message["content"] or None
-            message["tool_calls"] = [
-                common.call(call.id, call.name, common.arguments_text(call))
-                for call in result.tool_calls
-            ]
         return {
             "index": index,
             "message": message,

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from llamacffi import Event, TokenLogprob, ToolCall, Vocab
+from llamacffi import Event, TokenLogprob, ToolCallDelta, Vocab
 from llamacffi.server._errors import RequestError
-from llamacffi.server._wire import Json, dumps
+from llamacffi.server._wire import Json
 
 NO_CHANCE = -9999.0  # JSON has no infinity
 ANY_OBJECT = {"type": "object", "additionalProperties": True}
@@ -37,8 +37,8 @@ def logprobs(vocab: Vocab, entries: Iterable[TokenLogprob] | None) -> list[Json]
     ]
 
 
-def tool(name: str, description: str | None, parameters: Json | None) -> Json:
-    fields = {"name": name, "description": description, "parameters": parameters}
+def tool(name: str, description: str | None, parameters: Json | None, strict: bool | None) -> Json:
+    fields = {"name": name, "description": description, "parameters": parameters, "strict": strict}
     return {"type": "function", "function": {k: v for k, v in fields.items() if v is not None}}
 
 
@@ -53,8 +53,12 @@ def call(id: str, name: str, arguments: str | Json) -> Json:
     return {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}}
 
 
-def arguments_text(call: ToolCall) -> str:
-    return dumps(call.arguments).decode()
+def schema_options(schema: Json | None, description: str | None, *, show: bool) -> Json:
+    """The library's keywords for a response format. A client asks for any JSON in its own words."""
+    if schema is None:
+        return {}
+    described = {"description": description} | schema if description else schema
+    return {"json_schema": described, "show_schema": show and schema is not ANY_OBJECT}
 
 
 def text_part(text: str) -> Json:
@@ -67,12 +71,18 @@ class Block:
 
     index: int
     kind: str
-    call: ToolCall | None = None
+    call: ToolCallDelta | None = None  # its first piece
     events: list[Event] = field(default_factory=list)
+    arguments: Json | None = None  # of a call that is whole
 
     @property
     def text(self) -> str:
-        return "".join(event.text for event in self.events)
+        return text_of(self.events)
+
+
+def text_of(events: Iterable[Event]) -> str:
+    """Or the arguments, of the pieces of a call."""
+    return "".join(event.delta.arguments if event.delta else event.text for event in events)
 
 
 class Blocks:
@@ -84,17 +94,20 @@ class Blocks:
 
     def feed(self, event: Event) -> Iterator[tuple[Literal["start", "delta", "stop"], Block]]:
         block = self._open
-        if not (block and block.kind == event.kind):
-            if not (event.text or event.tool_call):  # only a marker
+        if block and event.tool_call:
+            block.arguments = event.tool_call.arguments
+            yield from self.close()
+            return
+        kind = "tool_call" if event.delta else event.kind
+        if not (block and block.kind == kind and _id_of(block.call) == _id_of(event.delta)):
+            if not (event.text or event.delta):  # only a marker
                 return
             yield from self.close()
-            self._open = block = Block(len(self.all), event.kind, event.tool_call)
+            self._open = block = Block(len(self.all), kind, event.delta)
             self.all.append(block)
             yield "start", block
         block.events.append(event)
         yield "delta", block
-        if block.call:
-            yield from self.close()
 
     def close(self) -> Iterator[tuple[Literal["stop"], Block]]:
         if block := self._open:
@@ -108,3 +121,7 @@ class Blocks:
             self.all.append(self._open)
             yield "start", self._open
         yield from self.close()
+
+
+def _id_of(piece: ToolCallDelta | None) -> str | None:
+    return piece.id if piece else None

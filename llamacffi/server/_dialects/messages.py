@@ -1,14 +1,15 @@
 """Anthropic's Messages."""
 
+import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AliasChoices, Field
 
 from llamacffi import Event, Result
 from llamacffi.server import _images
-from llamacffi.server._bodies import REASONING, Count, Effort, Part, Sampled, Settings
+from llamacffi.server._bodies import REASONING, Count, Effort, Part, Sampled, Settings, Turn
 from llamacffi.server._catalog import Served
 from llamacffi.server._dialects import common
 from llamacffi.server._dialects.common import Block
@@ -72,7 +73,9 @@ class ToolResult(Part):
     is_error: bool = False
 
 
-class Message(Part):
+class Message(Turn):
+    image_part = "image"
+
     role: Literal["user", "assistant", "system"]
     content: (
         str | list[Annotated[Shown | Thinking | ToolUse | ToolResult, Field(discriminator="type")]]
@@ -84,6 +87,7 @@ class Tool(Part):
     name: str = Field(min_length=1)
     description: str | None = None
     input_schema: Json
+    strict: bool | None = None
 
 
 class ToolChoice(Settings):
@@ -131,6 +135,7 @@ class Request(Sampled):
     output_format: Format | None = None  # its earlier place
     context_management: ContextManagement | None = None
     chat_template_kwargs: Json | None = None
+    show_schema: bool = True
     thread: Any = None
 
 
@@ -150,14 +155,15 @@ def _task(request: Request) -> Task:
         raise RequestError(message, "thread", code="thread_unsupported_request")
     choice, shape = request.tool_choice, request.output_config.format or request.output_format
     modes = {"auto": "auto", "none": "none", "any": "required", "tool": {"name": choice.name}}
+    tools = [common.tool(t.name, t.description, t.input_schema, t.strict) for t in request.tools]
     options = {
         "max_tokens": request.max_tokens,
         "stop": request.stop_sequences,
-        "tools": [common.tool(t.name, t.description, t.input_schema) for t in request.tools]
-        or None,
+        "tools": tools or None,
         "tool_choice": modes[choice.type],
         "parallel_tool_calls": not choice.disable_parallel_tool_use,
         "json_schema": shape and shape.schema_,
+        "show_schema": request.show_schema,
         "reasoning": _reasoning(request.thinking, request.output_config.effort),
         "template_vars": request.chat_template_kwargs,
     }
@@ -166,10 +172,11 @@ def _task(request: Request) -> Task:
     )
     system = "\n\n".join(filter(None, (_STAMP.sub("", text) for text in texts)))
     messages = [{"role": "system", "content": system}] if system else []
-    for index, given in enumerate(request.messages):
-        messages += _messages(index, given)
+    for role, turn in itertools.groupby(enumerate(request.messages), lambda pair: pair[1].role):
+        messages += _messages(role, list(turn))
     task = Task(body=request, messages=messages, options=options, fields=_FIELDS)
-    task.continue_reply()
+    if task.ends_with_reply:
+        task.continue_reply()
     return task
 
 
@@ -180,14 +187,19 @@ def _reasoning(thinking: ThinkingSettings | None, effort: Effort | None) -> obje
     return thinking.budget_tokens or REASONING[effort] or True
 
 
-def _messages(index: int, given: Message) -> Iterator[Json]:
-    """A tool's result is a message of its own, before the rest of what the user says."""
-    if isinstance(given.content, str):
-        yield {"role": given.role, "content": given.content}
-        return
+def _messages(role: str, turn: list[tuple[int, Message]]) -> Iterator[Json]:
+    """Neighbours of one role, each with its index, are one turn.
+
+    A tool's result is a message of its own, before the rest of what the user says.
+    """
+    blocks = {
+        f"messages[{index}].content[{place}]": block
+        for index, given in turn
+        for place, block in enumerate(_blocks(given))
+    }
     shown, thoughts, calls = list[Shown](), list[str](), list[Json]()
-    for place, block in enumerate(given.content):
-        match block, given.role:
+    for param, block in blocks.items():
+        match block, role:
             case Text() | Image() | Document(), _:
                 shown.append(block)
             case Thinking(thinking=thought), "assistant":
@@ -199,11 +211,18 @@ def _messages(index: int, given: Message) -> Iterator[Json]:
                 output = _content([Text(type="text", text="Error:")] * is_error + list(parts))
                 yield {"role": "tool", "tool_call_id": call_id, "content": output}
             case _:
-                message = f"a {block.type} block cannot be the {given.role}'s"
-                raise RequestError(message, f"messages[{index}].content[{place}]")
-    if shown or given.role != "user" or not given.content:
-        fields = {"tool_calls": calls, "reasoning_content": "".join(thoughts) or None}
-        yield {"role": given.role, "content": _content(shown), **fields}
+                raise RequestError(f"a {block.type} block cannot be the {role}'s", param)
+    if shown or role != "user" or not blocks:
+        fields = {
+            "tool_calls": calls,
+            "reasoning_content": "\n".join(filter(None, thoughts)) or None,
+        }
+        yield {"role": role, "content": _content(shown), **fields}
+
+
+def _blocks(given: Message) -> Sequence[Shown | Thinking | ToolUse | ToolResult]:
+    content = given.content
+    return [Text(type="text", text=content)] if isinstance(content, str) else content
 
 
 def _content(blocks: Iterable[Shown]) -> str | list[Json]:
@@ -225,16 +244,10 @@ class _Writer(Writer):
     def __init__(self, served: Served, task: Task) -> None:
         super().__init__(served, task)
         self._id, self._blocks = new_id("msg_"), common.Blocks()
-        self._n_prompt = 0
-
-    def start(self) -> Writer:
-        super().start()
-        if self.task.body.stream:  # the first event has the count
-            self._n_prompt = self.task.count(self.served)
-        return self
 
     def opening(self) -> Iterator[Frame]:
-        yield {"type": "message_start", "message": self._message(_usage(self._n_prompt, 0, 0))}
+        usage = _usage(len(self.generations[0].prompt_tokens), 0, 0)
+        yield {"type": "message_start", "message": self._message(usage)}
 
     def event(self, index: int, event: Event) -> Iterator[Frame]:
         return self._frames(self._blocks.feed(event))
@@ -251,7 +264,7 @@ class _Writer(Writer):
         return self._message(_usage(*self.usage()))
 
     def _message(self, usage: Json) -> Json:
-        content = [_block(block, is_whole=True) for block in self._blocks.all]
+        content = [_block(block) for block in self._blocks.all]
         fields = {"id": self._id, "type": "message", "role": "assistant", "model": self.served.name}
         return fields | {"content": content, **self._stop(), "usage": usage}
 
@@ -261,7 +274,7 @@ class _Writer(Writer):
             usual = "tool_use" if result.tool_calls else "end_turn"
             reason = _STOP_REASONS.get(result.finish_reason, usual)
             if result.finish_reason == "stop" and not result.tool_calls:
-                reason, sequence = "stop_sequence", self._stop_sequence(result)
+                reason, sequence = "stop_sequence", result.stop
         return {
             "stop_reason": reason,
             "stop_sequence": sequence,
@@ -269,22 +282,14 @@ class _Writer(Writer):
             "container": None,
         }
 
-    def _stop_sequence(self, result: Result) -> str:
-        """The tokens spell what the text leaves out, unless it was a control token."""
-        vocab, stops = self.served.model.vocab, self.task.options["stop"]
-        written = b"".join(map(vocab.piece, result.tokens)).decode(errors="replace")
-        after_text = [stop for stop in stops if result.text + stop in written]
-        controls = [stop for stop in stops if stop not in written]
-        return str((after_text or controls or stops)[0])
-
     def _frames(self, steps: Iterable[tuple[str, Block]]) -> Iterator[Frame]:
         for step, block in steps:
             head = {"type": f"content_block_{step}", "index": block.index}
             if step == "start":
-                yield head | {"content_block": _block(block, is_whole=False)}
+                yield head | {"content_block": _block(block)}
             elif step == "delta":
-                if block.call or block.events[-1].text:
-                    yield head | {"delta": _delta(block)}
+                if text := common.text_of(block.events[-1:]):
+                    yield head | {"delta": _delta(block, text)}
             else:
                 if block.kind == "reasoning":
                     signature = {"type": "signature_delta", "signature": ""}
@@ -292,20 +297,20 @@ class _Writer(Writer):
                 yield head
 
 
-def _block(block: Block, *, is_whole: bool) -> Json:
+def _block(block: Block) -> Json:
     if call := block.call:
-        fields = {"id": call.id, "name": call.name, "input": call.arguments if is_whole else {}}
+        fields = {"id": call.id, "name": call.name, "input": block.arguments or {}}
         return {"type": "tool_use", **fields, "caller": {"type": "direct"}}
     if block.kind == "reasoning":
         return {"type": "thinking", "thinking": block.text, "signature": ""}
     return {"type": "text", "text": block.text, "citations": None}
 
 
-def _delta(block: Block) -> Json:
+def _delta(block: Block, text: str) -> Json:
     if block.call:
-        return {"type": "input_json_delta", "partial_json": common.arguments_text(block.call)}
+        return {"type": "input_json_delta", "partial_json": text}
     name = "thinking" if block.kind == "reasoning" else "text"
-    return {"type": f"{name}_delta", name: block.events[-1].text}
+    return {"type": f"{name}_delta", name: text}
 
 
 def _usage(n_prompt: int, n_cached: int, n_output: int) -> Json:

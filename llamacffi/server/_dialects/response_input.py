@@ -14,6 +14,7 @@ from llamacffi.server._bodies import (
     Part,
     Sampled,
     Settings,
+    Turn,
 )
 from llamacffi.server._dialects import common
 from llamacffi.server._errors import RequestError
@@ -33,7 +34,9 @@ class Image(Part):
 Content: TypeAlias = str | list[Annotated[Text | Image, Field(discriminator="type")]]
 
 
-class Message(Part):
+class Message(Turn):
+    image_part = "input_image"
+
     role: Literal["system", "developer", "user", "assistant"]
     content: Content
 
@@ -83,7 +86,7 @@ class Tool(Part):
     name: str = Field(min_length=1)
     description: str | None = None
     parameters: Json | None = None
-    strict: bool = True
+    strict: bool | None = None
 
 
 class Allowed(Part):
@@ -138,9 +141,11 @@ class Request(Sampled):
     reasoning: Reasoning = Reasoning()
     truncation: Literal["auto", "disabled"] = "disabled"
     background: Literal[False] = False
+    show_schema: bool = True
+    continue_final_message: bool = False
 
     def options(self) -> Json:
-        tools = [common.tool(t.name, t.description, t.parameters) for t in self.tools]
+        tools = [common.tool(t.name, t.description, t.parameters, t.strict) for t in self.tools]
         choice: str | Json
         match self.tool_choice:
             case Allowed(mode=choice, tools=allowed):
@@ -149,6 +154,7 @@ class Request(Sampled):
                 choice = {"name": name}
             case mode:
                 choice = mode
+        shape = self.text.format
         has_logprobs = self.top_logprobs or "message.output_text.logprobs" in self.include
         return {
             "max_tokens": self.max_output_tokens,
@@ -156,7 +162,7 @@ class Request(Sampled):
             "tools": tools or None,
             "tool_choice": choice,
             "parallel_tool_calls": self.parallel_tool_calls,
-            "json_schema": self.text.format.constraint(),
+            **common.schema_options(shape.constraint(), shape.description, show=self.show_schema),
             "reasoning": REASONING[self.reasoning.effort],
             "trim": self.truncation == "auto",
         }
@@ -194,10 +200,8 @@ def messages_of(items: Iterable[Item]) -> list[Json]:
 def _content(content: Content) -> str | list[Json]:
     if isinstance(content, str):
         return content
-    texts = [part.text for part in content if isinstance(part, Text)]
-    if len(texts) == len(content):
-        return "".join(texts)
-    return [
+    parts = [
         common.text_part(part.text) if isinstance(part, Text) else _images.part(part.image_url)
         for part in content
     ]
+    return parts or ""

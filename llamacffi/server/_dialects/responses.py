@@ -103,7 +103,7 @@ class Responses:
 def _task(request: Request, history: list[Json]) -> Task:
     opening = [{"role": "system", "content": request.instructions}] if request.instructions else []
     task = Task(body=request, messages=opening + history, options=request.options(), fields=_FIELDS)
-    if request.input:
+    if request.continue_final_message:
         task.continue_reply()
     return task
 
@@ -182,10 +182,9 @@ class _Writer(Writer):
                 yield self._frame("output_item.done", output_index=block.index, item=item)
 
     def _progress(self, block: Block, step: str, events: list[Event]) -> Iterator[Frame]:
-        text = "".join(event.text for event in events)
-        fields: Json = {"delta" if step == "delta" else "text": text}
+        field = "arguments" if block.call else "text"
+        fields: Json = {"delta" if step == "delta" else field: common.text_of(events)}
         if call := block.call:
-            fields = {"delta" if step == "delta" else "arguments": common.arguments_text(call)}
             yield self._about(f"function_call_arguments.{step}", block, name=call.name, **fields)
         elif block.kind == "reasoning":
             yield self._about(f"reasoning_text.{step}", block, **fields)
@@ -195,8 +194,11 @@ class _Writer(Writer):
     def _item(self, block: Block, status: str) -> Json:
         item, is_open = {"id": self._item_id, "status": status}, status == "in_progress"
         if call := block.call:
-            arguments = "" if is_open else common.arguments_text(call)
-            fields = {"call_id": call.id, "name": call.name, "arguments": arguments}
+            fields = {
+                "call_id": call.id,
+                "name": call.name,
+                "arguments": "" if is_open else block.text,
+            }
             return {"type": "function_call", **item, **fields}
         content = [] if is_open else [self._part(block)]
         if block.kind == "reasoning":

@@ -1,0 +1,36 @@
+"""Lark rules for values that may be written as JSON or as Python."""
+
+from llamacffi._grammar.json_schema import options
+from llamacffi._grammar.json_schema.prepare import Schema
+from llamacffi._grammar.json_schema.rules import JsonRules
+from llamacffi._grammar.lark import either, literal
+
+_CONSTANTS = {"boolean": (True, False), "null": (None,)}
+_BEYOND_A_LENGTH = {"pattern", "format", *options.COMBINING}
+
+
+class PythonRules(JsonRules):
+    def key(self, name: str) -> str:
+        return either([super().key(name), literal(repr(name))])
+
+    def leaf(self, schema: Schema) -> str | None:
+        if (as_json := super().leaf(schema)) is None:
+            return None
+        if schema.keys() & options.COMBINING:
+            return as_json
+        kinds, listed = options.types(schema), options.constants(schema)
+        ways = [literal(text) for kind in sorted(kinds) for text in constants(schema, kind)]
+        if listed is not None:
+            ways += [literal(repr(value)) for value in listed if isinstance(value, str)]
+        elif "string" in kinds and not schema.keys() & _BEYOND_A_LENGTH:
+            # Templates put line breaks between the quotes as they are.
+            count = f"{{{schema.get('minLength', 0)},{schema.get('maxLength', '')}}}"
+            ways += [rf"""/{quote}([^{quote}\\]|\\[\\'"nrt]){count}{quote}/""" for quote in "'\""]
+        return either([self.lark.rule(as_json), *ways])
+
+
+def constants(option: Schema, kind: str) -> list[str]:
+    """How Python spells the booleans or the null that an option allows."""
+    listed = options.constants(option)
+    spellings = map(repr, _CONSTANTS.get(kind, ()))
+    return [text for text in spellings if listed is None or text in map(repr, listed)]
