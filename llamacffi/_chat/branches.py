@@ -23,6 +23,10 @@ class Branch:
     def route(self) -> Route:
         return Route.ANSWER if self.is_answer and len(self._stages) == 1 else Route.PARSED
 
+    @property
+    def is_whole_call(self) -> bool:
+        return not self.is_answer and len(self._stages) == 1 and self.current.may_end
+
     def move_on(self) -> None:
         if len(self._stages) > 1 and self.current.is_complete:
             del self._stages[0]
@@ -60,7 +64,7 @@ class Branches:
         else:
             self._live = [b for b in self._live if b.current.takes(token)] or self._live
             # A whole call is a call, even if it would also do for an answer.
-            calls = [b for b in self._live if not b.is_answer and b.current.may_end]
+            calls = [branch for branch in self._live if branch.is_whole_call]
             self._live = calls or self._live
         route, *others = {branch.route for branch in self._live}
         self.route = Route.UNDECIDED if others else route

@@ -118,6 +118,10 @@ class Renderer(Generic[T]):
         tools = [fields for fields in map(fields_of, inputs.tools) if fields.get("name")]
         names = [fields["name"] for fields in tools]
         purposes = [_first_words(fields.get("description")) for fields in tools]
+        calls = [call for message in inputs.messages for call in message.get("tool_calls", ())]
+        called = {call["function"]["name"] for call in calls}
+        if any(name in called and not words for name, words in zip(names, purposes, strict=True)):
+            return False  # its name would be there in any case
         groups = (map(self._pieces, rules), map(self._pieces, said), [names], [purposes])
         return all(_in_order(text, (piece for own in g for piece in own)) for g in groups)
 

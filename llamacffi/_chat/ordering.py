@@ -28,12 +28,21 @@ def ordered(
 def _with_results_placed(messages: list[Message], turns: Turns, habits: Habits) -> list[Message]:
     """A result that the template has no place for is reported by the user."""
     result: list[Message] = []
+    call_ids: list[str] = []  # of the message before the results
     for is_result, group in itertools.groupby(messages, lambda message: message["role"] == "tool"):
-        before = kind_of(result[-1]) if result else START
-        if not is_result or (habits.knows_calls and turns.takes(before or "C", "T")):
+        if not is_result:
             result += group
-        else:
-            result.append({"role": "user", "content": wording.of_results(list(group))})
+            call_ids = [call["id"] for call in result[-1].get("tool_calls", ())]
+            continue
+        reported = []
+        for message in group:
+            has_call = message.get("tool_call_id") in call_ids
+            if habits.knows_calls and turns.takes("C" if has_call else "U", "T"):
+                result.append(message)
+            else:
+                reported.append(message)
+        if reported:
+            result.append({"role": "user", "content": wording.of_results(reported)})
     return result
 
 

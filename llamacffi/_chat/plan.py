@@ -23,8 +23,8 @@ class Plan:
     calls: Grammar | None  # `None` if no call is allowed
     answer: Grammar | None  # the user's constraint, unless a call is required
     is_constrained: bool  # the user gave one, so that the reply's text is the answer alone
-    # Where the model chooses between calls and the answer, the marker that comes before each.
-    before_calls: Grammar | None
+    # Where the model chooses between calls and the answer, the markers that come before each.
+    before_calls: tuple[Grammar | None, ...]  # any one of these
     before_answer: Grammar | None
     budget: int | None  # of a thought, in tokens
 
@@ -48,12 +48,17 @@ def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Reque
     if not (choice.schemas or answer):  # so that a call can be refused as it begins
         watched = Choice(chat.tools.schemas)
 
-    def marker(pattern: str, *, is_needed: bool) -> Grammar | None:
-        if answer and choice.schemas and is_needed and pattern.strip():
-            return calls.of_pattern(vocab, dialect, pattern)
-        return None
+    def marker(pattern: str) -> Grammar | None:
+        return calls.of_pattern(vocab, dialect, pattern) if pattern.strip() else None
 
     shape = dialect.format
+    before_calls, before_answer = [""], ""
+    if answer and choice.schemas and prompt.is_in_content:
+        before_calls = [shape.content_close]
+    elif answer and choice.schemas:
+        before_answer = shape.content_open
+        if shape.content_open.strip() and shape.content_close.strip():
+            before_calls.append(shape.content_open + shape.content_close)  # an empty content
     return Plan(
         dialect=dialect,
         start=prompt.start,
@@ -63,7 +68,7 @@ def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Reque
         calls=calls.compiled(vocab, dialect, choice, chat.tools.strict) if choice.schemas else None,
         answer=answer,
         is_constrained=bool(request.grammar),
-        before_calls=marker(shape.content_close, is_needed=prompt.is_in_content),
-        before_answer=marker(shape.content_open, is_needed=not prompt.is_in_content),
+        before_calls=tuple(map(marker, before_calls)),
+        before_answer=marker(before_answer),
         budget=chat.reasoning.budget,
     )

@@ -23,7 +23,7 @@ _KINDS = {role: kind for kind, role in ROLES.items()}
 # The shortest usual way to get to each kind of message, and to go on from it.
 _LEADS = {START: "", "S": "S", "D": "D", "U": "U", "A": "UA", "C": "UC", "T": "UCT"}
 _SEQUELS = {END: "", "S": "U", "D": "U", "U": "AU", "A": "U", "C": "TAU", "T": "AU"}
-_USUAL = {"^U", "UA", "AU", "UC", "CT", "TT", "TA", "TC", "U$", "A$", "C$", "T$"}
+_USUAL = {"^U", "UA", "UC", "AU", "CT", "CA", "CC", "TT", "TA", "TC", "U$", "A$", "C$", "T$"}
 
 
 def kind_of(message: Message) -> str | None:

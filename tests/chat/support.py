@@ -53,6 +53,16 @@ def sweep(names, rest="soak"):
     return [pytest.param(n, marks=() if n in first else getattr(pytest.mark, rest)) for n in names]
 
 
+def both_ways(names):
+    """`sweep`, with and without tokens for the markers. Without one, U+2581 cannot be dictated."""
+    return [
+        pytest.param(*case.values, has_markers, marks=case.marks)
+        for case in sweep(names)
+        for has_markers in (True, False)
+        if has_markers or "\u2581" not in TEMPLATES[case.values[0]]
+    ]
+
+
 def user(content):
     return {"role": "user", "content": content}
 
@@ -146,6 +156,10 @@ def dictating(model, text):
         written = vocab.detokenize(tokens[first[0] :], special=True)
         # Whatever was forced may or may not be in the text.
         done = bisect.bisect(range(len(text) + 1), False, key=lambda n: text[:n] not in written) - 1
+        if not (done and written.endswith(text[:done])):  # it was forced to differ, and went on
+            ends = (written[-n:] for n in range(min(len(written), 40), 5, -1))
+            end = next((end for end in ends if end in text[done:]), "")
+            done = text.index(end, done) + len(end)
         rest = vocab.tokenize(text[done : done + 64], add_special=False, parse_special=True)
         logits[rest[0] if rest else vocab.eos] += 1e6
 

@@ -7,6 +7,8 @@ import pydantic
 import pytest
 
 from llamacffi import Sampler
+from llamacffi._chat import template as templates
+from llamacffi._chat.format.derive import format_of
 from llamacffi._chat.prompt import ChatPrompt
 from tests.chat.support import (
     CODER,
@@ -16,7 +18,9 @@ from tests.chat.support import (
     QWEN3,
     QWEN35,
     RENDER_CALLS,
+    TEMPLATES,
     ask,
+    both_ways,
     model_for,
     named,
     reply_with,
@@ -32,8 +36,7 @@ LOOK = {"name": "look", "arguments": {"q": "ice"}}
 SCHEMA = {"type": "object", "properties": {"name": {"enum": ["Ada", "look"]}}, "required": ["name"]}
 
 
-@pytest.mark.parametrize("has_markers", [True, False], ids=["markers", "spelt"])
-@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
+@pytest.mark.parametrize(("name", "has_markers"), both_ways(RENDER_CALLS))
 def test_with_tools_and_a_schema_the_model_chooses(name, has_markers):
     options = {"tools": TOOLS, "json_schema": SCHEMA, "has_markers": has_markers}
     said = reply_with(name, [LOOK], TOOLS)
@@ -42,10 +45,9 @@ def test_with_tools_and_a_schema_the_model_chooses(name, has_markers):
         assert (named(result.tool_calls)[:1], result.message["content"]) == ([LOOK], "")
         assert (result.text, result.parsed) == ("", None)
 
-    model = model_for(name, has_markers=has_markers)
-    prompt = shown(model, [user("A question?")], tools=TOOLS, json_schema=SCHEMA)
-    alone = shown(model, [user("A question?")], tools=TOOLS, json_schema=SCHEMA, tool_choice="none")
-    opening = alone.removeprefix(prompt) if alone.startswith(prompt) else ""
+    opening = format_of(templates.compiled(TEMPLATES[name])).content_open
+    if shown(model_for(name), [user("Hi")], tools=TOOLS, json_schema=SCHEMA).endswith(opening):
+        opening = ""
     generation = ask(name, opening + '{"name": "look"}', **options)
     result = generation.result()
     assert (result.parsed, result.tool_calls) == ({"name": "look"}, ())
@@ -87,7 +89,7 @@ def test_a_template_with_a_place_for_the_schema_shows_it_there(name):
 
 
 def test_an_optional_property_that_was_passed_over_can_still_be_written():
-    listed = dict.fromkeys(("end", "why", "path", "start"), {"type": "integer"})
+    listed = {key: {"type": "integer"} for key in ("end", "why", "path", "start")}
     schema = {"type": "object", "properties": listed, "required": ["why", "path"]}
     said = '{"why": 1, "path": 2, "start": 3, "end": 4}'
     assert ask(QWEN, said[2:], json_schema=schema).result().text == said

@@ -16,6 +16,7 @@ from tests.chat.support import (
     QWEN35,
     RENDER_CALLS,
     ask,
+    both_ways,
     model_for,
     named,
     reply_with,
@@ -46,8 +47,7 @@ def test_properties_come_in_any_order(name):
     assert written(name, LINES, arguments) == [arguments]
 
 
-@pytest.mark.parametrize("has_markers", [True, False], ids=["markers", "spelt"])
-@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
+@pytest.mark.parametrize(("name", "has_markers"), both_ways(RENDER_CALLS))
 def test_a_string_with_a_length_can_be_closed(name, has_markers):
     short, long = STRING | {"maxLength": 200}, STRING | {"minLength": 2, "maxLength": 50_000}
     arguments = {"a": "x <b> y", "b": "two\nlines"}

@@ -50,7 +50,7 @@ def test_a_template_that_lists_tools_gives_the_prompt_that_transformers_does(nam
         ("no-example", f"<tool_call>{JSON}</tool_call>", 1),
         ("no-example", JSON, 1),
         ("no-example", f"[{JSON}, {JSON}]", 2),
-        ("id-names-the-call", '<|call|>functions.look:0<|with|>{"q": "ice"}<|done|>', 1),
+        ("id-names-the-call", '<|invoke|>functions.look:0<|with|>{"q": "ice"}<|done|>', 1),
     ],
 )
 def test_its_calls_are_read_and_come_back_as_history(name, said, n_calls):

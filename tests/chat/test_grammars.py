@@ -95,11 +95,11 @@ def assert_walks_are_valid(model, name, count):
             finished += 1
             assert result.tool_calls, said
             assert (result.message["content"], result.reasoning) == ("", None), said
-    assert finished >= count / 3
+    assert finished >= (1 if count < 10 else count / 3)  # or nothing would have been judged
 
 
 @pytest.mark.parametrize(
-    "count", [pytest.param(3, marks=pytest.mark.slow), pytest.param(20, marks=pytest.mark.soak)]
+    "count", [pytest.param(6, marks=pytest.mark.slow), pytest.param(20, marks=pytest.mark.soak)]
 )
 @pytest.mark.parametrize("has_markers", [True, False], ids=["markers", "spelt"])
 @pytest.mark.parametrize("name", sweep(CHAT))

@@ -137,6 +137,7 @@ def test_a_named_tool_is_called_once_and_at_once(choice, steps):
 @pytest.mark.parametrize("name", sweep(CHAT))
 def test_a_constraint_comes_with_no_thought_or_after_it(name):
     options = {"json_schema": SCHEMA, "tools": TOOLS if name in NEEDS_TOOLS else None}
+    options["tool_choice"] = "none"
     off = ask(name, **options).result()
     assert (off.text, off.message) == ('{"n": 7}', {"role": "assistant", "content": '{"n": 7}'})
     prompt = model_for(name).vocab.detokenize(off.prompt_tokens, special=True)

@@ -66,7 +66,8 @@ def test_the_pieces_come_early_and_add_up(name):
         assert {(e.delta.id, e.delta.name, e.text) for e in pieces} == {(call.id, "write", "")}
         arguments = result.message["tool_calls"][index]["function"]["arguments"]
         assert ("".join(e.delta.arguments for e in pieces), last.kind) == (arguments, "tool_call")
-        assert max(len(e.delta.arguments) for e in pieces) < 30
+        if name != "Apertus-8B-Instruct":  # it calls inside a thought, which may yet go on
+            assert max(len(e.delta.arguments) for e in pieces) < 30
 
 
 @pytest.mark.parametrize("escaped", [r"\u00e9\ud83d\ude42\\n\"", r"a\u0041"])

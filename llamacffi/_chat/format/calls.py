@@ -120,8 +120,7 @@ class CallProbe:
         for syntax, pattern in _SYNTAXES.items():
             if found := re.search(pattern, one):
                 shape = Calls("", None, "", syntax=syntax, quote=found[1])  # type: ignore[arg-type]
-                is_indented = "\n" in found[0]
-                shape = replace(shape, separators=self._separators(syntax), is_loose=is_indented)
+                shape = replace(shape, separators=self._separators(syntax), indents="\n" in found[0])
                 break
         else:
             if not (tags := self._tags()):
@@ -148,6 +147,8 @@ class CallProbe:
     def _separators(self, syntax: str) -> tuple[str, str]:
         text = self.render({_A: VALUE, _B: VALUE})
         is_compact = syntax == "quoted" or f'"{VALUE}","{_B}":"' in text
+        if syntax == "python" and f",{_B}=" in text:
+            return ",", ": "
         return (",", ":") if is_compact else (", ", ": ")
 
     def _tags(self) -> Tagged | None:

@@ -43,6 +43,7 @@ def calls_in(prompt: str, source: str) -> Calls:
         other_agains=(f"}}, {call}",),
         other_lasts=("}", "} ]", f"}} ] {closing}"),
         is_loose=True,
+        indents=True,
     )
 
 
@@ -64,6 +65,7 @@ def _json_calls(before: str, bracket: str, key: str, after: str, source: str) ->
         other_firsts=(f"[\n    {call}", f"```json\n[\n    {call}", f"```\n[\n    {call}"),
         other_lasts=("}\n]", "}\n]\n```"),
         is_loose=True,
+        indents=True,
     )
 
 

@@ -60,7 +60,8 @@ class Calls:
     other_firsts: tuple[str, ...] = ()  # what models write and the template does not show
     other_agains: tuple[str, ...] = ()
     other_lasts: tuple[str, ...] = ()
-    is_loose: bool = False  # its white space is not known, or depends on how deep a value lies
+    is_loose: bool = False  # the white space in these patterns is not known for sure
+    indents: bool = False  # the arguments
 
     @property
     def is_object(self) -> bool:

@@ -104,7 +104,8 @@ class CallReader:
         self._again = _head(
             _after_object(calls.again or "") if calls.is_object else calls.again or ""
         )
-        self._closers = words(_after_object(calls.last) if calls.is_object else calls.last)
+        last = max(calls.last, *calls.other_lasts, "", key=lambda pattern: len(words(pattern)))
+        self._closers = words(_after_object(last) if calls.is_object else last)
         self._closers += words(calls.ending)
         self._lead = _through(calls.first, len(_head(calls.first)))
 

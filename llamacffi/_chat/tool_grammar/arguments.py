@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from llamacffi._chat.format.model import KEY, Calls, Tagged, words
 from llamacffi._chat.parsing.tagged import CDATA, ITEM
-from llamacffi._chat.tool_grammar import python, strings
+from llamacffi._chat.tool_grammar import strings
+from llamacffi._chat.tool_grammar.python import PythonRules
 from llamacffi._chat.tool_grammar.patterns import PatternLark
 from llamacffi._grammar.json_schema import options as schemas
 from llamacffi._grammar.json_schema import support
@@ -39,8 +40,9 @@ class Arguments:
             schema = {"additionalProperties": False} | schema
         self._root, self.faults = support.relaxed(schema)
         self._lark, self._calls = lark, calls
-        style = Style(*calls.separators, may_indent=calls.is_loose)
-        rules = python.PythonRules if calls.syntax == "python" else JsonRules
+        style = Style(*calls.separators, may_indent=calls.indents)
+        # Templates with tags write some values as Python does, and so do their models.
+        rules = PythonRules if calls.syntax in ("python", "tagged") else JsonRules
         self._json = rules(lark, self._root, style, keeps_order=False)
         self._nested: dict[str, str] = {}
 
@@ -133,10 +135,8 @@ class Arguments:
                 elif tags.nests and kind in _BRACKETS:
                     inner = self._nested_value(option | {"type": kind}, self._nested_tags)
                     values = [f"{inner} {lark.text(close)}"]
-                else:  # templates write constants as Python does, and so do their models
-                    values = self._json_of_type(option, kind)
-                    values += map(literal, python.constants(option, kind))
-                    values = [f"{value} {lark.text(close)}" for value in values]
+                else:
+                    values = [f"{v} {lark.text(close)}" for v in self._json_of_type(option, kind)]
                 ways += [f"{keyed(tags.key_open + KEY + opening)} {value}" for value in values]
         return either(ways)
 

@@ -19,7 +19,7 @@ class PythonRules(JsonRules):
         if schema.keys() & options.COMBINING:
             return as_json
         kinds, listed = options.types(schema), options.constants(schema)
-        ways = [literal(text) for kind in sorted(kinds) for text in constants(schema, kind)]
+        ways = [literal(text) for kind in sorted(kinds) for text in _constants(schema, kind)]
         if listed is not None:
             ways += [literal(repr(value)) for value in listed if isinstance(value, str)]
         elif "string" in kinds and not schema.keys() & _BEYOND_A_LENGTH:
@@ -29,7 +29,7 @@ class PythonRules(JsonRules):
         return either([self.lark.rule(as_json), *ways])
 
 
-def constants(option: Schema, kind: str) -> list[str]:
+def _constants(option: Schema, kind: str) -> list[str]:
     """How Python spells the booleans or the null that an option allows."""
     listed = options.constants(option)
     spellings = map(repr, _CONSTANTS.get(kind, ()))
