@@ -8,7 +8,7 @@ from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 
 # A model that is cut off in mid-sentence otherwise goes on thinking in its answer.
-_OUT_OF_BUDGET = "\n\nI have thought enough, and will now give my answer."
+_OUT_OF_BUDGET = "\n\nMy time to think is up, so I will work it out and answer now."
 
 
 class ReplyGuide:
