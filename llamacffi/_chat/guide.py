@@ -120,7 +120,9 @@ class ReplyGuide:
 
         plan, branches = self._plan, []
         if plan.calls:
-            branches += [branch(marker, plan.calls, is_answer=False) for marker in plan.before_calls]
+            branches += [
+                branch(marker, plan.calls, is_answer=False) for marker in plan.before_calls
+            ]
         if plan.answer:
             branches.append(branch(plan.before_answer, plan.answer, is_answer=True))
         return branches

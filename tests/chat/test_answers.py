@@ -25,7 +25,6 @@ from tests.chat.support import (
     named,
     reply_with,
     shown,
-    sweep,
     tool,
     user,
 )

@@ -120,7 +120,9 @@ class CallProbe:
         for syntax, pattern in _SYNTAXES.items():
             if found := re.search(pattern, one):
                 shape = Calls("", None, "", syntax=syntax, quote=found[1])  # type: ignore[arg-type]
-                shape = replace(shape, separators=self._separators(syntax), indents="\n" in found[0])
+                shape = replace(
+                    shape, separators=self._separators(syntax), indents="\n" in found[0]
+                )
                 break
         else:
             if not (tags := self._tags()):
