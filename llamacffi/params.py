@@ -93,10 +93,11 @@ def _fill(struct: Any, fields: Mapping[str, Any], alive: list[object]) -> None:
     fields = bridges.options(_bare(ctype.cname), fields, types)
     checks.options(_bare(ctype.cname), fields, types, compat.RETIRED)
     for name, value in fields.items():
-        if types[name].kind in ("struct", "union") and isinstance(value, Mapping):
-            _fill(getattr(struct, name), value, alive)  # in place, to keep its other defaults
-        else:
-            setattr(struct, name, _convert(name, types[name], value, alive))
+        with checks.argument(name):
+            if types[name].kind in ("struct", "union") and isinstance(value, Mapping):
+                _fill(getattr(struct, name), value, alive)  # in place, to keep its other defaults
+            else:
+                setattr(struct, name, _convert(name, types[name], value, alive))
 
 
 def _convert(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:

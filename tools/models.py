@@ -19,13 +19,16 @@ ROBERTA = "cross-encoder/stsb-distilroberta-base"
 MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
 T5 = "google/flan-t5-small"
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+NLI = "cross-encoder/nli-MiniLM2-L6-H768"
+
+_REVISION = 2  # of what `convert` itself adds to a file
 
 
 def converted(repository: str, type: str, *, mmproj: bool = False) -> Path:
     """Kept for each llama.cpp commit, because the converter comes with it."""
     commit = manifest.read(locate.BUNDLED)["commit"]
     name = f"{'mmproj-' * mmproj}{repository.partition('/')[2]}-{type}.gguf"
-    path = cache_folder() / "models" / commit[:12] / name
+    path = cache_folder() / "models" / f"{commit[:12]}-{_REVISION}" / name
     with lock(path):
         if not path.exists():
             say(f"converting {repository} into {path}")

@@ -8,6 +8,7 @@ from typing import Any
 from llamacffi._api.options import Constraints
 from llamacffi._api.reply_views import ReplyViews
 from llamacffi._api.views import MakeViews
+from llamacffi._base import checks
 from llamacffi._chat.guide import ReplyGuide
 from llamacffi._chat.plan import Plan
 from llamacffi._chat.prompt import ChatPrompt
@@ -46,6 +47,7 @@ def guided(plan: Plan, vocab: Tokenizer, request: Request) -> tuple[Request, Mak
         skips_ahead = not request.sampler.processors
         guide = functools.partial(ReplyGuide, plan, vocab, skips_ahead=skips_ahead)
         if plan.prefill:
-            guide(Reply(plan))  # so that a bad one raises at the call
+            with checks.argument("prefill"):
+                guide(Reply(plan))  # so that a bad one raises at the call
     request = dataclasses.replace(request, parser=functools.partial(Reply, plan), guide=guide)
     return request, functools.partial(ReplyViews, plan)

@@ -21,11 +21,11 @@ from llamacffi._base.errors import ModelError
 from llamacffi._base.files import StrPath, existing_file, to_path
 from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.engine import Engine
-from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.jobs.job import PrefillJob
 from llamacffi._engine.jobs.score import ScoreJob
 from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stats import Stats
-from llamacffi._native import sizing
+from llamacffi._native import gguf, sizing
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.interop import Floats
 from llamacffi._native.projector import Projector
@@ -43,7 +43,8 @@ class Context(Handle[Engine]):
         self._model = model
         self._weights = weights = unwrap(model)
         self._vocab = unwrap(model.vocab)
-        weights.resource.check()
+        weights.check_usable()
+        self._sampler = model.sampler()
         fields = dict(options)
         budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
         settings = sizing.settings(weights, fields)
@@ -87,7 +88,7 @@ class Context(Handle[Engine]):
             prompt: Token ids, or a text for `vocab.tokenize`.
             max_tokens: The most tokens to make. By default there is no limit but the window.
             stop: Texts or token ids that end the output, and are left out of it.
-            sampler: How each token is chosen. By default `Sampler()`.
+            sampler: How each token is chosen. By default `model.sampler()`.
             logprobs: How many of the likeliest tokens to report with each; 0 for itself alone.
             json_schema: A schema, or a type that pydantic can describe, for the output to fit.
             regex: A pattern for the output to match.
@@ -95,13 +96,17 @@ class Context(Handle[Engine]):
             draft: A smaller `Model` to guess ahead, or `"lookup"` to guess from the prompt.
             prompt_logprobs: As `logprobs`, for the prompt's tokens.
             loras: Adapters and their scales, in place of the context's own.
+            cache_salt: A secret. Prefixes are shared only between generations with equal ones.
+            cache_prompt: `False` neither reuses a prefix nor leaves one. `"blocks"` reuses only
+                whole messages and blocks of 64 tokens, so that a hit confirms no single token.
 
         Raises:
             ContextFullError: The prompt is longer than the window.
             ValueError: An option is out of range, or a constraint cannot be compiled.
         """
-        checked = request("generate()", options, self._vocab, self._inner.resource)
-        return self._start(Prompt(self._tokens(prompt)), checked)
+        checked = self._request("generate()", options)
+        with checks.argument("prompt"):
+            return self._start(Prompt(self._tokens(prompt)), checked)
 
     @spelt_out(ChatOptions)
     def chat(
@@ -144,7 +149,8 @@ class Context(Handle[Engine]):
     ) -> list[Generation]:
         """A reply for each sampler, from a prompt that is built once. It takes `chat`'s options."""
         if options.get("sampler") is not None:
-            raise TypeError("chat_many() takes its samplers as a list, and no sampler=")
+            message = "chat_many() takes its samplers as a list, and no sampler="
+            raise checks.at("sampler", TypeError(message))
         return self._chat("chat_many()", messages, checks.items("samplers", samplers), options)
 
     def score(self, text_or_tokens: str | Iterable[int]) -> Floats:
@@ -154,8 +160,9 @@ class Context(Handle[Engine]):
             ContextFullError: The text is longer than the window.
         """
         self._require_plain_decoder("score()")
-        tokens = self._tokens(text_or_tokens)
-        self._inner.check_fits("the text", len(tokens))
+        with checks.argument("text_or_tokens"):
+            tokens = self._tokens(text_or_tokens)
+            self._inner.check_fits("the text", len(tokens))
         if len(tokens) < 2:
             return np.empty(0, np.float32)
         job = functools.partial(ScoreJob, Prompt(tokens), 1, self._vocab.size)
@@ -176,7 +183,8 @@ class Context(Handle[Engine]):
             ContextFullError: A choice does not fit the window. Its `index` says which.
         """
         self._require_plain_decoder("score_choices()")
-        prompt = _not_empty(self._prompt(prompt_or_messages))
+        with checks.argument("prompt_or_messages"):
+            prompt = _not_empty(self._prompt(prompt_or_messages))
         text = prompt_or_messages if isinstance(prompt_or_messages, str) else None
 
         def job(index: int, choice: str | Iterable[int]) -> Callable[..., ScoreJob]:
@@ -191,7 +199,8 @@ class Context(Handle[Engine]):
             self._inner.check_fits(f"choice {index} with the prompt", whole.n_cells)
             return functools.partial(ScoreJob, whole, start, self._vocab.size)
 
-        jobs = checks.each(checks.items("choices", choices), job)
+        with checks.argument("choices"):
+            jobs = checks.each(checks.items("choices", choices), job)
         return np.array([scores.sum() for scores in self._inner.run(*jobs)], np.float32)
 
     def sequence(self) -> Sequence:
@@ -205,7 +214,8 @@ class Context(Handle[Engine]):
 
     def set_loras(self, loras: Mapping[Lora, float]) -> None:
         """Use exactly these adapters, each at its scale, and forget the cached tokens."""
-        scales = lora.scales("set_loras()", loras, self._weights)
+        with checks.argument("loras"):
+            scales = lora.scales("set_loras()", loras, self._weights)
         self._inner.set_adapters(AdapterSet(self._inner.resource, scales))
 
     def stats(self) -> Stats:
@@ -217,9 +227,15 @@ class Context(Handle[Engine]):
 
         Raises:
             StateError: A generation or a `Sequence` is live.
+            ValueError: `path` is a GGUF file, or no regular file.
         """
         self._require_plain_decoder("save()")
-        self._inner.save(to_path(path), self._fingerprints)
+        self._inner.resource.check()
+        with checks.argument("path"):
+            target = to_path(path)
+            if gguf.is_gguf(target):
+                raise ValueError(f"{target} is a GGUF file, such as a model, which would be lost")
+            self._inner.save(target, self._fingerprints)
 
     def restore(self, path: StrPath) -> None:
         """Replace the prefix cache with what `save` wrote.
@@ -228,8 +244,10 @@ class Context(Handle[Engine]):
             StateError: The file is damaged or another model's, or the context is not idle.
         """
         self._require_plain_decoder("restore()")
-        for tokens in self._inner.restore(existing_file(path), self._fingerprints):
-            self._inner.run(functools.partial(Job, self._vocab.ids(tokens)))
+        self._inner.resource.check()
+        with checks.argument("path"):
+            for salt, tokens in self._inner.restore(existing_file(path), self._fingerprints):
+                self._inner.run(functools.partial(PrefillJob, self._vocab.ids(tokens), salt))
 
     def _chat(
         self,
@@ -242,20 +260,23 @@ class Context(Handle[Engine]):
         from llamacffi._chat.plan import plan
 
         vocab = self._vocab
-        checked = request(
-            owner, options, vocab, self._inner.resource, AllChatOptions.__annotations__
-        )
-        prepared = chat.prepare(vocab, self._projector, messages, options)
-        if options.get("trim"):
-            for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
-            prompt = prepared.trimmed(self.n_ctx - for_reply, self.n_ctx)
-        else:
-            prompt = prepared.whole(self.n_ctx)
-        reply = plan(prepared, prompt, vocab, checked)
+        checked = self._request(owner, options, AllChatOptions.__annotations__)
         requests = [checked]
         if samplers is not None:
             requests = [with_sampler(checked, sampler, vocab) for sampler in samplers]
-        return [self._start(prompt, *chat.guided(reply, vocab, each)) for each in requests]
+        with checks.argument("messages"):
+            prepared = chat.prepare(vocab, self._projector, messages, options)
+            if options.get("trim"):
+                for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
+                prompt = prepared.trimmed(self.n_ctx - for_reply, self.n_ctx)
+            else:
+                prompt = prepared.whole(self.n_ctx)
+            reply = plan(prepared, prompt, vocab, checked)
+            return [self._start(prompt, *chat.guided(reply, vocab, each)) for each in requests]
+
+    def _request(self, owner: str, options: Options, also: Iterable[str] = ()) -> Request:
+        self._inner.resource.check()
+        return request(owner, options, self._vocab, self._inner.resource, self._sampler, also)
 
     def _tokens(self, prompt: str | Iterable[int]) -> list[int]:
         if not isinstance(prompt, str):
@@ -283,9 +304,10 @@ class Context(Handle[Engine]):
         make_views: MakeViews = TextViews,
     ) -> Generation:
         if checked.prompt_logprobs is not None:
-            self._require_plain_decoder("prompt_logprobs")
-            if prompt.images:
-                raise ValueError("prompt_logprobs cannot be had for a prompt with an image")
+            with checks.argument("prompt_logprobs"):
+                self._require_plain_decoder("prompt_logprobs")
+                if prompt.images:
+                    raise ValueError("prompt_logprobs cannot be had for a prompt with an image")
         log = self._inner.generate(_not_empty(prompt), checked, self._vocab)
         return Generation(self, prompt.tokens, checked, log, make_views)
 

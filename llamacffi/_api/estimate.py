@@ -43,7 +43,9 @@ def estimate_memory(source: StrPath, **options: Any) -> MemoryEstimate:
     rpc, n_cpu_moe = checks.items("rpc", options.pop("rpc", ())), options.pop("n_cpu_moe", None)
     context = {name: options.pop(name) for name in [*options] if passing.is_for_context(name)}
     fields = passing.for_model("estimate_memory()", options)
-    header, chosen = gguf.read(hub.model_file(source), "model"), devices.choose(fields, rpc)
+    with checks.argument("source"):
+        header = gguf.read(hub.model(source).path, "model")
+    chosen = devices.choose(fields, rpc)
     split = fitting.split(header, fields, chosen, n_cpu_moe, context)
     with Weights(header, fields, chosen, split, is_hollow=True) as hollow:
         settings = sizing.settings(hollow, context)

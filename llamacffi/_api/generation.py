@@ -41,7 +41,8 @@ class Generation:
         self._views = make_views(self._request, prompt, log)
         self._pieces = Reader(log, self._views.pieces(), cancels=True)
         self._results: list[Result] = []  # the first, should threads race to make it
-        weakref.finalize(self, log.abandon).atexit = False
+        # Weakly, because the traceback of a failure leads from the log back to this.
+        weakref.finalize(self, _abandon, weakref.ref(log)).atexit = False
 
     def __repr__(self) -> str:
         state = "finished" if self.done() else "running"
@@ -115,6 +116,12 @@ class Generation:
         self.cancel()
 
 
+def _abandon(reference: "weakref.ref[TokenLog]") -> None:
+    log = reference()
+    if log is not None:
+        log.abandon()
+
+
 def as_completed(
     generations: Iterable[Generation], timeout: float | None = None
 ) -> Iterator[Generation]:
@@ -128,7 +135,8 @@ def as_completed(
         given = list(generations)
         if all(isinstance(item, Generation) for item in given):
             return _as_completed(dict(enumerate(dict.fromkeys(given))), _deadline(timeout))
-    raise TypeError("as_completed() needs a list of what generate() and chat() return")
+    message = "as_completed() needs a list of what generate() and chat() return"
+    raise checks.at("generations", TypeError(message))
 
 
 def _as_completed(pending: dict[int, Generation], deadline: float) -> Iterator[Generation]:

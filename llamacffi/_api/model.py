@@ -22,7 +22,7 @@ from llamacffi._base.files import StrPath, to_path
 from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.embedder import Embedder
 from llamacffi._loader import compat
-from llamacffi._native import devices, fitting, gguf, options
+from llamacffi._native import devices, fitting, gguf, options, pooler
 from llamacffi._native.adapters import Adapter
 from llamacffi._native.interop import Floats
 from llamacffi._native.projector import Projector
@@ -75,34 +75,43 @@ class Model(Handle[Weights]):
         if image_max_tokens is not None:
             image_max_tokens = checks.integer("image_max_tokens", image_max_tokens, 1, 1 << 16)
             if not mmproj:
-                raise ValueError("image_max_tokens needs mmproj")
-        if mmproj is True:
-            if not hub.is_name(source):
-                raise ValueError("mmproj=True needs an hf: source; give the projector's path")
-            mmproj = str(hub.Name.parse(str(source))._replace(quant=None))
-        path = hub.model_file(source)
-        projector = None if mmproj is None or mmproj is False else hub.projector_file(mmproj)
+                raise checks.at("image_max_tokens", ValueError("image_max_tokens needs mmproj"))
+        if mmproj is True and not hub.is_name(source):
+            message = "mmproj=True needs an hf: source; give the projector's path"
+            raise checks.at("mmproj", ValueError(message))
+        with checks.argument("source"):
+            located = hub.model(source)
+            header = gguf.read(located.path, "model")
+        projector = None
+        with checks.argument("mmproj"):
+            if mmproj is True:
+                projector = hub.projector_beside(str(source), located)
+            elif mmproj is not None and mmproj is not False:
+                projector = hub.projector(mmproj)
 
-        header, chosen = gguf.read(path, "model"), devices.choose(fields, rpc)
+        chosen = devices.choose(fields, rpc)
         split = fitting.split(header, fields, chosen, n_cpu_moe)
         is_named = bool(rpc or fields.keys() & {"devices", "main_gpu", "tensor_split"})
         fitting.check(header, split, chosen, is_asked_for=is_named and "n_gpu_layers" not in fields)
         self._inner = Weights(header, fields, chosen, split, progress)
         try:
             tokenizer = Tokenizer(self._inner)
-            self._projector = (
-                Projector(self._inner, projector, image_max_tokens) if projector else None
-            )
+            self._projector = None
+            if projector:
+                with checks.argument("mmproj"):
+                    self._projector = Projector(self._inner, projector.path, image_max_tokens)
         except BaseException:
             self.close()
             raise
         self._vocab = vocab.of_model(tokenizer)
+        self._recommended = settings.recommended(header.metadata)
         self._embedder = Embedder(self._inner, tokenizer)
 
-        # Plain values and absolute paths, which mean the same in another process.
-        self._source = str(source if hub.is_name(source) else path)
+        self._name = str(source) if hub.is_name(source) else located.source
+        # Plain values, absolute paths and commits, which mean the same in another process.
+        self._source = located.source
         self._recipe: dict[str, Any] = {
-            "mmproj": projector and str(mmproj if hub.is_name(mmproj) else projector),
+            "mmproj": projector and projector.source,
             "rpc": rpc,
             "n_cpu_moe": n_cpu_moe,
             "image_max_tokens": image_max_tokens,
@@ -131,15 +140,20 @@ class Model(Handle[Weights]):
 
     @property
     def n_ctx_train(self) -> int:
-        """The length in tokens that the model was trained for."""
-        return int(self._inner.n_ctx_train)
+        """The length in tokens that the model was trained for, which bounds a text to embed."""
+        return self._inner.max_seq_length
+
+    @property
+    def task(self) -> Literal["generate", "embed", "rerank"]:
+        """What the model was made for."""
+        return pooler.task(self._inner)
 
     def close(self) -> None:
         """Close the model's contexts and adapters, then free it."""
         self._inner.resource.close()
 
     def __repr__(self) -> str:
-        return f"<{'closed ' * self._inner.resource.closed}Model {self._source!r}>"
+        return f"<{'closed ' * self._inner.resource.closed}Model {self._name!r}>"
 
     def __reduce__(self) -> Any:
         return functools.partial(type(self), **self._recipe), (self._source,)
@@ -159,7 +173,7 @@ class Model(Handle[Weights]):
 
     def sampler(self, **changes: Any) -> Sampler:
         """A `Sampler` with the values that the file recommends, and then `changes`."""
-        return Sampler(**settings.recommended(self.metadata) | changes)
+        return Sampler(**self._recommended | changes)
 
     @spelt_out(PromptOptions)
     def chat_tokens(
@@ -179,8 +193,11 @@ class Model(Handle[Weights]):
 
         shaping = {"tools": tools, "template": template, "template_vars": template_vars}
         checks.options("chat_tokens()", options, [*shaping, *PromptOptions.__annotations__])
-        prepared = chat.prepare(unwrap(self._vocab), self._projector, messages, shaping | options)
-        return [max(token, -1) for token in prepared.whole().tokens]
+        self._inner.resource.check()
+        with checks.argument("messages"):
+            vocab = unwrap(self._vocab)
+            prompt = chat.prepare(vocab, self._projector, messages, shaping | options).whole()
+        return [max(token, -1) for token in prompt.tokens]
 
     def lora(self, path: StrPath) -> Lora:
         """A LoRA adapter, for `Context.set_loras` or one generation's `loras=`.
@@ -188,12 +205,15 @@ class Model(Handle[Weights]):
         Raises:
             ModelError: The file is no adapter, or is for another model.
         """
-        return Lora(Adapter(self._inner, to_path(path)))
+        self._inner.resource.check()
+        with checks.argument("path"):
+            return Lora(Adapter(self._inner, to_path(path)))
 
     def embed(
         self,
         texts: str | Iterable[str],
         *,
+        prompt_name: str | None = None,
         pooling: Literal["mean", "cls", "last"] | int | None = None,
         normalize: bool = True,
         truncate: bool = False,
@@ -203,6 +223,8 @@ class Model(Handle[Weights]):
         """One vector for each text, `(n, dim)`, or `(dim,)` for a single `str`.
 
         Args:
+            prompt_name: Which of the model's prompts goes before each text, such as `"query"`. By
+                default its default prompt, if it has one.
             pooling: How the tokens' vectors become one. By default the model's own way.
             normalize: Whether to scale to unit length.
             truncate: Whether to cut a text that is too long.
@@ -214,7 +236,7 @@ class Model(Handle[Weights]):
             ModelError: The model gives no embeddings, or does not say how to pool.
         """
         batch = [texts] if isinstance(texts, str) else checks.items("texts", texts)
-        vectors = self._embedder.embed(batch, pooling, truncate, n_threads, progress)
+        vectors = self._embedder.embed(batch, prompt_name, pooling, truncate, n_threads, progress)
         if normalize:
             norms = np.linalg.norm(vectors, axis=1, keepdims=True)
             vectors /= np.maximum(norms, np.finfo(np.float32).tiny)

@@ -2,6 +2,8 @@
 
 import dataclasses
 import functools
+import hashlib
+import itertools
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
@@ -23,7 +25,7 @@ from llamacffi._sampling import settings
 if TYPE_CHECKING:
     from llamacffi._api.model import Model
 
-_DEFAULT_SAMPLER = Sampler()
+_private_numbers = itertools.count(1)
 
 
 class _Sampling(TypedDict, total=False):
@@ -43,6 +45,8 @@ class Options(_Sampling, Constraints, total=False):
     draft: "Literal['lookup'] | Model | None"
     prompt_logprobs: int | None
     loras: Mapping[Lora, float] | None
+    cache_salt: str | None
+    cache_prompt: bool | Literal["blocks"] | None
 
 
 class PromptOptions(Constraints, total=False):
@@ -69,16 +73,28 @@ class AllChatOptions(ChatOptions, total=False):
 
 
 def request(
-    owner: str, options: Options, vocab: Tokenizer, context: Resource[Any], also: Iterable[str] = ()
+    owner: str,
+    options: Options,
+    vocab: Tokenizer,
+    context: Resource[Any],
+    usual: Sampler,
+    also: Iterable[str] = (),
 ) -> Request:
-    """`also` names the caller's other keywords, to suggest for a misspelling."""
+    """`usual` is the default sampler. `also` names the caller's other keywords."""
     checks.options(owner, options, [*Options.__annotations__, *also], _hints())
-    stop_texts, stop_tokens = _stops(options.get("stop"), vocab)
+    with checks.argument("stop"):
+        stop_texts, stop_tokens = _stops(options.get("stop"), vocab)
 
-    sampler = _sampler(options.get("sampler"), vocab)
+    sampler = _sampler(options.get("sampler"), usual, vocab)
     adapters = None
     if (loras := options.get("loras")) is not None:
-        adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
+        with checks.argument("loras"):
+            adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
+
+    caching = options.get("cache_prompt")
+    if not (isinstance(caching, bool | None) or caching == "blocks"):
+        message = f'cache_prompt must be True, False or "blocks", not {caching!r}'
+        raise checks.at("cache_prompt", ValueError(message))
 
     schema = options.get("json_schema")
     grammar = compile_constraint(vocab, schema, options.get("regex"), options.get("grammar"))
@@ -95,18 +111,22 @@ def request(
         guide=(lambda _: Constraint(grammar)) if grammar else None,
         draft=_draft(options.get("draft")),
         adapters=adapters,
+        salt=_salt(options.get("cache_salt")),
+        private=next(_private_numbers) if caching is False else 0,
+        in_blocks=caching == "blocks",
     )
 
 
 def with_sampler(request: Request, given: object, vocab: Tokenizer) -> Request:
-    sampler = _sampler(given, vocab)
+    sampler = _sampler(given, request.sampler, vocab)
     return dataclasses.replace(request, sampler=sampler, seed=settings.draw_seed(sampler))
 
 
-def _sampler(given: object, vocab: Tokenizer) -> Sampler:
+def _sampler(given: object, usual: settings.Settings, vocab: Tokenizer) -> settings.Settings:
     if not isinstance(given, Sampler | None):
-        raise TypeError(f"sampler must be a Sampler, not {type(given).__name__}")
-    sampler = given or _DEFAULT_SAMPLER
+        message = f"sampler must be a Sampler, not {type(given).__name__}"
+        raise checks.at("sampler", TypeError(message))
+    sampler = given or usual
     settings.check_tokens(sampler, vocab)
     return sampler
 
@@ -115,7 +135,7 @@ def _sampler(given: object, vocab: Tokenizer) -> Sampler:
 def _hints() -> dict[str, str]:
     return {
         **homes(),
-        **{name: f"pass sampler=Sampler({name}=...)" for name in vars(_DEFAULT_SAMPLER)},
+        **{name: f"pass sampler=Sampler({name}=...)" for name in vars(Sampler())},
         **dict.fromkeys(("tools", *PromptOptions.__annotations__), "only chat() takes it"),
         **dict.fromkeys(("reasoning_effort", "enable_thinking"), "use chat(reasoning=...)"),
         **dict.fromkeys(("max_new_tokens", "n_predict"), "use max_tokens"),
@@ -129,8 +149,19 @@ def _draft(given: Any) -> Literal["lookup"] | Tokenizer | None:
         vocab: Tokenizer = unwrap(cast("Model", given).vocab)
         return vocab
     if given not in (None, "lookup"):
-        raise ValueError(f'draft must be "lookup", a smaller Model or None, not {given!r}')
+        message = f'draft must be "lookup", a smaller Model or None, not {given!r}'
+        raise checks.at("draft", ValueError(message))
     return "lookup" if given else None
+
+
+def _salt(given: object) -> str:
+    """A digest, since a saved state holds it."""
+    if given is None:
+        return ""
+    data = checks.text("cache_salt", given).encode(errors="surrogatepass")
+    if not data:
+        raise checks.at("cache_salt", ValueError("cache_salt is empty"))
+    return hashlib.sha256(data).hexdigest()
 
 
 def _count(name: str, options: Mapping[str, object], high: int) -> int | None:

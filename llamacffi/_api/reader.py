@@ -1,11 +1,11 @@
 """Iterates over one view of a token log, as it grows."""
 
-import threading
 import time
 from collections import deque
 from typing import Generic, Self, TypeVar
 
 from llamacffi._api.views import View
+from llamacffi._base import locks
 from llamacffi._engine.token_log import TokenLog
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ class Reader(Generic[T]):
     ) -> None:
         """`cancels` says whether an interrupted wait cancels the work. `keeps` is kept alive."""
         self._log, self._view, self._cancels, self._keeps = log, view, cancels, keeps
-        self._lock = threading.Lock()
+        self._lock = locks.Lock()
         self._position = 0  # in the log
         self._ready: deque[T] = deque()
         self._is_flushed = False

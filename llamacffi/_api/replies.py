@@ -20,6 +20,8 @@ def parse_reply(
     from llamacffi._chat.format.derive import format_of
     from llamacffi._chat.parsing import whole
 
-    shape = format_of(templates.of_source(template))
-    schemas = None if tools is None else Tools(tools).schemas
+    with checks.argument("template"):
+        shape = format_of(templates.of_source(template))
+    with checks.argument("tools"):
+        schemas = None if tools is None else Tools(tools).schemas
     return whole.parse(checks.text("text", text), shape, schemas, checks.text("prompt", prompt))

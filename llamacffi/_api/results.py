@@ -1,11 +1,11 @@
 """`Result` and `Event`: what a generation gives its readers."""
 
-import functools
 import json
 import pickle
 from dataclasses import dataclass, field
 from typing import Any
 
+from llamacffi._base.locks import cached_property
 from llamacffi._chat import replies
 from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta
 from llamacffi._engine.token_log import FinishReason
@@ -50,7 +50,7 @@ class Result:
         )
         return f"<Result {text!r}, {len(self.tokens)} tokens, {self.finish_reason}{calls}>"
 
-    @functools.cached_property
+    @cached_property
     def parsed(self) -> Any:
         """With `json_schema`, the finished output as its type, or as plain data for a dict.
 

@@ -1,6 +1,5 @@
 """`Sampler`."""
 
-import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 from llamacffi._api.handle import unwrap
 from llamacffi._api.signatures import suggesting
 from llamacffi._api.vocab import Vocab
+from llamacffi._base import checks, locks
 from llamacffi._sampling import settings
 from llamacffi._sampling.chain import Chain
 
@@ -34,13 +34,17 @@ class Sampler(settings.Settings):
     def start(self, vocab: Vocab, tokens: Iterable[int] = ()) -> Callable[[ArrayLike], int]:
         """A function from logits to the next token, for a hand-written loop.
 
-        It remembers what it returns. `tokens` is the text so far, for penalties and processors.
+        It remembers what it returns. `tokens` is the prompt, for penalties and processors.
         """
         if not isinstance(vocab, Vocab):
-            raise TypeError(f"start() needs a Vocab, not {type(vocab).__name__}")
+            message = f"start() needs a Vocab, not {type(vocab).__name__}"
+            raise checks.at("vocab", TypeError(message))
         tokenizer = unwrap(vocab)
+        tokenizer.resource.check()
         settings.check_tokens(self, tokenizer)
-        history, lock = tokenizer.ids(tokens), threading.Lock()
+        with checks.argument("tokens"):
+            history = tokenizer.ids(tokens)
+        lock = locks.Lock()
         window = tokenizer.weights.n_ctx_train
         chain = Chain(self, tokenizer, settings.draw_seed(self), history, window)
 

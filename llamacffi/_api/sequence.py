@@ -1,11 +1,10 @@
 """`Sequence`, for hand-written loops."""
 
 import functools
-import threading
 from collections.abc import Iterable
 
 from llamacffi._api.handle import Handle, unwrap
-from llamacffi._base import checks
+from llamacffi._base import checks, locks
 from llamacffi._engine.engine import Engine
 from llamacffi._engine.jobs.sequence import AppendJob, Lease, ReserveJob
 from llamacffi._native.interop import Floats
@@ -18,7 +17,7 @@ class Sequence(Handle[Lease]):
     def __init__(self, context: Handle[Engine], vocab: Tokenizer, tokens: list[int]) -> None:
         self._context, self._engine, self._vocab = context, unwrap(context), vocab
         self._tokens, self._length = tokens, len(tokens)  # the list is longer during an append
-        self._lock = threading.Lock()
+        self._lock = locks.Lock()
         (self._inner,) = self._engine.run(functools.partial(ReserveJob, tokens))
 
     @property
@@ -38,8 +37,10 @@ class Sequence(Handle[Lease]):
         If this fails, the sequence is as it was.
         """
         engine = self._engine
-        if not (new := self._vocab.ids(tokens)):
-            raise ValueError("append() needs at least one token")
+        with checks.argument("tokens"):
+            new = self._vocab.ids(tokens)
+            if not new:
+                raise ValueError("append() needs at least one token")
         engine.check_may_wait()
         with self._lock:
             slot, tokens, length = self._inner.slot(), self._tokens, self._length

@@ -6,6 +6,7 @@ from typing import Any
 from llamacffi._api import splitting
 from llamacffi._api.handle import Handle
 from llamacffi._artifacts import hub
+from llamacffi._base import checks
 from llamacffi._base.files import StrPath
 from llamacffi._loader import compat
 from llamacffi._native import gguf
@@ -33,7 +34,8 @@ class Vocab(Handle[Tokenizer]):
 
     def __init__(self, source: StrPath) -> None:
         compat.require_safe_layer()
-        header = gguf.read(hub.model_file(source), "model", "vocabulary")
+        with checks.argument("source"):
+            header = gguf.read(hub.model(source).path, "model", "vocabulary", "draft head")
         _attach(self, Tokenizer(Weights(header, {"vocab_only": True})))
         self._is_owned = True
 
@@ -62,34 +64,44 @@ class Vocab(Handle[Tokenizer]):
         `add_special` adds the boundary tokens that the model expects. `parse_special` reads text
         that spells a control token as that token.
         """
-        return self._inner.tokenize(text, add_special=add_special, parse_special=parse_special)
+        self._inner.resource.check()
+        with checks.argument("text"):
+            return self._inner.tokenize(text, add_special=add_special, parse_special=parse_special)
 
     def detokenize(self, tokens: Iterable[int], *, special: bool = False) -> str:
         """The text of a whole token list. `special` spells out control tokens."""
-        return self._inner.detokenize(tokens, special=special)
+        self._inner.resource.check()
+        with checks.argument("tokens"):
+            return self._inner.detokenize(tokens, special=special)
 
-    def split(self, text: str, max_tokens: int, *, overlap: int = 0) -> list[str]:
+    def split(
+        self, text: str, max_tokens: int, *, overlap: int = 0, prompt_name: str | None = None
+    ) -> list[str]:
         """`text` as passages, cut between paragraphs, or else lines, sentences or words.
 
         Each is a substring with no space at its ends, and together they leave out only space.
 
         Args:
-            max_tokens: The most that `tokenize` may give for a passage, with its boundary tokens.
+            max_tokens: The most that `tokenize` may give for a passage, with its boundary tokens
+                and its prompt. An embedding model's own length is a limit too.
             overlap: The most tokens that a passage repeats from the one before.
+            prompt_name: The prompt that `embed` will put before each passage, to leave room for.
 
         Raises:
             ValueError: `max_tokens` is too few for one character, or for more than `overlap`.
         """
-        return splitting.split(self._inner, text, max_tokens, overlap)
+        self._inner.resource.check()
+        with checks.argument("text"):
+            return splitting.split(self._inner, text, max_tokens, overlap, prompt_name)
 
     def piece(self, token: int, *, special: bool = False) -> bytes:
         """What one token adds to a text. That can be part of a character, hence bytes."""
-        with self._inner.resource:
+        with self._inner.resource, checks.argument("token"):
             return self._inner.piece(self._inner.id(token), special)
 
     def is_eog(self, token: int) -> bool:
         """Whether `token` ends generation. A model can have several such tokens."""
-        with self._inner.resource:
+        with self._inner.resource, checks.argument("token"):
             return self._inner.is_eog(self._inner.id(token))
 
 

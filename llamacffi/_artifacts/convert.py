@@ -5,12 +5,14 @@ on a staging folder that holds nothing but data.
 """
 
 import importlib.util
+import json
 import re
 import sys
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from llamacffi._artifacts import fidelity, folders, hub, writing
-from llamacffi._base import child
+from llamacffi._artifacts import extras, fidelity, folders, hub, writing
+from llamacffi._base import checks, child
 from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._base.files import StrPath, claimed, to_path
 from llamacffi._loader import log
@@ -21,6 +23,7 @@ TYPES = ("auto", "f32", "f16", "bf16", "q8_0")
 _EXTRA = ("torch", "transformers", "sentencepiece", "yaml")
 _SCRIPT = BUNDLED / "converter" / "convert_hf_to_gguf.py"
 _ADAPTER_SCRIPT = _SCRIPT.with_name("convert_lora_to_gguf.py")
+_ADDED = "added.json"  # the metadata to add, in the child's working folder
 # The converter's last words are written for its own developers.
 _EXPLANATIONS = {
     r"Model (\S+) is not supported": r"\1 is not supported by this llama.cpp",
@@ -47,7 +50,8 @@ def convert(
     import tempfile
 
     if type not in TYPES:
-        raise ValueError(f"type must be one of {', '.join(TYPES)}, not {type!r}; see quantize()")
+        message = f"type must be one of {', '.join(TYPES)}, not {type!r}; see quantize()"
+        raise checks.at("type", ValueError(message))
     if not _SCRIPT.exists():
         raise LibraryError("this install bundles no llama.cpp, and so has no converter")
     if missing := [name for name in _EXTRA if not importlib.util.find_spec(name)]:
@@ -55,25 +59,42 @@ def convert(
             f"converting needs {', '.join(missing)}: in llamacffi's source folder, run "
             "`pip install '.[convert]'`"
         )
+    inputs = _local_inputs(source) | (_local_inputs(base) if base else {})
     claim = claimed(Path(tempfile.gettempdir()), "llamacffi-", ".claim")
-    with writing.verified(to_path(target)) as partial, claim as marker:
+    with writing.verified(target, inputs) as partial, claim as marker:
         (scratch := marker.with_suffix("")).mkdir(0o700)
-        folder = _stage(source, scratch / "source")
+        with checks.argument("source"):
+            folder = _stage(source, scratch / "source")
+        added = {}
         if (folder / "adapter_config.json").exists() and not _has_own_weights(folder):
             if mmproj:
-                raise ValueError(f"{source} is an adapter, which has no projector")
+                message = f"{source} is an adapter, which has no projector"
+                raise checks.at("mmproj", ValueError(message))
             fidelity.prepare_adapter(folder)
-            original = _stage(base or _base_of(folder), scratch / "base", weights=False)
+            with checks.argument("base"):
+                original = _stage(base or _base_of(folder), scratch / "base", weights=False)
             script, flags = _ADAPTER_SCRIPT, ["--base", str(original)]
             type = "f32" if type == "auto" else type  # an adapter is small
         elif base:
-            raise ValueError(f"base is for a PEFT adapter, and {source} is a whole model")
+            message = f"base is for a PEFT adapter, and {source} is a whole model"
+            raise checks.at("base", ValueError(message))
+        elif mmproj:
+            script, flags = _SCRIPT, ["--mmproj"]
         else:
-            script, flags = _SCRIPT, ["--mmproj"] if mmproj else fidelity.prepare_model(folder)
+            script, flags = _SCRIPT, fidelity.prepare_model(folder)
+            added = extras.metadata(folder)
+        (scratch / _ADDED).write_text(json.dumps(added))
         # The converter fills in braces in the file's name.
         outfile = partial.with_name(partial.name.replace("{", "{{").replace("}", "}}"))
         arguments = [str(folder), "--outfile", str(outfile), "--outtype", type, *flags]
         _run(arguments, script, scratch, source)
+
+
+def _local_inputs(source: StrPath) -> dict[Path, str]:
+    if hub.is_name(source):
+        return {}
+    files = (file for file in to_path(source).rglob("*") if file.name.endswith(folders.DATA))
+    return dict.fromkeys(files, "a file of the source")
 
 
 def _has_own_weights(folder: Path) -> bool:
@@ -126,5 +147,19 @@ def _in_child(script: str, *arguments: str) -> None:
     import runpy
 
     sys.argv = [script, *arguments]
-    sys.path.insert(0, str(Path(script).parent))
+    sys.path[:0] = [str(Path(script).parent), str(Path(script).with_name("gguf-py"))]
+    _add_to_header(json.loads(Path(_ADDED).read_bytes()))
     runpy.run_path(script, run_name="__main__")
+
+
+def _add_to_header(added: dict[str, Any]) -> None:
+    """The converter takes no keys but its own, and adding them later would copy the file."""
+    gguf = importlib.import_module("gguf")
+    write_header = gguf.GGUFWriter.write_header_to_file
+
+    def with_added(writer: Any, *arguments: Any, **options: Any) -> None:
+        for key, value in added.items():
+            writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
+        write_header(writer, *arguments, **options)
+
+    gguf.GGUFWriter.write_header_to_file = with_added

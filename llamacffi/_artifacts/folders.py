@@ -6,22 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from llamacffi._artifacts import hub
+from llamacffi._artifacts.repository import Repository
 from llamacffi._base.errors import ModelError
 from llamacffi._base.files import StrPath, to_path
 
 Files = dict[str, Path]  # by name within the model's folder
 
 # No Python, and no pickles such as pytorch_model.bin.
-_DATA = (".safetensors", ".json", ".txt", ".model", ".jinja", ".tiktoken")
+DATA = (".safetensors", ".json", ".txt", ".model", ".jinja", ".tiktoken")
 _EXPORTS = ("onnx", "openvino", "coreml", "original")  # other formats of the same weights
 
 
 def gather(source: StrPath, *, weights: bool = True) -> Files:
     if hub.is_name(source):
-        repository = hub.Repository(str(source))
-        if repository.quant:
+        name = hub.Name.parse(str(source))
+        repository = Repository(name)
+        if name.quant:
             raise ValueError(f"convert hf:{repository.id}, and choose the type separately")
-        names = _choose(repository.files, source, weights)
+        names = _choose(list(repository.sizes), source, weights)
         small = [name for name in names if name.endswith(".json")]
         _refuse_custom_code(dict(zip(small, repository.download(small), strict=True)))
         return dict(zip(names, repository.download(names), strict=True))
@@ -69,7 +71,7 @@ def _choose(names: list[str], source: StrPath, weights: bool) -> list[str]:
         top = name.partition("/")[0]
         is_export = top.startswith((".", "checkpoint-")) or top in _EXPORTS
         is_wanted = weights or ".safetensors" not in name
-        return name == "README.md" or (name.endswith(_DATA) and is_wanted and not is_export)
+        return name == "README.md" or (name.endswith(DATA) and is_wanted and not is_export)
 
     return [name for name in names if is_data(name)]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from llamacffi._artifacts import hub, writing
 from llamacffi._base import checks
-from llamacffi._base.files import StrPath, existing_file, to_path
+from llamacffi._base.files import StrPath, existing_file
 from llamacffi._loader import compat
 from llamacffi._native import gguf, quantizer
 from llamacffi._native.imatrix import check_matches
@@ -34,14 +34,15 @@ def quantize(
     compat.require_safe_layer()
     checks.callback("progress", progress)
     fields = quantizer.settings(ftype, params)
-    header, output = gguf.read(hub.model_file(source), "model"), to_path(target)
-    inputs = dict.fromkeys(header.files, "source")
-    if matrix := None if imatrix is None else existing_file(imatrix):
-        compat.require_imatrix()
-        check_matches(matrix, header)
-        inputs[matrix] = "importance matrix"
-    for file, role in inputs.items():
-        if output.exists() and output.samefile(file):
-            raise ValueError(f"the target {output} is the {role}, which would be lost")
-    with writing.verified(output) as partial:
+    with checks.argument("source"):
+        header = gguf.read(hub.model(source).path, "model", "draft head")
+    inputs = dict.fromkeys(header.files, "the source")
+    matrix = None
+    if imatrix is not None:
+        with checks.argument("imatrix"):
+            matrix = existing_file(imatrix)
+            compat.require_imatrix()
+            check_matches(matrix, header)
+        inputs[matrix] = "the importance matrix"
+    with writing.verified(target, inputs) as partial:
         quantizer.run(header.files[0], partial, fields, matrix, progress)

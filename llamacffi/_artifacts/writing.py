@@ -2,23 +2,28 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
-from llamacffi._base.files import replacing
+from llamacffi._base.files import StrPath, refuse_same, replacing, to_path
 from llamacffi._native import gguf
 
 _TRIAL = 1 << 16  # bytes
 
 
 @contextlib.contextmanager
-def verified(target: Path) -> Iterator[Path]:
+def verified(given: StrPath, inputs: Mapping[Path, str]) -> Iterator[Path]:
     """Give a path to write. llama.cpp's writers can miss a full disk, or fail to name it."""
-    with replacing(target) as partial:
+    with contextlib.ExitStack() as stack:
+        with checks.argument("target"):
+            target = to_path(given)
+            refuse_same(target, inputs)
+            partial = stack.enter_context(replacing(target))
         try:
             yield partial
-            gguf.read(partial, "model", "adapter", "projector")
+            gguf.read(partial, "model", "adapter", "projector", "draft head")
         except ModelError as error:
             try:
                 with partial.open("ab") as file:

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 class Error(Exception):
     """The base class. `log` holds the lines that llama.cpp logged about the failure.
 
-    `index` is the position of the input at fault, where a call took many. Such a `ValueError` or
-    `TypeError` has it too.
+    `param` is the name of the argument at fault, if there is one. `index` is the position of the
+    input at fault, where a call took many. Such a `ValueError` or `TypeError` has them too.
     """
 
+    param: str | None = None
     index: int | None = None
 
     def __init__(self, message: str, log: Iterable[str] = ()) -> None:

@@ -2,10 +2,12 @@
 
 import contextlib
 import errno
+import functools
 import glob
 import os
+import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -32,18 +34,56 @@ def _refuse_folder(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Give a path to write, which replaces `target` only if the block succeeds."""
+def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
+    """Give a path to write, which replaces `target` only if the block succeeds.
+
+    A link is followed, and a file keeps its permissions. A new one that is `private` is for its
+    owner alone.
+    """
     _refuse_folder(target)
-    with claimed(target.parent, f".{target.name}.", ".partial", blame=target) as partial:
+    try:
+        before = target.stat()
+    except FileNotFoundError:
+        before = None
+    if before and not stat.S_ISREG(before.st_mode):
+        raise ValueError(
+            f"{target} is a pipe, a socket or a device, and only a file can be written"
+        )
+    real = target.resolve()
+    mode = 0o600 if private or before else 0o666
+    with claimed(real.parent, f".{real.name}.", ".partial", blame=target, mode=mode) as partial:
         yield partial
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
-        partial.replace(target)
+        if before:
+            _copy_access(before, partial)
+        partial.replace(real)
+
+
+def _copy_access(status: os.stat_result, path: Path) -> None:
+    mode = stat.S_IMODE(status.st_mode)
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):  # only root may give a file away
+            os.chown(path, status.st_uid, -1)
+        try:
+            os.chown(path, -1, status.st_gid)
+        except OSError:  # the rights of its group must not pass to another
+            mode &= ~stat.S_IRWXG
+    with contextlib.suppress(OSError):  # some file systems have no permissions
+        path.chmod(mode)
+
+
+def refuse_same(target: Path, inputs: Mapping[Path, str]) -> None:
+    """`inputs` gives what each file is to the caller."""
+    for file, role in inputs.items():
+        if target.exists() and file.exists() and target.samefile(file):
+            raise ValueError(f"the target {target} is {role}, which would be lost")
 
 
 @contextlib.contextmanager
-def claimed(folder: Path, prefix: str, suffix: str, *, blame: Path | None = None) -> Iterator[Path]:
+def claimed(
+    folder: Path, prefix: str, suffix: str, *, blame: Path | None = None, mode: int = 0o600
+) -> Iterator[Path]:
     """A new empty file that is removed afterwards, or by the next claim if this process is killed.
 
     A folder of the same name but for the suffix goes with it.
@@ -56,14 +96,14 @@ def claimed(folder: Path, prefix: str, suffix: str, *, blame: Path | None = None
     with contextlib.ExitStack() as stack:
         stack.callback(_remove, path)
         try:
-            stack.enter_context(_locked(path, "xb"))
+            stack.enter_context(_locked(path, "xb", mode))
         except OSError as error:
             raise type(error)(error.errno, error.strerror, str(blame or path)) from None
         yield path
 
 
 @contextlib.contextmanager
-def _locked(path: Path, mode: str) -> Iterator[None]:
+def _locked(path: Path, mode: str, permissions: int = 0o600) -> Iterator[None]:
     """The system lets go of the lock when a process dies. Raises if another has it."""
     if sys.platform == "win32":  # where an open file cannot be renamed, so a second one is locked
         path.open(mode).close()
@@ -74,7 +114,7 @@ def _locked(path: Path, mode: str) -> Iterator[None]:
     else:
         import fcntl
 
-        with path.open(mode) as file:
+        with open(path, mode, opener=functools.partial(os.open, mode=permissions)) as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except OSError:

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from llamacffi._base import checks
+
 TEXT = 250_000_000  # characters
 UNBROKEN_RUN = 250_000 if sys.platform == "win32" else 1_000_000  # bytes; they take stack
 LINE = 20_000_000  # characters
@@ -26,7 +28,7 @@ TEMPLATE = 250_000  # characters
 
 def check(what: str, count: int, limit: int, unit: str) -> None:
     if count > limit:
-        raise ValueError(f"{what} has {count:,} {unit}; the limit is {limit:,}")
+        raise checks.at(what, ValueError(f"{what} has {count:,} {unit}; the limit is {limit:,}"))
 
 
 def walk(name: str, data: object) -> Iterator[Any]:

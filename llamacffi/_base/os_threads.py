@@ -4,7 +4,6 @@ A native call never yields to other greenlets, and may need a stack of its own. 
 not be the first to import a module: gevent's import locks do not wake across threads.
 """
 
-import _thread
 import importlib
 import os
 import sys
@@ -12,9 +11,9 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-RLock: Callable[[], threading.RLock] = _thread.RLock  # gevent leaves this one alone
+from llamacffi._base import locks
 
-_stack_size_lock = RLock()
+_stack_size_lock = locks.reentrant()
 
 
 def original(module: str, name: str) -> Any:
@@ -34,15 +33,18 @@ def sleep(seconds: float) -> None:
 
 
 def start(function: Callable[[], None], stack_size: int = 0) -> None:
-    """As a daemon."""
+    """As a daemon. `threading.Thread` is avoided, since Ctrl-C can leave its locks held."""
     begin, set_size = original("_thread", "start_new_thread"), original("_thread", "stack_size")
+
+    def run() -> None:
+        sys.settrace(threading.gettrace())  # for debuggers and profilers
+        sys.setprofile(threading.getprofile())
+        function()
+
     with _stack_size_lock:  # the size is a process-wide setting
         usual = set_size(stack_size) if stack_size else None
         try:
-            if begin is _thread.start_new_thread:  # debuggers and profilers follow these
-                threading.Thread(target=function, name="llamacffi", daemon=True).start()
-            else:
-                begin(function, ())
+            begin(run, ())
         finally:
             if usual is not None:
                 set_size(usual)
@@ -50,7 +52,7 @@ def start(function: Callable[[], None], stack_size: int = 0) -> None:
 
 def _reset_lock() -> None:
     global _stack_size_lock
-    _stack_size_lock = RLock()
+    _stack_size_lock = locks.reentrant()
 
 
 if hasattr(os, "register_at_fork"):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from llamacffi._base import limits
+from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
 from llamacffi._chat import history, ordering, wording
 from llamacffi._chat.format.derive import SCHEMA_FORMS
@@ -90,9 +90,8 @@ class Renderer(Generic[T]):
     def _listings(self) -> list[Listing]:
         tools = self._tools
         if tools.listed and not tools.functions and "tools" not in self._template.inputs:
-            raise ValueError(
-                "the tools have no names, and this chat template has no place for tools"
-            )
+            message = "the tools have no names, and this chat template has no place for tools"
+            raise checks.at("tools", ValueError(message))
         if not tools.functions:
             return [Listing.GIVEN]
         return list(Listing) if self._shape.habits.lists_tools else [Listing.DESCRIBED]
@@ -155,7 +154,8 @@ class Renderer(Generic[T]):
                 f"this chat template would drop message {index}, whose role is {role!r}{advice}"
             )
         if not shown.issuperset(tool_witnesses):
-            raise ValueError("this chat template would leave out some of the tools")
+            fault = ValueError("this chat template would leave out some of the tools")
+            raise checks.at("tools", fault)
         return text
 
     def _must_show(self, message: Message) -> bool:

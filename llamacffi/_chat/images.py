@@ -2,10 +2,12 @@
 
 import base64
 import binascii
+import contextlib
+import functools
 import io
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +20,35 @@ from llamacffi._base.files import existing_file
 
 _NO_FETCHING = (
     "llamacffi fetches no URL: pass a data: URL, or a part {'type': 'image', 'image': x} with a "
-    "path, bytes, a Pillow image or an array"
+    "Path, bytes, a Pillow image or an array"
 )
 
 
-def pixels(part: Mapping[str, Any]) -> NDArray[np.uint8]:
-    """`(height, width, 3)` for an `image` or `image_url` part."""
+def loader(part: Mapping[str, Any]) -> Callable[[], NDArray[np.uint8]]:
+    """What gives the `(height, width, 3)` of an `image` or `image_url` part, as it is now.
+
+    An encoded image stays so, since its pixels can be a hundred times as large.
+    """
     source = part.get(part["type"])
     if part["type"] == "image_url":
         source = source.get("url") if isinstance(source, Mapping) else source
         if not (isinstance(source, str) and source.startswith("data:")):
             raise ValueError(_NO_FETCHING)
     if isinstance(source, np.ndarray):
-        source = _checked(source)
-        if source.shape[2:] == (3,):
-            return source
-    return _decoded(source)
+        pixels = _checked(source)
+        if pixels.shape[2:] == (3,):
+            pixels = pixels.copy()
+        else:
+            pixels = _decoded(_pillow().fromarray(pixels))
+        return lambda: pixels
+    if isinstance(source, _pillow().Image):
+        pixels = _decoded(source)
+        return lambda: pixels
+    file = _file(source)
+    with _explained(), _pillow().open(file) as opened:  # which reads only the header
+        limits.check("the image", math.prod(opened.size), limits.PIXELS, "pixels")
+        data = file.read_bytes() if isinstance(file, Path) else file.getvalue()
+    return functools.partial(_from_bytes, data)
 
 
 def _checked(array: NDArray[Any]) -> NDArray[np.uint8]:
@@ -48,29 +63,41 @@ def _checked(array: NDArray[Any]) -> NDArray[np.uint8]:
     return array[:, :, 0] if array.shape[2:] == (1,) else array
 
 
-def _decoded(source: object) -> NDArray[np.uint8]:
+def _pillow() -> Any:
     try:
-        from PIL import Image, ImageOps, UnidentifiedImageError
+        from PIL import Image
     except ImportError:
         raise LibraryError("reading this image needs Pillow: run `pip install pillow`") from None
+    return Image
 
-    if isinstance(source, np.ndarray):
-        source = Image.fromarray(source)
-    given = source if isinstance(source, Image.Image) else _file(source)
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    pillow = _pillow()
     try:
-        opened = given if isinstance(given, Image.Image) else Image.open(given)
-        limits.check("the image", math.prod(opened.size), limits.PIXELS, "pixels")
+        yield
+    except (OSError, SyntaxError, pillow.DecompressionBombError) as error:
+        reason = "unknown format" if isinstance(error, pillow.UnidentifiedImageError) else error
+        raise ValueError(f"cannot read the image: {reason}") from None
+
+
+def _from_bytes(data: bytes) -> NDArray[np.uint8]:
+    with _explained(), _pillow().open(io.BytesIO(data)) as opened:
+        return _decoded(opened)
+
+
+def _decoded(opened: Any) -> NDArray[np.uint8]:
+    from PIL import Image, ImageOps
+
+    limits.check("the image", math.prod(opened.size), limits.PIXELS, "pixels")
+    with _explained():
         image = ImageOps.exif_transpose(opened)
         if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255
             image = Image.fromarray(_in_8_bits(np.asarray(image), image.mode))
-        # Over white, as a viewer shows it: transparent pixels often hide black.
-        page = Image.new("RGBA", image.size, "white")
-        return _checked(
-            np.asarray(Image.alpha_composite(page, image.convert("RGBA")).convert("RGB"))
-        )
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        reason = "unknown format" if isinstance(error, UnidentifiedImageError) else error
-        raise ValueError(f"cannot read the image: {reason}") from None
+        if image.has_transparency_data:  # over white, as a viewer shows it: it often hides black
+            page = Image.new("RGBA", image.size, "white")
+            image = Image.alpha_composite(page, image.convert("RGBA"))
+        return _checked(np.asarray(image if image.mode == "RGB" else image.convert("RGB")))
 
 
 def _in_8_bits(levels: NDArray[Any], mode: str) -> NDArray[np.uint8]:
@@ -92,8 +119,13 @@ def _file(source: object) -> Path | io.BytesIO:
             raise ValueError(f"the image's data: URL is not valid base64: {error}") from None
     if isinstance(source, str) and "://" in source:
         raise ValueError(_NO_FETCHING)
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str):  # a message may come from a client, or from a tool's result
+        raise ValueError(
+            "a str names no image file, since anybody may have written it: pass a pathlib.Path, "
+            "or a data: URL"
+        )
+    if isinstance(source, os.PathLike):
         return existing_file(source)
     raise TypeError(
-        f"an image must be a path, bytes, a Pillow image or an array, not {type(source).__name__}"
+        f"an image must be a Path, bytes, a Pillow image or an array, not {type(source).__name__}"
     )

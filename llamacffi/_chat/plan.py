@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from llamacffi._base import checks
 from llamacffi._chat.dialect import Dialect, dialect_of
 from llamacffi._chat.parsing.reply import ReplyParser
 from llamacffi._chat.parsing.start import Start
@@ -59,13 +60,17 @@ def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Reque
         before_answer = shape.content_open
         if shape.content_open.strip() and shape.content_close.strip():
             before_calls.append(shape.content_open + shape.content_close)  # an empty content
+    with checks.argument("tools"):
+        grammar = (
+            calls.compiled(vocab, dialect, choice, chat.tools.strict) if choice.schemas else None
+        )
     return Plan(
         dialect=dialect,
         start=prompt.start,
         prefill=dialect.respell(chat.prefill),
         stops=request.stop_texts,
         watched=watched,
-        calls=calls.compiled(vocab, dialect, choice, chat.tools.strict) if choice.schemas else None,
+        calls=grammar,
         answer=answer,
         is_constrained=bool(request.grammar),
         before_calls=tuple(map(marker, before_calls)),

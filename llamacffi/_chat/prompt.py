@@ -58,10 +58,11 @@ class ChatPrompt:
     ) -> None:
         self._vocab, self._projector = vocab, projector
         self._shield: Shield[Image] = Shield(vocab)
-        self.tools = Tools(tools)
-        self.choice = self.tools.choice(tool_choice, parallel_tool_calls)
-        if not isinstance(show_schema, bool | None):
-            raise TypeError(f"show_schema must be a bool, not {type(show_schema).__name__}")
+        with checks.argument("tools"):
+            self.tools = Tools(tools)
+        with checks.argument("tool_choice"):
+            self.choice = self.tools.choice(tool_choice, parallel_tool_calls)
+        checks.flag("show_schema", show_schema)
         self._has_constraint = has_constraint
         self._template = _template(vocab, template, bool(self.tools.listed))
         self.format = format_of(self._template)
@@ -69,7 +70,8 @@ class ChatPrompt:
         self._messages = [_taken_apart(message, self.format, self.tools) for message in given]
         self.prefill = "" if prefill is None else checks.text("prefill", prefill)
 
-        variables = _variables(template_vars)
+        with checks.argument("template_vars"):
+            variables = _variables(template_vars)
         self._continues = bool(variables.get("continue_final_message"))
         self._is_constrained = has_constraint or self.choice.is_required
         self.reasoning = reasoning.resolve(
@@ -94,7 +96,7 @@ class ChatPrompt:
         """Raises early for messages that are far too long for `window`."""
         if window:
             self._check_may_fit(self._messages, window)
-        return self._prompt(self._messages)
+        return self._prompt(self._messages, window)
 
     def trimmed(self, limit: int, window: int) -> ReplyPrompt:
         """The most recent whole turns that fit `limit`, or else the last turn alone."""
@@ -108,7 +110,7 @@ class ChatPrompt:
             start = starts[-count]
             kept = [m for m in messages[:start] if m["role"] in INSTRUCTIONS] + messages[start:]
             self._check_may_fit(kept, window)
-            return self._prompt(kept)
+            return self._prompt(kept, window)
 
         def overflows(count: int) -> bool:
             try:
@@ -132,13 +134,15 @@ class ChatPrompt:
     def _attach(self, name: str, part: Mapping[str, Any]) -> str:
         if not self._projector:
             raise ModelError(f"{name} has an image, but the model was loaded without mmproj")
-        split = functools.partial(self._projector.split, images.pixels(part))
+        split = functools.partial(self._projector.split, images.loader(part))
         return self._shield.placeholder(functools.cache(split))
 
-    def _prompt(self, messages: list[Message]) -> ReplyPrompt:
+    def _prompt(self, messages: list[Message], window: int | None = None) -> ReplyPrompt:
         vocab, shield = self._vocab, self._shield
         text = self._renderer.render(messages)
         plain = shield.without_witnesses(text)
+        if window:
+            vocab.check_may_fit("the conversation", plain, window, parse_special=True)
         shape = format_after(plain, self.format)
         lead = self._lead_in(plain, shape) if self._opens_reply else ""
         prompt = ReplyPrompt(
@@ -152,6 +156,13 @@ class ChatPrompt:
         if vocab.adds["bos"] and (bos := vocab.named["bos"]) is not None and items[:1] != [bos]:
             prompt.tokens.append(bos)
         for item in items:
+            if window and len(prompt.tokens) > window and not isinstance(item, int):
+                raise ContextFullError(
+                    f"the prompt has more tokens and images than the {window} positions that there "
+                    "is room for",
+                    needed=len(prompt.tokens),
+                    available=window,
+                )
             for part in [item] if isinstance(item, int) else item():
                 if isinstance(part, int):
                     prompt.tokens.append(part)
@@ -193,7 +204,8 @@ class ChatPrompt:
 
 def _template(vocab: Tokenizer, source: str | None, has_tools: bool) -> templates.Template:
     if source is not None:
-        return templates.of_source(source)
+        with checks.argument("template"):
+            return templates.of_source(source)
     metadata, key = vocab.weights.header.metadata, "tokenizer.chat_template"
     if source := (has_tools and metadata.get(f"{key}.tool_use")) or metadata.get(key):
         return templates.compiled(str(source))

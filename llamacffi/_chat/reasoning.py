@@ -26,10 +26,8 @@ def resolve(
         return Reasoning()
     if isinstance(asked, str):
         if asked not in _BUDGETS:
-            raise ValueError(
-                'reasoning must be True, False, "low", "medium", "high" or a number of tokens, '
-                f"not {asked!r}"
-            )
+            kinds = 'True, False, "low", "medium", "high" or a number of tokens'
+            raise checks.at("reasoning", ValueError(f"reasoning must be {kinds}, not {asked!r}"))
         if asked in switch.efforts:
             return Reasoning(True, None, switch.on | switch.efforts[asked])
         return Reasoning(True, _BUDGETS[asked], switch.on)

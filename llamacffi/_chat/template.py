@@ -11,6 +11,7 @@ import jinja2.ext
 
 from llamacffi._base import checks, limits
 from llamacffi._base.errors import ModelError
+from llamacffi._base.locks import cached_property
 from llamacffi._chat.sandbox import OverrunError, Sandbox, budget_for
 from llamacffi._chat.syntax import Facts, facts_of
 
@@ -70,11 +71,11 @@ class Template:
         """The strings at which it cuts or replaces text. One that is not known is empty."""
         return self._facts.cuts
 
-    @functools.cached_property
+    @cached_property
     def _facts(self) -> Facts:
         return facts_of(_environment().parse(self.source))
 
-    @functools.cached_property
+    @cached_property
     def _wants_parts(self) -> bool:
         """Whether it shows content only when that is a list of parts, as multimodal ones do."""
 

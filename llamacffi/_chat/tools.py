@@ -55,8 +55,7 @@ class Tools:
         ]
 
     def choice(self, choice: object, is_parallel: object) -> Choice:
-        if not isinstance(is_parallel, bool | None):
-            raise TypeError(f"parallel_tool_calls must be a bool, not {type(is_parallel).__name__}")
+        checks.flag("parallel_tool_calls", is_parallel)
         match choice:
             case None | "auto":
                 return Choice(self.schemas, False, is_parallel is not False)

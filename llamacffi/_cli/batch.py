@@ -52,7 +52,7 @@ def write_all(
             if not isinstance(outcome, Exception):
                 write(record, outcome)
             elif not arguments.keep_going:
-                raise record.blame(outcome) from outcome
+                raise record.blame(outcome)
             else:
                 n_failed += 1
                 output.note(message := output.one_line(record.blame(outcome)))

@@ -30,7 +30,7 @@ def chat(arguments: argparse.Namespace) -> None:
     When the context fills, the oldest turns are dropped.
     """
     options, interactive = common.generation_options(arguments), text.stdin().isatty()
-    messages, images = common.opening_messages(arguments), list[str]()
+    messages, images = common.opening_messages(arguments.system), list[str]()
     with common.open_context(arguments) as context:
         options |= common.model_options(context.model, arguments)
         options["show_schema"] = arguments.show_schema
@@ -43,7 +43,7 @@ def chat(arguments: argparse.Namespace) -> None:
                 case ["/exit"]:
                     return
                 case ["/clear"]:
-                    messages, images = common.opening_messages(arguments), []
+                    messages, images = common.opening_messages(arguments.system), []
                 case ["/image", path] if arguments.mmproj:
                     images.append(path.strip().strip("\"'"))  # as a dropped file is quoted
                 case ["/image", *_]:

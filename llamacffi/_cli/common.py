@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from llamacffi import Context, Model, Sampler
@@ -121,12 +122,12 @@ def draft(arguments: argparse.Namespace) -> dict[str, Any]:
     return {"draft": load_model(arguments, arguments.draft)}
 
 
-def opening_messages(arguments: argparse.Namespace) -> list[dict[str, Any]]:
-    return [{"role": "system", "content": arguments.system}] if arguments.system else []
+def opening_messages(system: str | None) -> list[dict[str, Any]]:
+    return [{"role": "system", "content": system}] if system else []
 
 
 def user_message(text: str, images: list[str]) -> dict[str, Any]:
-    parts = [{"type": "image", "image": path} for path in images]
+    parts = [{"type": "image", "image": Path(path)} for path in images]
     return {"role": "user", "content": [*parts, {"type": "text", "text": text}]}
 
 

@@ -21,6 +21,7 @@ def register(commands: common.Commands) -> None:
     parser.add_argument("text", nargs="*", help="default: each line of --input or stdin")
     batch.add_inputs(parser)
     common.add_json(parser)
+    parser.add_argument("--prompt-name", metavar="NAME", help="one of the model's prompts")
     parser.add_argument("--pooling", choices=("mean", "cls", "last"), help="default: the model's")
     parser.add_argument("--no-normalize", action="store_true", help="keep each vector's length")
     parser.add_argument("--truncate", action="store_true", help="cut a text that is too long")
@@ -42,7 +43,7 @@ def embed(arguments: argparse.Namespace) -> int:
 
     records = batch.records(arguments.text, arguments)
     with common.load_model(arguments) as model:
-        options = common.given(arguments, "pooling", "truncate", "n_threads")
+        options = common.given(arguments, "prompt_name", "pooling", "truncate", "n_threads")
 
         def vectors_of(texts: list[str]) -> Vectors:
             return model.embed(texts, normalize=not arguments.no_normalize, **options)
@@ -64,7 +65,10 @@ def _embedded(
         yield from _embedded(vectors_of, records[:half])
         yield from _embedded(vectors_of, records[half:])
     elif isinstance(outcome, ContextFullError):
-        reason = str(outcome).replace("text 0", "it").replace("truncate=True", "--truncate")
-        yield records[0], ValueError(reason)
+        counts = f"at least {outcome.needed} tokens, but the model reads {outcome.available}"
+        yield (
+            records[0],
+            inputs.Fault(f"{records[0].place} has {counts}: shorten it, or pass --truncate"),
+        )
     else:
         yield records[0], outcome

@@ -8,13 +8,14 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from llamacffi._base import limits
 from llamacffi._base.errors import Error
 from llamacffi._base.files import to_path
+from llamacffi._base.locks import cached_property
 from llamacffi._cli import text
 from llamacffi._cli.tables import Table
 
@@ -24,6 +25,10 @@ FAULTS = (Error, ValueError, TypeError, FileNotFoundError)  # that one input can
 
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv"}
 _ENCODING = ", or name its encoding, as in --encoding cp1252"
+
+
+class Fault(ValueError):
+    """An error whose message has its input's place."""
 
 
 @dataclass
@@ -41,7 +46,7 @@ class Record:
     def text(self) -> str:
         value = self.fields.get("text", self.fields.get("prompt"))
         if not isinstance(value, str):
-            raise ValueError('it needs a string under "text" or "prompt", or else --column')
+            raise Fault(f'{self.place} needs a string under "text" or "prompt", or else --column')
         return value
 
     @property
@@ -56,12 +61,10 @@ class Record:
         try:
             yield
         except FAULTS as error:
-            raise self.blame(error) from error
+            raise self.blame(error) from None
 
-    def blame(self, error: Exception) -> ValueError:
-        """The error with this record's place, which stands in for a leading "it"."""
-        subject, _, rest = str(error).partition(" ")
-        return ValueError(f"{self.place} {rest}" if subject == "it" else f"{self.place}: {error}")
+    def blame(self, error: Exception) -> Fault:
+        return error if isinstance(error, Fault) else Fault(f"{self.place}: {error}")
 
 
 def records(
@@ -103,8 +106,9 @@ def _from_file(source: text.Source, form: str | None, column: str | None) -> Ite
         return
     for number, line in enumerate(every, 1):
         if line.strip():
-            parse = partial(_of_json, column) if form == "jsonl" else _of_line
-            yield Record(source.place(number), partial(parse, source, line))
+            place = source.place(number)
+            parse = partial(_of_json, place, column) if form == "jsonl" else _of_line
+            yield Record(place, partial(parse, source, line))
 
 
 def _of_row(source: text.Source, table: Table, cells: list[str]) -> dict[str, Any]:
@@ -116,12 +120,15 @@ def _of_line(source: text.Source, line: str) -> dict[str, Any]:
     return {"text": source.check(line, _ENCODING).rstrip("\n")}
 
 
-def _of_json(column: str | None, source: text.Source, line: str) -> dict[str, Any]:
+def _of_json(place: str, column: str | None, source: text.Source, line: str) -> dict[str, Any]:
     advice = "JSON Lines has one whole object a line; for plain text, pass --format lines"
+    source.check(line, _ENCODING)
     try:
-        value = limits.loads("it", source.check(line, _ENCODING))
+        value = limits.loads(place, line)
     except json.JSONDecodeError as error:
         raise ValueError(f"not JSON ({error.msg}). {advice}") from None
+    except ValueError as error:  # past a limit
+        raise Fault(*error.args) from None
     if isinstance(value, str):
         return {"text": value}
     if not isinstance(value, dict):
@@ -129,9 +136,9 @@ def _of_json(column: str | None, source: text.Source, line: str) -> dict[str, An
     if not column:
         return value
     if not isinstance(value.get(column), str):
-        raise ValueError(f"it has no string under {column!r}; its keys are {', '.join(value)}")
-    label = {"id": value["id"]} if "id" in value else {}
-    return label | {"text": value[column]}
+        raise Fault(f"{place} has no string under {column!r}; its keys are {', '.join(value)}")
+    others = {key: own for key, own in value.items() if key not in (column, "messages")}
+    return others | {"text": value[column]}
 
 
 def read_ahead(items: Iterator[T], limit: int) -> Iterator[list[T]]:

@@ -46,7 +46,7 @@ def tokenize(arguments: argparse.Namespace) -> None:
 
 def info(arguments: argparse.Namespace) -> None:
     """Describe a GGUF file."""
-    header = gguf.read(hub.model_file(arguments.model), *typing.get_args(gguf.Kind))
+    header = gguf.read(hub.model(arguments.model).path, *typing.get_args(gguf.Kind))
     facts: dict[str, object] = {
         "kind": header.kind,
         "files": [str(file) for file in header.files],

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import logging
 import sys
 from typing import TextIO
 
@@ -38,6 +39,13 @@ def write_stream(generation: Generation) -> None:
 
 def note(message: str) -> None:
     write(f"llamacffi: {message}", file=sys.stderr)
+
+
+class Notes(logging.Handler):
+    """Shows a log's records as the command's own notes."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
 
 
 def one_line(error: BaseException) -> str:

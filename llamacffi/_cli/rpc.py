@@ -5,7 +5,7 @@ import signal
 
 from llamacffi import LibraryError, raw
 from llamacffi._base import checks
-from llamacffi._cli import common, output
+from llamacffi._cli import access, common, output
 from llamacffi._loader import compat, log
 from llamacffi._native import devices, options
 
@@ -14,6 +14,7 @@ def register(commands: common.Commands) -> None:
     parser = common.add_command(commands, "rpc-serve", serve)
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     parser.add_argument("--port", type=int, default=50052, help="default: %(default)s")
+    access.add_flag(parser)
     parser.add_argument("--n-threads", type=int, metavar="N", help="default: the usable cores")
 
 
@@ -28,6 +29,7 @@ def serve(arguments: argparse.Namespace) -> None:
     compat.require("rpc", "ggml_backend_rpc_start_server")
     port = checks.integer("--port", arguments.port, 1, 65535)
     with socket.create_server((arguments.host, port)) as trial:  # ggml would not say why it failed
+        access.check(trial, arguments, "could run code as this user. Stay on loopback")
         endpoint = f"{trial.getsockname()[0]}:{port}"
     lent = devices.accelerators() or [
         lib.ggml_backend_dev_by_type(lib.GGML_BACKEND_DEVICE_TYPE_CPU)

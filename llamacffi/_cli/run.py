@@ -2,11 +2,12 @@
 
 import argparse
 import dataclasses
+import sys
 from typing import Any
 
 from llamacffi import Context, Generation, Result
 from llamacffi._artifacts import hub
-from llamacffi._cli import batch, common, inputs, output
+from llamacffi._cli import batch, common, inputs, output, row_settings, text
 from llamacffi._cli.inputs import Record
 
 _ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r"})
@@ -29,11 +30,11 @@ def run(arguments: argparse.Namespace) -> int:
 
     Many prompts give one line each, in order, with line breaks escaped. A table or a JSON Lines
     input has "prompt" or "text", and may have an "id", which --json repeats. JSON Lines can also
-    have "messages".
+    have "messages", and settings such as "max_tokens". Text that is piped in goes before a PROMPT.
     """
     options = common.generation_options(arguments)
     single = arguments.prompt is not None
-    records = batch.records([arguments.prompt] * single, arguments)
+    records = batch.records([_with_piped(arguments)] if single else [], arguments)
     if arguments.image and not arguments.mmproj and hub.is_name(arguments.model):
         arguments.mmproj = True
 
@@ -54,7 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
                 output.write_json(record.label | dataclasses.asdict(result))
             else:
                 output.write(result.message["content"].translate(_ESCAPES))
-                _warn_if_cut(f"the output for {record.place}", result, options)
+                own = row_settings.applied(options, record.fields)
+                _warn_if_cut(f"the output for {record.place}", result, own)
 
         outcomes = (
             (record, job if isinstance(job, Exception) else batch.attempt(job.result))
@@ -64,26 +66,38 @@ def run(arguments: argparse.Namespace) -> int:
         return batch.write_all(outcomes, write, arguments)
 
 
+def _with_piped(arguments: argparse.Namespace) -> str:
+    prompt: str = arguments.prompt
+    if arguments.input or sys.stdin is None or sys.stdin.isatty():
+        return prompt
+    piped = text.read_text("-", encoding=arguments.encoding).rstrip("\n")
+    return "\n\n".join(filter(None, [piped if piped.strip() else "", prompt]))
+
+
 def _start(
     context: Context, record: Record, arguments: argparse.Namespace, options: dict[str, Any]
 ) -> Generation:
+    options = row_settings.applied(options, record.fields)
+    system = record.fields.get("system", arguments.system)
     if "messages" in record.fields:
         messages = record.fields["messages"]
         if not isinstance(messages, list):
             raise ValueError('"messages" must be a list')
         if arguments.image:
             raise ValueError('--image cannot be added to "messages": put an image part in them')
-    elif arguments.chat or arguments.system or arguments.image:
+    elif arguments.chat or system or arguments.image:
         messages = [common.user_message(record.text, arguments.image or [])]
-    elif "reasoning" in options:
-        raise ValueError("--reasoning needs --chat")
+    elif for_chat := options.keys() & row_settings.FOR_CHAT:
+        name = min(for_chat)
+        dashes = "" if name in record.fields else "--"
+        raise ValueError(f"{dashes}{name} needs --chat")
     else:
         return context.generate(record.text, **options)
-    messages = common.opening_messages(arguments) + messages
-    return context.chat(messages, show_schema=arguments.show_schema, **options)
+    messages = common.opening_messages(system) + messages
+    return context.chat(messages, **{"show_schema": arguments.show_schema, **options})
 
 
 def _warn_if_cut(what: str, result: Result, options: dict[str, Any]) -> None:
-    constrained = options.keys() & {"json_schema", "regex", "grammar"}
+    constrained = options.keys() & row_settings.CONSTRAINTS
     if result.finish_reason == "context" or (constrained and result.finish_reason != "end"):
         output.note(f"{what} was cut short ({result.finish_reason})")

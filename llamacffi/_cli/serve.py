@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from llamacffi import LibraryError
 from llamacffi._base import checks
-from llamacffi._cli import common, output
+from llamacffi._cli import access, common, output
 from llamacffi._cli.text import read_text
 
 if TYPE_CHECKING:
     import socket
 
-_IDLE_SECONDS = 75  # longer than clients keep a connection, so that they close it first
 _SWITCH_SECONDS = 0.001  # the longest that a request's thread keeps the GIL from the event loop
 
 
@@ -31,7 +30,10 @@ def register(commands: common.Commands) -> None:
     group = parser.add_argument_group("access")
     group.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     group.add_argument("--port", type=int, default=8080, help="default: %(default)s; 0 is any")
-    group.add_argument("--api-key", metavar="KEY", help="default: LLAMACFFI_API_KEY, or none")
+    group.add_argument(
+        "--api-key", action="append", metavar="KEY", help="repeatable; default: LLAMACFFI_API_KEY"
+    )
+    access.add_flag(group)
     for name, text in (("host", "a name of this server"), ("origin", "a site that may use it")):
         group.add_argument(
             f"--allow-{name}", action="append", default=[], metavar=name.upper(), help=text
@@ -41,12 +43,21 @@ def register(commands: common.Commands) -> None:
         "n-ctx": "the window; default: what model and memory allow",
         "n-seq-max": "generations that run at once; default: 16",
         "cache-bytes": "host memory for prefixes; default: up to 4 GiB",
-        "max-requests": "running or queued; default: 128",
         "max-body-bytes": "default: 32 MiB",
     }.items():
         group.add_argument(f"--{name}", type=int, metavar="N", help=text)
     group.add_argument(
+        "--max-requests", type=int, default=128, metavar="N", help="running or queued; default: 128"
+    )
+    group.add_argument(
         "--grace", type=int, default=30, metavar="SECONDS", help="after SIGTERM; default: 30"
+    )
+    parser.add_argument(
+        "--matryoshka",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="an embedding model that was trained for shorter `dimensions`",
     )
     group = parser.add_argument_group("the first model")
     group.add_argument("--template", metavar="FILE", help="a chat template in place of its own")
@@ -60,8 +71,7 @@ def serve(arguments: argparse.Namespace) -> None:
     Each is named for its file, and generates, embeds or reranks, whichever it was made for.
     """
     try:
-        import uvicorn
-
+        from llamacffi._cli import connections
         from llamacffi.server import create_app
     except ModuleNotFoundError as error:
         raise LibraryError(
@@ -71,11 +81,15 @@ def serve(arguments: argparse.Namespace) -> None:
     sources = _named(arguments.models)
     first, arguments.model = next(iter(sources.items()))
     grace = checks.integer("--grace", arguments.grace)
-    _listen(arguments.host, arguments.port).close()  # fail before the models are loaded
+    with _listen(arguments.host, arguments.port) as trial:  # fail before the models are loaded
+        if not (arguments.api_key or os.environ.get("LLAMACFFI_API_KEY")):
+            access.check(trial, arguments, "could use the server. Set --api-key")
     shared: dict[str, Any] = common.given(arguments, "n_threads")
     shared["context"] = common.given(arguments, "n_ctx", "n_seq_max", "cache_bytes")
     options = {name: dict(shared) for name in sources}
     options[first] |= common.draft(arguments)
+    for name in arguments.matryoshka:
+        options.setdefault(name, {})["matryoshka"] = True
     if arguments.template:
         options[first]["template"] = read_text(arguments.template)
 
@@ -91,21 +105,11 @@ def serve(arguments: argparse.Namespace) -> None:
             allowed_origins=arguments.allow_origin,
             **common.given(arguments, "api_key", "max_requests", "max_body_bytes"),
         )
-        config = uvicorn.Config(
-            app,
-            log_config=None,
-            access_log=False,  # it would show query strings, where some clients put a key
-            server_header=False,
-            proxy_headers=False,
-            ws="none",
-            timeout_keep_alive=_IDLE_SECONDS,
-            timeout_graceful_shutdown=grace,
-        )
-        config.load()  # now, so that the first request does not wait for its imports
+        server = connections.Server(app, arguments.max_requests, grace)
         _take_over_process()
         listener = stack.enter_context(_listen(arguments.host, arguments.port))
-        _announce(listener, list(models), arguments.api_key)
-        uvicorn.Server(config).run([listener])
+        _announce(listener, list(models))
+        server.run([listener])
 
 
 def _named(given: list[str]) -> dict[str, str]:
@@ -130,18 +134,15 @@ def _listen(host: str, port: int) -> "socket.socket":
             (host, checks.integer("--port", port, 0, 65535)), family=family
         )
     except OSError as error:
-        reason = (error.strerror or "").partition(" (")[0]
+        is_lookup = isinstance(error, socket.gaierror) or (error.errno or 0) <= 0
+        reason = "there is no such host" if is_lookup else os.strerror(error.errno or 0)
         raise OSError(f"cannot listen on {host}:{port}: {reason}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or tokens wait for one another
     return listener
 
 
-def _announce(listener: "socket.socket", names: list[str], key: str | None) -> None:
-    import ipaddress
-
+def _announce(listener: "socket.socket", names: list[str]) -> None:
     host, port = listener.getsockname()[:2]
-    if not (ipaddress.ip_address(host).is_loopback or key or os.environ.get("LLAMACFFI_API_KEY")):
-        output.note("warning: anyone who can connect can use the server. Set --api-key.")
     output.note(
         f"serving {', '.join(names)} on http://{f'[{host}]' if ':' in host else host}:{port}"
     )

@@ -54,9 +54,9 @@ def stdin() -> TextIO:
     return sys.stdin
 
 
-def read_text(name: str, *, verbatim: bool = False) -> str:
+def read_text(name: str, *, verbatim: bool = False, encoding: str | None = None) -> str:
     """`verbatim` keeps the line endings as they are."""
-    source, lines = Source(name), []
+    source, lines = Source(name, encoding), []
     for number, line in enumerate(source.lines("" if verbatim else None), 1):
         try:
             lines.append(source.check(line))

@@ -5,12 +5,14 @@ from collections.abc import Callable
 
 from llamacffi._base.errors import ContextFullError
 from llamacffi._engine.cache.entries import Prefix, Slot, common_prefix, packed
-from llamacffi._engine.cache.prefixes import PrefixCache
+from llamacffi._engine.cache.prefixes import PrefixCache, reusable
 from llamacffi._engine.jobs.job import Job, JobStatus
 from llamacffi._engine.ordering import Order
 from llamacffi._engine.stats import Counters
 
 _WORTH_FOLLOWING = 16  # tokens of prefix for which a job waits while another evaluates them
+# Where a prefix cannot be kept, all its followers are placed again for each job that starts.
+_MOST_FOLLOWERS = 16
 
 
 class Queue:
@@ -83,6 +85,8 @@ class Queue:
     def _stop(self, job: Job) -> None:
         self.running.remove(job)
         self._cache.release(job.slot)
+        if job.private and not job.outcome.wanted:
+            self._cache.discard(job.slot)
 
     def _wake_followers(self) -> None:
         for leader, position in reversed(list(self.followers)):
@@ -103,9 +107,11 @@ class Queue:
         if self._is_crowded:
             return False
         prefix, (leader, shared) = self._prefix(job), self._closest(job)
-        match = cache.lookup(prefix.cut(job.first_output))
+        match = cache.lookup(prefix.cut(job.first_output), job.landmarks)
         is_worth = shared - match.length >= min(_WORTH_FOLLOWING, max(job.first_output, 1))
         if leader and is_worth and len(leader.slot.tokens) < shared:
+            if len(self.followers.get((leader, shared), ())) >= _MOST_FOLLOWERS:
+                return False
             if (leader, shared) not in self.followers:
                 cache.pause_at(leader.slot, shared)
             self.followers.setdefault((leader, shared), []).append(job)
@@ -118,14 +124,17 @@ class Queue:
 
     def _closest(self, job: Job) -> tuple[Job | None, int]:
         """The running job that has most of the tokens that `job` could reuse, and how many."""
-        reusable = job.tokens[: job.first_output]
-        alike = (other for other in self.running if other.adapters.key == job.adapters.key)
-        offers = ((other, common_prefix(other.tokens, reusable)) for other in alike)
+        wanted = job.tokens[: job.first_output]
+        offers = (
+            (other, reusable(other.slot, common_prefix(other.tokens, wanted), job.landmarks))
+            for other in self.running
+            if other.scope == job.scope
+        )
         return max(offers, key=lambda o: (o[1], len(o[0].slot.tokens)), default=(None, 0))
 
     def _start(self, job: Job, prefix: Prefix | None = None) -> bool:
         slot = job.home
-        if slot and (slot.adapters, len(slot.tokens)) == (job.adapters.key, job.n_held):
+        if slot and (slot.scope, len(slot.tokens)) == (job.scope, job.n_held):
             self._cache.occupy(slot, job.landmarks)
         else:
             whole, may_wait = prefix or self._prefix(job), bool(self.running) and not job.home
@@ -149,7 +158,7 @@ class Queue:
 
     @staticmethod
     def _prefix(job: Job) -> Prefix:
-        return Prefix(job.adapters.key, packed(job.tokens))
+        return Prefix(job.scope, packed(job.tokens))
 
 
 def check_has_slots(slots: list[Slot]) -> None:

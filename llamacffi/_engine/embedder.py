@@ -1,18 +1,19 @@
 """Turns texts into the token lists that embedding and reranking need, and waits for the result."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from llamacffi._base import checks
 from llamacffi._base.errors import ContextFullError, ModelError
+from llamacffi._engine.embedding_prompt import EmbeddingPrompt
 from llamacffi._engine.jobs.embed import EmbedJob
 from llamacffi._engine.pairs import Framer
 from llamacffi._engine.pooling import PoolingEngine
 from llamacffi._native import options
 from llamacffi._native.interop import Floats
-from llamacffi._native.pooler import Pooler, pooling_name
+from llamacffi._native.pooler import CLASSIFIER, Pooler, pooling_name
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._native.weights import Progress, Weights
 
@@ -26,17 +27,26 @@ class Embedder:
     def embed(
         self,
         texts: Sequence[str],
+        prompt_name: str | None,
         pooling: str | int | None,
         truncate: bool,
         n_threads: int | None,
         progress: Progress | None,
     ) -> Floats:
-        name = pooling_name(self._weights, pooling)
-        inputs = checks.each(texts, lambda i, text: self._tokenize(f"text {i}", text, truncate))
+        self._weights.check_usable()
+        with checks.argument("pooling"):
+            name = pooling_name(self._weights, pooling)
+        prompt = EmbeddingPrompt(self._weights.header, prompt_name)
+        with checks.argument("texts"):
+            inputs = checks.each(
+                texts, lambda index, text: self._tokenize(f"text {index}", text, prompt, truncate)
+            )
         return self._run(inputs, name, n_threads, progress)
 
     def embed_tokens(self, text: str, n_threads: int | None, progress: Progress | None) -> Floats:
-        tokens = self._tokenize("the text", text, truncate=False)
+        self._weights.check_usable()
+        with checks.argument("text"):
+            tokens = self._tokenize("the text", text, str, truncate=False)
         return self._run([tokens], "none", n_threads, progress)
 
     def rerank(
@@ -47,27 +57,42 @@ class Embedder:
         n_threads: int | None,
         progress: Progress | None,
     ) -> Floats:
-        self._check_can_rank()
-        framer = Framer(self._vocab, self._head("query", query, truncate=False))
+        self._weights.check_usable()
+        column = self._score_column()
+        with checks.argument("query"):
+            framer = Framer(self._vocab, self._head("query", query, truncate=False))
 
         def pair(index: int, document: str) -> list[int]:
             name = f"document {index}"
             tokens = framer.whole(document := self._head(name, document, truncate))
-            if len(tokens) > self._weights.n_ctx_train:
+            if len(tokens) > self._weights.max_seq_length:
                 tokens = self._fit(f"{name} with the query", *framer.parts(document), truncate)
             return tokens
 
-        return self._run(checks.each(documents, pair), "rank", n_threads, progress)[:, 0].copy()
+        with checks.argument("documents"):
+            pairs = checks.each(documents, pair)
+        return self._run(pairs, "rank", n_threads, progress)[:, column].copy()
 
-    def _check_can_rank(self) -> None:
+    def _score_column(self) -> int:
+        """The classifier's output that says how relevant a document is."""
         tensors = self._weights.header.tensors
-        if not {"cls.weight", "cls.output.weight"} & tensors.keys():
+        if not CLASSIFIER & tensors.keys():
             raise ModelError("this model cannot rerank: it has no classifier head")
         if self._has_token_types and "cls.weight" not in tensors:
             raise ModelError(
                 "llama.cpp would score this reranker wrongly, because its pooler was lost in "
                 "conversion. Convert it again with `llamacffi convert`, which keeps the pooler."
             )
+        labels = self._weights.header.get("classifier.output_labels", ())
+        if self._weights.n_labels == 1:
+            return 0
+        names = [label.lower() for label in labels]
+        if sorted(names) != ["no", "yes"]:
+            raise ModelError(
+                f"this model cannot rerank: it is a classifier of {self._weights.n_labels} labels "
+                f"({', '.join(labels)}), and gives no one score for a document"
+            )
+        return names.index("yes")
 
     @property
     def _has_token_types(self) -> bool:
@@ -76,8 +101,10 @@ class Embedder:
         count: int = header.metadata.get("tokenizer.ggml.token_type_count", 1)
         return header.architecture == "bert" and count > 1
 
-    def _tokenize(self, name: str, text: str, truncate: bool) -> list[int]:
-        tokens = self._vocab.tokenize(self._head(name, text, truncate))
+    def _tokenize(
+        self, name: str, text: str, prompt: Callable[[str], str], truncate: bool
+    ) -> list[int]:
+        tokens = self._vocab.tokenize(prompt(self._head(name, text, truncate)))
         if not tokens:
             raise ValueError(f"{name} has no tokens to embed")
         closers = (self._vocab.named["eos"], self._vocab.named["sep"])
@@ -87,14 +114,14 @@ class Embedder:
     def _head(self, name: str, text: str, truncate: bool) -> str:
         """As much of `text` as can matter."""
         if truncate:
-            return self._vocab.head(checks.text(name, text), self._weights.n_ctx_train)
-        self._vocab.check_may_fit(name, checks.text(name, text), self._weights.n_ctx_train)
+            return self._vocab.head(checks.text(name, text), self._weights.max_seq_length)
+        self._vocab.check_may_fit(name, checks.text(name, text), self._weights.max_seq_length)
         return text
 
     def _fit(
         self, name: str, head: list[int], body: list[int], tail: list[int], truncate: bool
     ) -> list[int]:
-        limit = self._weights.n_ctx_train
+        limit = self._weights.max_seq_length
         room = limit - len(head) - len(tail)
         if len(body) > room and not (truncate and room > 0):
             advice = "shorten it" if truncate else "shorten it, or pass truncate=True"
@@ -128,7 +155,6 @@ class Embedder:
     def _engine(self, pooling: str) -> PoolingEngine:
         """Threads that race here all get the first, and the others never make a context."""
         key = pooling, os.getpid()  # an engine does not survive a fork
-        self._weights.resource.check()
         is_typed = pooling == "rank" and self._has_token_types and self._vocab.is_wordpiece
         separator = self._vocab.named["sep"] if is_typed else None
         return self._engines.get(key) or self._engines.setdefault(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from llamacffi._base import os_threads
+from llamacffi._base import checks, os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
 from llamacffi._engine import persistence
 from llamacffi._engine.admission import check_has_slots
@@ -57,6 +57,7 @@ class Engine:
         if "position_embd.weight" in weights.header.tensors:  # later positions abort
             self.window = min(self.window, weights.n_ctx_train)
         self._settings = settings
+        self._mapped = weights.mapped
         self._cache = PrefixCache(
             Memory(decoder, weights, unified=settings["kv_unified"]), cache_bytes
         )
@@ -91,12 +92,15 @@ class Engine:
         check_has_slots(self._cache.slots)
         drafters: list[Drafter] = [self._forced] if request.guide else []
         if request.draft:
-            drafters.append(self._drafter(request.draft, vocab))
+            with checks.argument("draft"):
+                drafters.append(self._drafter(request.draft, vocab))
         log = TokenLog(self.check_may_wait)
         job = GenerateJob(prompt, request, log, vocab, self.window)
         job.drafters = drafters
         n_lasting = prompt.n_lasting() if self._cache.takes_checkpoints else None
-        job.landmarks = landmarks.of_prompt(len(job.tokens), vocab.turn_ends(job.tokens), n_lasting)
+        job.landmarks = landmarks.of_prompt(
+            len(job.tokens), vocab.turn_ends(job.tokens), n_lasting, in_blocks=request.in_blocks
+        )
         self._submit([job])
         return log
 
@@ -129,8 +133,10 @@ class Engine:
             "save()", lambda: persistence.save(path, self._cache, self._owner(identify))
         )
 
-    def restore(self, path: Path, identify: Callable[[], Mapping[str, Any]]) -> list[list[int]]:
-        """Gives the prefixes that must be evaluated again."""
+    def restore(
+        self, path: Path, identify: Callable[[], Mapping[str, Any]]
+    ) -> list[tuple[str, list[int]]]:
+        """Gives the prefixes that must be evaluated again, each after its salt."""
         return self._when_idle(
             "restore()",
             lambda: persistence.restore(path, self._cache, self._owner(identify), self.window),
@@ -156,7 +162,7 @@ class Engine:
     def _drafter(self, draft: Literal["lookup"] | Tokenizer, vocab: Tokenizer) -> Drafter:
         if draft == "lookup":
             return self._lookup
-        draft.resource.check()
+        draft.weights.check_usable()
         return self._draft_models.get(draft) or self._draft_models.setdefault(
             draft, DraftModel(NativeGuesser(draft, vocab, self._settings, self.resource))
         )
@@ -169,6 +175,8 @@ class Engine:
         return persistence.Owner(identify(), self._adapters, self._settings)
 
     def _submit(self, jobs: list[Job]) -> None:
+        self.resource.check()
+        self._mapped.check()
         self._jobs.update([weakref.ref(job, self._jobs.discard) for job in jobs])
         self._worker.post(functools.partial(self._add, jobs))
 

@@ -42,8 +42,6 @@ def _blocks(job: Job) -> Sequence[int]:
     if job.blocks is None:
         ends = range(_BLOCK, job.first_output + 1, _BLOCK)
         blocks = (tuple(job.tokens[end - _BLOCK : end]) for end in ends)
-        chain = itertools.accumulate(
-            blocks, lambda *pair: hash(pair), initial=hash(job.adapters.key)
-        )
+        chain = itertools.accumulate(blocks, lambda *pair: hash(pair), initial=hash(job.scope))
         job.blocks = list(chain)[1:]
     return job.blocks

@@ -7,7 +7,7 @@ from typing import Any
 
 from llamacffi._base.errors import ContextFullError, StateError
 from llamacffi._engine import state_file
-from llamacffi._engine.cache.entries import Prefix, Slot, Snapshot, packed
+from llamacffi._engine.cache.entries import Prefix, Scope, Slot, Snapshot, packed
 from llamacffi._engine.cache.prefixes import PrefixCache
 from llamacffi._native import state_layout
 from llamacffi._native.adapters import AdapterSet
@@ -31,7 +31,11 @@ class Owner:
 def save(path: Path, cache: PrefixCache, owner: Owner) -> None:
     """A file has one set of adapters, so what single generations made with others is left out."""
     held: list[Slot | Snapshot] = [*cache.slots, *cache.host]
-    own = [entry for entry in held if entry.tokens and entry.prefix.adapters == owner.adapters]
+    own = [
+        entry
+        for entry in held
+        if entry.tokens and entry.prefix.scope == Scope(owner.adapters, entry.prefix.scope.salt)
+    ]
     checkpoints = [entry for entry in own if isinstance(entry, Snapshot) and entry.is_checkpoint]
     prefixes = [entry for entry in own if isinstance(entry, Slot) or not entry.is_checkpoint]
     prefixes.sort(key=lambda entry: entry.rank)
@@ -40,6 +44,7 @@ def save(path: Path, cache: PrefixCache, owner: Owner) -> None:
         owner.layout,
         [entry.tokens.tolist() for entry in prefixes],
         [entry.tokens.tolist() for entry in checkpoints],
+        [entry.prefix.scope.salt for entry in (*prefixes, *checkpoints)],
         (
             cache.memory.save(entry.id) if isinstance(entry, Slot) else entry.data
             for entry in (*prefixes, *checkpoints)
@@ -48,8 +53,10 @@ def save(path: Path, cache: PrefixCache, owner: Owner) -> None:
     state_file.write(path, state)
 
 
-def restore(path: Path, cache: PrefixCache, owner: Owner, window: int) -> list[list[int]]:
-    """Replace the cache with the file's, and return the prefixes that must be evaluated again."""
+def restore(
+    path: Path, cache: PrefixCache, owner: Owner, window: int
+) -> list[tuple[str, list[int]]]:
+    """Replace the cache with the file's. Gives the salts and prefixes to evaluate again."""
     with state_file.read(path) as state:
         identity = owner.identity.items()
         if wrong := [name for name, value in identity if state.identity.get(name) != value]:
@@ -58,16 +65,20 @@ def restore(path: Path, cache: PrefixCache, owner: Owner, window: int) -> list[l
             raise ContextFullError(f"{path} holds {longest} tokens, but the context has {window}")
 
         cache.clear()
-        refused = state.prefixes
+        saved = [
+            Prefix(Scope(owner.adapters, salt), packed(tokens))
+            for salt, tokens in zip(state.salts, state.prefixes + state.checkpoints, strict=True)
+        ]
+        prefixes, checkpoints = saved[: len(state.prefixes)], saved[len(state.prefixes) :]
+        refused = prefixes
         if state.layout == owner.layout:
             blocks = iter(state.blocks)
-            refused = [
-                tokens
-                for tokens in state.prefixes
-                if not cache.adopt(Prefix(owner.adapters, packed(tokens)), next(blocks))
-            ]
-            for tokens in () if refused else state.checkpoints:
-                cache.adopt_checkpoint(Prefix(owner.adapters, packed(tokens)), next(blocks))
+            refused = [prefix for prefix in prefixes if not cache.adopt(prefix, next(blocks))]
+            for prefix in () if refused else checkpoints:
+                cache.adopt_checkpoint(prefix, next(blocks))
     # The file has no pixels, so each stops at its first image.
-    texts = (itertools.takewhile(lambda token: token >= 0, tokens) for tokens in refused)
-    return list(filter(None, map(list, texts)))[-len(cache.slots) :]
+    texts = [
+        (prefix.scope.salt, list(itertools.takewhile(lambda token: token >= 0, prefix.tokens)))
+        for prefix in refused
+    ]
+    return [(salt, tokens) for salt, tokens in texts if tokens][-len(cache.slots) :]

@@ -71,3 +71,6 @@ class Request:
     guide: Callable[[Any], Guide] | None  # makes one, and is given the parser
     draft: Literal["lookup"] | Tokenizer | None  # or a draft model's
     adapters: AdapterSet | None  # in place of the context's own
+    salt: str = ""  # these two are as in `Scope`
+    private: int = 0
+    in_blocks: bool = False  # it reuses only whole blocks and turns

@@ -29,13 +29,14 @@ class State:
     layout: dict[str, Any]  # what the native bytes depend on, besides
     prefixes: list[list[int]]  # most recently used last
     checkpoints: list[list[int]]  # the tokens that each one follows
-    blocks: Iterable[Data]  # one for each prefix, then for each checkpoint, made as they are needed
+    salts: list[str]  # one for each prefix, then for each checkpoint
+    blocks: Iterable[Data]  # likewise, and made as they are needed
 
 
 def write(path: Path, state: State) -> None:
     header = {name: value for name, value in vars(state).items() if name != "blocks"}
     checksum = hashlib.sha256()
-    with replacing(path) as partial, partial.open("wb+") as file:
+    with replacing(path, private=True) as partial, partial.open("wb+") as file:
 
         def put(data: bytes | memoryview) -> None:
             file.write(data)
@@ -67,7 +68,8 @@ def read(path: Path) -> Iterator[State]:
             raise StateError(f"{path} is damaged: its parts do not fit together")
         prefixes, checkpoints = header["prefixes"], header.get("checkpoints", [])
         blocks = (_block(file) for _ in prefixes + checkpoints)
-        yield State(header["identity"], header["layout"], prefixes, checkpoints, blocks)
+        salts = header["salts"]
+        yield State(header["identity"], header["layout"], prefixes, checkpoints, salts, blocks)
 
 
 def _header(file: BinaryIO) -> dict[str, Any] | None:
@@ -76,6 +78,9 @@ def _header(file: BinaryIO) -> dict[str, Any] | None:
         header = json.loads(_block(file))
         identity, layout = header["identity"], header["layout"]
         texts, start = [*header["prefixes"], *header.get("checkpoints", [])], file.tell()
+        salts = header.setdefault("salts", [""] * len(texts))
+        if list(map(type, salts)) != [str] * len(texts):
+            return None
         for tokens in texts:
             array("q", tokens)
             file.seek(_length(file), os.SEEK_CUR)

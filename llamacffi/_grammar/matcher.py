@@ -48,9 +48,14 @@ def compile_constraint(
     if not given:
         return None
     if len(given) > 1:
-        raise ValueError(f"{' and '.join(given)} cannot be combined")
+        raise checks.at(next(iter(given)), ValueError(f"{' and '.join(given)} cannot be combined"))
     ((name, value),) = given.items()
     vocab.resource.check()
+    with checks.argument(name):
+        return _constraint(name, value, vocab)
+
+
+def _constraint(name: str, value: object, vocab: Tokenizer) -> Grammar:
     text = _grammar(name, value, vocab)
     try:
         return _compiled(vocab, text)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from llamacffi._base import locks
 from llamacffi._base.errors import LibraryError
 from llamacffi._base.files import StrPath, to_path
 from llamacffi._loader import dynamic, locate, log, manifest, trial, verify
@@ -36,7 +37,7 @@ class Library:
 
 
 _UNPROVEN = {"provenance": "probed only"}
-_lock = threading.RLock()
+_lock = locks.Lock(threading.RLock())
 _loaded: Library | None = None
 
 
@@ -157,7 +158,7 @@ def _start(
 
 def _reset_lock() -> None:
     global _lock
-    _lock = threading.RLock()
+    _lock = locks.Lock(threading.RLock())
 
 
 if hasattr(os, "register_at_fork"):

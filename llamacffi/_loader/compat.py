@@ -101,6 +101,14 @@ def no_mmap() -> dict[str, Any]:
     return {"load_mode": "none"} if "load_mode" in fields else {"use_mmap": False}
 
 
+def maps_file(struct: Any) -> bool:
+    """Whether these `llama_model_params` may leave the weights in the file."""
+    if not hasattr(struct, "load_mode"):
+        return bool(struct.use_mmap)
+    copying = (f"LLAMA_LOAD_MODE_{name}" for name in ("NONE", "DIRECT_IO"))
+    return struct.load_mode not in enumerators(copying)
+
+
 def gpu_kinds() -> list[int]:
     """The types of device that can hold layers. Older builds count integrated GPUs as any other."""
     return enumerators(["GGML_BACKEND_DEVICE_TYPE_GPU", "GGML_BACKEND_DEVICE_TYPE_IGPU"])
@@ -142,6 +150,11 @@ def mtmd_text(text: Any) -> Any:
     if hasattr(struct, "text_len"):
         struct.text_len = len(ffi.string(text))
     return struct
+
+
+def counts_without_pixels() -> bool:
+    """Whether mtmd takes a bitmap that has only a size. Older builds would read the null."""
+    return bool(library().lib.has("mtmd_input_chunk_get_placeholder"))
 
 
 def require_imatrix() -> None:

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from llamacffi._base import checks
 from llamacffi._base.errors import LibraryError
+from llamacffi._base.locks import cached_property
 from llamacffi._loader import bridges, cache
 
 GENERATED = Path(__file__).parent.parent / "_generated"
@@ -46,11 +47,11 @@ class Declarations:
     def ffi(self) -> Any:
         return self._module("abi").ffi
 
-    @functools.cached_property
+    @cached_property
     def constants(self) -> Any:
         return self._public("constants")
 
-    @functools.cached_property
+    @cached_property
     def enums(self) -> Any:
         return self._public("enums")
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import fnmatch
-import functools
 import os
 import sys
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from llamacffi._base.errors import LibraryError
 from llamacffi._base.files import to_path
+from llamacffi._base.locks import cached_property
 
 BUNDLED = Path(__file__).parent.parent / "_bundled"
 
@@ -48,7 +48,7 @@ class Installation:
         folders = [self.llama.parent, *(self.prefix / folder for folder in _FOLDERS)]
         return next((file for folder in folders for file in _files(folder, stem)), None)
 
-    @functools.cached_property
+    @cached_property
     def load_order(self) -> list[Path]:
         """The libraries, each after those that it needs.
 

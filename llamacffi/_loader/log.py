@@ -1,4 +1,4 @@
-"""Sends llama.cpp's log to the `llamacffi` logger, and collects its errors for exceptions."""
+"""Sends llama.cpp's log to a logger of its own, and collects its errors for exceptions."""
 
 import contextlib
 import logging
@@ -6,8 +6,9 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
-logger = logging.getLogger("llamacffi")
-logger.addHandler(logging.NullHandler())
+logger = logging.getLogger("llamacffi")  # with no handler, so that Python prints its warnings
+native_logger = logger.getChild("llama_cpp")
+native_logger.addHandler(logging.NullHandler())
 
 
 class _ThreadState(threading.local):
@@ -38,10 +39,10 @@ def install(ffi: Any, lib: Any) -> None:
             if _state.level == logging.ERROR and _state.errors is not None:
                 _state.errors.append(message)
             if _state.muted is None:
-                logger.log(_state.level, "%s", message)
+                native_logger.log(_state.level, "%s", message)
             else:
                 _state.muted.append(message)
-                logger.debug("%s", message)
+                native_logger.debug("%s", message)
 
     _callbacks.append(ffi.callback("ggml_log_callback", on_text))
     _set_callback(ffi, lib, _callbacks[-1])

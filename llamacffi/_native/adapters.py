@@ -1,6 +1,5 @@
 """LoRA adapters, singly and in the sets that a context applies."""
 
-import functools
 import itertools
 import os
 from collections.abc import Iterable, Mapping
@@ -9,11 +8,12 @@ from typing import Any, TypeAlias
 
 from llamacffi import raw
 from llamacffi._base.errors import ModelError
+from llamacffi._base.locks import cached_property
 from llamacffi._loader import log
-from llamacffi._native import damage, gguf
+from llamacffi._native import damage, file_identity, gguf
 from llamacffi._native.resource import Resource, Use
 from llamacffi._native.threads import in_thread
-from llamacffi._native.weights import Weights, fingerprint, stamp
+from llamacffi._native.weights import Weights
 
 # Names a set of adapters without keeping them loaded.
 AdapterKey: TypeAlias = tuple[tuple[int, float], ...]
@@ -32,7 +32,7 @@ class Adapter:
                 f"{path} is an activated LoRA, which must apply only from its invocation tokens "
                 "on. llamacffi applies an adapter to a whole text, so its output would be wrong."
             )
-        self._stamp = stamp(path)
+        self._stamps = header.stamps
         self.resource = in_thread(self._load)
 
     def _load(self) -> Resource[Any]:
@@ -46,9 +46,9 @@ class Adapter:
         resource.close_with(self)
         return resource
 
-    @functools.cached_property
+    @cached_property
     def fingerprint(self) -> str:
-        return fingerprint([self.path], [self._stamp])
+        return file_identity.fingerprint(self._stamps)
 
 
 class AdapterSet:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from llamacffi import params, raw
-from llamacffi._base import system
+from llamacffi._base import checks, system
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat, log
 from llamacffi._native import batches, devices, interop
@@ -70,9 +70,8 @@ class Decoder:
             n_states, n_ubatch = compat.n_rollback_states(context), lib.llama_n_ubatch(context)
         if n_states and n_ubatch <= n_states + 1:  # the first decode would abort
             self.resource.close()
-            raise ValueError(
-                f"n_rs_seq={n_states} needs n_ctx, n_batch and n_ubatch of at least {n_states + 2}"
-            )
+            needs = f"n_ctx, n_batch and n_ubatch of at least {n_states + 2}"
+            raise checks.at("n_rs_seq", ValueError(f"n_rs_seq={n_states} needs {needs}"))
         self._is_asynchronous = is_remote or bool(devices.accelerators())
         self._get_logits = functools.partial(
             interop.quick("llama_get_logits"), interop.address(context)

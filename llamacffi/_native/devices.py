@@ -50,10 +50,11 @@ def choose(fields: Mapping[str, Any], rpc: Sequence[str]) -> list[Any]:
     names = list(map(_name, _usual())) if given is None else checks.items("devices", given)
     if unknown := [name for name in names if name not in local]:
         others = f"there are: {', '.join(local) or 'none'}"
-        raise ValueError(
-            "; ".join([f"there is no GPU {unknown[0]!r}", others, *idle_backends().values()])
-        )
-    return [device for worker in rpc for device in _connect(worker)] + [local[n] for n in names]
+        faults = [f"there is no GPU {unknown[0]!r}", others, *idle_backends().values()]
+        raise checks.at("devices", ValueError("; ".join(faults)))
+    with checks.argument("rpc"):
+        remote = [device for worker in rpc for device in _connect(worker)]
+    return remote + [local[name] for name in names]
 
 
 def room(devices: Sequence[Any]) -> int:

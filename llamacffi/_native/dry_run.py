@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from llamacffi import params, raw
-from llamacffi._base.errors import ModelError
+from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._loader import log
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
@@ -34,21 +34,34 @@ class Sizes(NamedTuple):
 
 def sizes(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
     if (n_ctx := settings["n_ctx"]) <= _LONGEST:
-        return _read(in_thread(lambda: _log_of_context(hollow, settings)))
+        return in_thread(lambda: _measure(hollow, settings))
     half, whole = (sizes(hollow, {**settings, "n_ctx": n}) for n in (_LONGEST // 2, _LONGEST))
     halves = (n_ctx - _LONGEST) / (_LONGEST // 2)
     pairs = zip(half, whole, strict=True)  # a GPU's part can fall, where work moves to the CPU
     return Sizes(*(round(b + max(b - a, 0) * halves) for a, b in pairs))
 
 
-def _log_of_context(hollow: Weights, settings: Mapping[str, Any]) -> str:
+def _measure(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
     struct = params.to_c("llama_context_params", **settings)
     with hollow.resource as model, log.muted() as lines, log.errors() as errors:
         if not (context := raw.lib.llama_init_from_model(model, struct)):
             raise ModelError("cannot create the context", errors)
         text = "\n".join(lines)  # freeing logs the buffers again
+        has_cache = bool(raw.lib.llama_get_memory(context))
         raw.lib.llama_free(context)
-    return text
+    found = {
+        "working memory": any(use == "compute" for _, use, _ in _BUFFER.findall(text)),
+        "cache": _CACHE.search(text) or not has_cache,
+        "layers' devices": _LAYER.search(text) or not (has_cache and hollow.devices),
+    }
+    missing = [name for name, is_there in found.items() if not is_there]
+    if missing:
+        raise LibraryError(
+            f"the memory that a context takes is unknown, since llama.cpp did not log its "
+            f"{missing[0]}. Its log may have been redirected, or have another form in this build. "
+            "Give n_ctx and, with a GPU, n_gpu_layers."
+        )
+    return _read(text)
 
 
 def _read(text: str) -> Sizes:

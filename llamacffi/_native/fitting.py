@@ -25,7 +25,8 @@ def split(
     if n_cpu_moe is not None:
         n_cpu_moe = min(checks.integer("n_cpu_moe", n_cpu_moe), n_all - 1)
         if n_cpu_moe and not has_experts:
-            raise ValueError(f"n_cpu_moe needs experts, which {header.files[0]} does not have")
+            message = f"n_cpu_moe needs experts, which {header.files[0]} does not have"
+            raise checks.at("n_cpu_moe", ValueError(message))
     if not chosen or "n_gpu_layers" in fields:
         asked = checks.integer("n_gpu_layers", fields.get("n_gpu_layers", 0), -(2**31))
         return Split(n_all if asked < 0 else min(asked, n_all), n_cpu_moe or 0)

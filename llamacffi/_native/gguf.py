@@ -1,5 +1,6 @@
 """Reads a GGUF file's header, and says what a file is when it is not a usable one."""
 
+import contextlib
 import dataclasses
 import os
 import re
@@ -13,8 +14,9 @@ from llamacffi._base.errors import ModelError
 from llamacffi._base.files import existing_file
 from llamacffi._loader import compat, log
 from llamacffi._native import interop, token_table
+from llamacffi._native.file_identity import Stamp
 
-Kind = Literal["model", "vocabulary", "adapter", "projector", "importance matrix"]
+Kind = Literal["model", "vocabulary", "adapter", "projector", "importance matrix", "draft head"]
 
 _USES: dict[Kind, str] = {
     "model": "a model, for Model(path)",
@@ -22,6 +24,7 @@ _USES: dict[Kind, str] = {
     "adapter": "a LoRA adapter, for model.lora(path)",
     "projector": "a multimodal projector, for Model(..., mmproj=path)",
     "importance matrix": "an importance matrix, for quantize(..., imatrix=path)",
+    "draft head": "a draft head, which guesses tokens for another model and cannot run alone",
 }
 _CONVERT = "Make a GGUF file with `llamacffi convert`, or download one"
 _IMPOSTORS = (
@@ -49,12 +52,16 @@ class Extent(NamedTuple):
 class Header:
     """What the shards of one GGUF file say about themselves."""
 
-    files: tuple[Path, ...]
+    stamps: tuple[Stamp, ...]  # of the files, from before they were read
     metadata: dict[str, Any]  # without the tokenizer's tables
     types: dict[str, str]  # of each of those, such as "u32" or "f32[]"
     tensors: Mapping[str, Extent]
     token_fault: str | None
     n_tokens: int
+
+    @property
+    def files(self) -> list[Path]:
+        return [stamp.path for stamp in self.stamps]
 
     @property
     def architecture(self) -> str:
@@ -68,7 +75,30 @@ class Header:
             return "importance matrix"
         if self.architecture == "clip":
             return "projector"
-        return "model" if self.tensors else "vocabulary"
+        if self._is_draft_head():
+            return "draft head"
+        return "model" if self.tensors or self._is_shard else "vocabulary"
+
+    @property
+    def _is_shard(self) -> bool:
+        """Whether more tensors lie in other files."""
+        return self.metadata.get("split.count") not in (None, 0, 1, len(self.stamps))
+
+    def _is_draft_head(self) -> bool:
+        """It reads another model's hidden states, or is a model's last layers without the rest."""
+        if self.get("target_layers") or "nextn.pre_projection.weight" in self.tensors:
+            return True
+        layers = {name.split(".")[1] for name in self.tensors if name.startswith("blk.")}
+        return bool(layers) and "0" not in layers and not self._is_shard
+
+    @property
+    def weights_per_byte(self) -> float:
+        lib, extents = raw.lib, self.tensors.values()
+        n_weights = sum(
+            extent.size // lib.ggml_type_size(extent.type) * lib.ggml_blck_size(extent.type)
+            for extent in extents
+        )
+        return n_weights / max(sum(extent.size for extent in extents), 1)
 
     @property
     def quantization(self) -> str:
@@ -93,6 +123,14 @@ def shard_names(name: str) -> list[str]:
     return [f"{shard[1]}-{n:05}-of-{shard[3]}.gguf" for n in range(1, int(shard[3]) + 1)]
 
 
+def is_gguf(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    magic = raw.constants.GGUF_MAGIC.encode()
+    with path.open("rb") as file:
+        return bool(file.read(len(magic)) == magic)
+
+
 def read(path: Path, *kinds: Kind) -> Header:
     """Read the file that `path` is, or is a shard of, and require it to be one of `kinds`."""
     if path.is_dir():
@@ -109,14 +147,32 @@ def read(path: Path, *kinds: Kind) -> Header:
             raise ModelError(f"{path} is a split model with a missing shard: {', '.join(missing)}")
         shards = [_read_one(file) for file in files]
         tensors = {name: extent for shard in shards for name, extent in shard.tensors.items()}
-        header = dataclasses.replace(shards[0], files=tuple(files), tensors=tensors)
+        stamps = tuple(shard.stamps[0] for shard in shards)
+        header = dataclasses.replace(shards[0], stamps=stamps, tensors=tensors)
     if header.kind not in kinds:
         raise ModelError(f"{path} is no {kinds[0]}: it is {_USES[header.kind]}")
     return header
 
 
+def read_start(path: Path) -> Header | None:
+    """The header of a file that may be cut off after it, or `None` if there is none."""
+    with contextlib.suppress(ModelError), log.muted():
+        return _parse(path)
+    return None
+
+
 def _read_one(path: Path) -> Header:
+    header = _parse(path)
+    needed = max((extent.offset + extent.size for extent in header.tensors.values()), default=0)
+    found = path.stat().st_size
+    if found < needed:
+        raise ModelError(f"{path} is cut off: {found:,} of {needed:,} bytes. Download it again.")
+    return header
+
+
+def _parse(path: Path) -> Header:
     lib = raw.lib
+    stamp = Stamp.of(path)
     with path.open("rb") as file:
         start = file.read(64)
     if not start.startswith(raw.constants.GGUF_MAGIC.encode()):
@@ -138,13 +194,8 @@ def _read_one(path: Path) -> Header:
         for i in range(lib.gguf_get_n_tensors(gguf)):
             extent = Extent(path, data + offset(at, i), size(at, i), kind(at, i), shape(i))
             tensors[interop.text(raw.ffi.cast("char *", name(at, i)))] = extent
-        needed = max((extent.offset + extent.size for extent in tensors.values()), default=0)
-        if (found := path.stat().st_size) < needed:
-            raise ModelError(
-                f"{path} is cut off: {found:,} of {needed:,} bytes. Download it again."
-            )
         tokens = token_table.fault(gguf, path), token_table.count(gguf)
-        return Header((path,), *_metadata(gguf), tensors, *tokens)
+        return Header((stamp,), *_metadata(gguf), tensors, *tokens)
     finally:
         lib.gguf_free(gguf)
 

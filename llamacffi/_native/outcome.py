@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from llamacffi._base import os_threads
+from llamacffi._base import locks
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ class Outcome(Generic[T]):
         self.abandoned = False
         self.interrupt: Callable[[], None] | None = None  # set while a native call serves this
         self._check_may_wait = check_may_wait
-        self._lock = os_threads.RLock()
+        self._lock = locks.reentrant()
         self._value: T
         self._error: BaseException | None = None
         self._on_done: list[Callable[[], None]] = []
@@ -37,6 +37,11 @@ class Outcome(Generic[T]):
                 self._settle()
 
     def reject(self, error: BaseException) -> None:
+        if isinstance(
+            error, StopIteration | StopAsyncIteration
+        ):  # a reader would take it as the end
+            cause, error = error, RuntimeError(f"a callback raised {type(error).__name__}")
+            error.__cause__ = cause
         with self._lock:
             if not self.done:
                 self._error = error

@@ -1,6 +1,6 @@
 """The native context behind embeddings and reranking."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from llamacffi._native.interop import Floats
 from llamacffi._native.resource import Resource
 from llamacffi._native.weights import Weights
 
+CLASSIFIER = {"cls.weight", "cls.output.weight"}  # the tensors of a reranker's head
+
+_POOLINGS = ("mean", "cls", "last")
 _MAX_TEXTS = 64  # in one batch; with mean pooling llama.cpp aborts unless it divides the batch size
 # Attention spans the whole batch, so on a CPU small batches are the fastest.
 _BATCH_TOKENS = 256
@@ -21,7 +24,7 @@ _BATCH_TOKENS_ON_GPU = 2048
 
 def pooling_name(weights: Weights, requested: str | int | None) -> str:
     """`"mean"`, `"cls"` or `"last"`: the one requested, or else the model's own."""
-    usable = {_code(name): name for name in ("mean", "cls", "last")}
+    usable = {_code(name): name for name in _POOLINGS}
     if requested is not None:
         if name := usable.get(_code(requested)):
             return name
@@ -36,6 +39,14 @@ def pooling_name(weights: Weights, requested: str | int | None) -> str:
     )
 
 
+def task(weights: Weights) -> Literal["generate", "embed", "rerank"]:
+    """Many rerankers and embedders could also generate, but only nonsense."""
+    if CLASSIFIER & weights.header.tensors.keys():
+        return "rerank"
+    pools = weights.header.get("pooling_type") in map(_code, _POOLINGS)
+    return "generate" if weights.can_generate and not pools else "embed"
+
+
 def _code(pooling: str | int) -> int:
     return int(params.to_c("llama_context_params", pooling_type=pooling).pooling_type)
 
@@ -48,8 +59,7 @@ class Pooler:
         if weights.is_diffusion or (weights.has_encoder and weights.has_decoder):
             raise ModelError(f"a {weights.header.architecture} model cannot give embeddings")
         with weights.resource as model:
-            # The first output is the score; a Qwen3 reranker's second is its complement.
-            self.width = 1 if pooling == "rank" else weights.n_embd_out
+            self.width = weights.n_labels if pooling == "rank" else weights.n_embd_out
             self.resource = Resource(
                 "model", model, lambda _: None, weights.resource, survives_fork=False
             )

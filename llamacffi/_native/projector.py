@@ -5,22 +5,34 @@ import functools
 import hashlib
 import math
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from llamacffi import params, raw
-from llamacffi._base import os_threads, system
+from llamacffi._base import locks, system
 from llamacffi._base.errors import ModelError
+from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat, log
-from llamacffi._native import damage, decoder, gguf
+from llamacffi._native import damage, decoder, file_identity, gguf
 from llamacffi._native.resource import Resource
 from llamacffi._native.threads import in_thread
-from llamacffi._native.weights import Weights, fingerprint, stamp
+from llamacffi._native.weights import Weights
+
+Pixels: TypeAlias = NDArray[np.uint8]
+
+
+@dataclass
+class _Image:
+    """Its tiles take tens of megabytes, so it has them only while they are being evaluated."""
+
+    load: Callable[[], Pixels]
+    scales: list[float] = field(default_factory=list)  # by which it is shrunk, in turn
+    native_chunks: Any = None
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,9 @@ class Chunk:
     """
 
     projector: "Projector"
-    pointer: Any
+    image: _Image
+    index: int  # among the native chunks
+    is_last: bool  # of the image's tiles
     key: int
     n_positions: int
     n_cells: int  # more than the positions where a model's rotary encoding is two-dimensional
@@ -68,8 +82,9 @@ class Projector:
         damage.check(header := gguf.read(path, "projector"))
         self._max_tokens, self._tile = max_tokens, _Tile.of(header.metadata)
         self._weights = weights
-        self._path, self._stamp = path, stamp(path)
-        self._encoding = os_threads.RLock()  # contexts share the projector's output buffer
+        self._path = path
+        self._stamps = header.stamps
+        self._encoding = locks.reentrant()  # contexts share the projector's output buffer
         self._resource = in_thread(self._load)
         self._capacity: int = params.to_c("llama_context_params").n_ubatch
 
@@ -101,19 +116,21 @@ class Projector:
                 raise ModelError(f"the projector {self._path} does not read images")
         return resource
 
-    @functools.cached_property
+    @cached_property
     def fingerprint(self) -> str:
-        return fingerprint([self._path], [self._stamp])
+        return file_identity.fingerprint(self._stamps)
 
-    def split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
+    def split(self, load: Callable[[], Pixels]) -> list[int | Chunk]:
         """The chunks of an RGB image, with the tokens that the model expects around them.
 
         The image is scaled down until it is within the limit, and until each chunk whose positions
         all attend to one another fits a batch.
         """
         limit, n_before = self._max_tokens or math.inf, 0
+        image = _Image(load)
+        pixels = load()
         while True:
-            parts = in_thread(functools.partial(self._split, np.ascontiguousarray(pixels)))
+            parts = in_thread(functools.partial(self._split, image, _plain(pixels)))
             if self._tile and self._max_tokens:
                 parts = self._tile.within(parts, self._max_tokens, max(pixels.shape[:2]))
             chunks = [part for part in parts if isinstance(part, Chunk)]
@@ -122,7 +139,8 @@ class Projector:
             if (excess := max(largest / self._capacity, total / limit)) <= 1:
                 return parts
             if max(pixels.shape[:2]) > 1:
-                pixels = _shrunk(pixels, min(0.97, excess**-0.5) if total != n_before else 0.8)
+                image.scales.append(min(0.97, excess**-0.5) if total != n_before else 0.8)
+                pixels = _shrunk(pixels, image.scales[-1])
                 n_before = total
             elif total > limit:
                 raise ValueError(
@@ -135,25 +153,34 @@ class Projector:
                     f"at once: make the context with n_batch and n_ubatch of {largest} or more"
                 )
 
-    def _split(self, pixels: NDArray[np.uint8]) -> list[int | Chunk]:
+    def _tokenize(self, pixels: Pixels, *, only_count: bool = False) -> Any:
+        """The `mtmd_input_chunks`."""
         ffi, lib = raw.ffi, raw.lib
-        for axis in (0, 1):  # some builds abort on a side of one pixel
-            pixels = pixels.repeat(2, axis) if pixels.shape[axis] == 1 else pixels
         height, width, _ = pixels.shape
-        data = ffi.from_buffer("unsigned char[]", pixels)
+        data = ffi.NULL if only_count else ffi.from_buffer("unsigned char[]", pixels)
         bitmap = ffi.gc(lib.mtmd_bitmap_init(width, height, data), lib.mtmd_bitmap_free)
         chunks = ffi.gc(lib.mtmd_input_chunks_init(), lib.mtmd_input_chunks_free)
         text = compat.mtmd_text(lib.mtmd_default_marker())
         with self._resource as projector, log.errors() as errors:
             if lib.mtmd_tokenize(projector, chunks, text, [bitmap], 1):
                 raise ModelError(f"the projector cannot read a {width}x{height} image", errors)
+        return chunks
 
+    def _split(self, image: _Image, pixels: Pixels) -> list[int | Chunk]:
+        ffi, lib = raw.ffi, raw.lib
+        chunks = self._tokenize(pixels, only_count=compat.counts_without_pixels())
         digest = hashlib.sha256(repr(pixels.shape).encode())
         digest.update(pixels.data)
         parts: list[int | Chunk] = []
-        for index in range(lib.mtmd_input_chunks_size(chunks)):
-            chunk = lib.mtmd_input_chunks_get(chunks, index)
-            if lib.mtmd_input_chunk_get_type(chunk) == lib.MTMD_INPUT_CHUNK_TYPE_TEXT:
+        listed = [
+            lib.mtmd_input_chunks_get(chunks, n) for n in range(lib.mtmd_input_chunks_size(chunks))
+        ]
+        is_text = [
+            lib.mtmd_input_chunk_get_type(chunk) == lib.MTMD_INPUT_CHUNK_TYPE_TEXT
+            for chunk in listed
+        ]
+        for index, chunk in enumerate(listed):
+            if is_text[index]:
                 count = ffi.new("size_t *")
                 tokens = lib.mtmd_input_chunk_get_tokens_text(chunk, count)
                 parts += (ids := [tokens[i] for i in range(count[0])])
@@ -168,7 +195,9 @@ class Projector:
                 parts.append(
                     Chunk(
                         self,
-                        ffi.gc(lib.mtmd_input_chunk_copy(chunk), lib.mtmd_input_chunk_free),
+                        image,
+                        index,
+                        is_last=all(is_text[index + 1 :]),
                         key=~(int.from_bytes(digest.digest()[:8]) >> 1),
                         n_positions=lib.mtmd_input_chunk_get_n_pos(chunk),
                         n_cells=lib.mtmd_input_chunk_get_n_tokens(chunk),
@@ -181,14 +210,20 @@ class Projector:
         self, chunk: Chunk, target: decoder.Decoder, sequence: int, position: int
     ) -> decoder.Status:
         ffi, lib = raw.ffi, raw.lib
+        image = chunk.image
+        chunks = image.native_chunks
+        if chunks is None:
+            chunks = self._tokenize(_plain(functools.reduce(_shrunk, image.scales, image.load())))
+        image.native_chunks = None if chunk.is_last else chunks
+        pointer = lib.mtmd_input_chunks_get(chunks, chunk.index)
         with self._resource as projector, self._encoding, log.errors() as errors:
-            if lib.mtmd_encode_chunk(projector, chunk.pointer):
+            if lib.mtmd_encode_chunk(projector, pointer):
                 raise ModelError("the projector failed to encode an image", errors)
             code = compat.call(
                 "mtmd_helper_decode_image_chunk",
                 ctx=projector,
                 lctx=target.context,
-                chunk=chunk.pointer,
+                chunk=pointer,
                 encoded_embd=lib.mtmd_get_output_embd(projector),
                 n_past=position,
                 seq_id=sequence,
@@ -200,7 +235,14 @@ class Projector:
         return decoder.status(code, errors)
 
 
-def _shrunk(pixels: NDArray[np.uint8], scale: float) -> NDArray[np.uint8]:
+def _plain(pixels: Pixels) -> Pixels:
+    for axis in (0, 1):
+        if pixels.shape[axis] == 1:  # some builds abort on that
+            pixels = pixels.repeat(2, axis)
+    return np.ascontiguousarray(pixels)
+
+
+def _shrunk(pixels: Pixels, scale: float) -> Pixels:
     """Each new pixel is the mean of those that it covers. Pillow may not be installed."""
     values: NDArray[Any] = pixels.astype(np.float32)
     for axis in (0, 1):

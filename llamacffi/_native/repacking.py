@@ -2,7 +2,7 @@
 
 import functools
 
-from llamacffi import raw
+from llamacffi import _loader, raw
 from llamacffi._native import interop
 
 # ggml's AMX code takes weights that it cannot then multiply. It reads past their end when Mamba
@@ -15,9 +15,12 @@ SAFE_WITH_AMX = frozenset(
 
 
 def is_safe(architecture: str) -> bool:
-    return architecture in SAFE_WITH_AMX or not _has_amx()
+    """GCC can miscompile the AMX code, which only the bundled build is known to correct."""
+    if not has_amx():
+        return True
+    return architecture in SAFE_WITH_AMX and _loader.library().installation.is_bundled
 
 
 @functools.cache
-def _has_amx() -> bool:
+def has_amx() -> bool:
     return "AMX_INT8 = 1" in interop.text(raw.lib.llama_print_system_info())

@@ -8,7 +8,7 @@ from typing import Any
 
 from llamacffi import params, raw
 from llamacffi._base import checks, system
-from llamacffi._base.errors import ModelError
+from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._loader import compat
 from llamacffi._native import devices, dry_run, options
 from llamacffi._native.weights import Weights
@@ -66,7 +66,9 @@ def _with_length(
     if weights.has_encoder:
         # The encoder takes a prompt in one pass, and llama.cpp keeps one encoded prompt.
         if chosen.get("n_seq_max", 1) != 1 or chosen.get("kv_unified"):
-            raise ValueError("an encoder-decoder model needs n_seq_max=1 and kv_unified=False")
+            param = "kv_unified" if chosen.get("kv_unified") else "n_seq_max"
+            message = "an encoder-decoder model needs n_seq_max=1 and kv_unified=False"
+            raise checks.at(param, ValueError(message))
         return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, chosen, 1, False)
     unified = chosen.get("kv_unified", True)
     usual = _SEQUENCES if weights.can_roll_back else _RECURRENT_SEQUENCES
@@ -83,9 +85,8 @@ def _batching(struct: Any, chosen: dict[str, Any], sequences: int, unified: bool
     sequences = chosen.get("n_seq_max", min(sequences, batch))
     checks.integer("n_seq_max", sequences, 1, raw.lib.llama_max_parallel_sequences())
     if sequences > batch:
-        raise ValueError(
-            f"n_seq_max={sequences} needs n_ctx, n_batch and n_ubatch at least as large"
-        )
+        message = f"n_seq_max={sequences} needs n_ctx, n_batch and n_ubatch at least as large"
+        raise checks.at("n_seq_max", ValueError(message))
     return chosen | {"n_seq_max": sequences, "kv_unified": unified}
 
 
@@ -100,7 +101,12 @@ def _length(weights: Weights, struct: Any, chosen: dict[str, Any]) -> int:
         with weights.hollow() as hollow:
             size = functools.cache(lambda n: dry_run.sizes(hollow, settings | {"n_ctx": n}))
             if requested:
-                _check_fits(n_ctx, size(n_ctx), free, devices.free_memory(weights.devices))
+                try:
+                    sizes = size(n_ctx)
+                except LibraryError:  # it cannot be measured, but the rough size is no smaller
+                    on_devices = rough if weights.devices else 0
+                    sizes = dry_run.Sizes(rough, 0, on_devices, 0)
+                _check_fits(n_ctx, sizes, free, devices.free_memory(weights.devices))
             else:
                 n_ctx = _longest(weights, n_ctx, size, free)
     return checks.integer("n_ctx", n_ctx, 1, 2**30)
@@ -151,11 +157,18 @@ def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
     total = 0
     for name, key in (("type_k", "attention.key_length"), ("type_v", "attention.value_length")):
         kind, size = getattr(struct, name), header.get(key, usual_size)
-        if kind not in compat.enumerators(f"GGML_TYPE_{short.upper()}" for short in _CACHE_TYPES):
-            raise ValueError(f"{name} must be one of {', '.join(_CACHE_TYPES)}")
-        if struct.offload_kqv and not all(devices.can_cache(d, kind) for d in weights.devices):
-            raise ValueError(f"the GPU cannot keep a cache of that {name}: try f16 or q8_0")
-        if kv_heads and size % (block := lib.ggml_blck_size(kind)):
-            raise ValueError(f"{name} has blocks of {block}, which do not divide heads of {size}")
+        with checks.argument(name):
+            _check_cache_type(weights, struct, name, size if kv_heads else 0)
         total += kv_heads * size * lib.ggml_type_size(kind) // lib.ggml_blck_size(kind)
     return total
+
+
+def _check_cache_type(weights: Weights, struct: Any, name: str, head_size: int) -> None:
+    kind = getattr(struct, name)
+    if kind not in compat.enumerators(f"GGML_TYPE_{short.upper()}" for short in _CACHE_TYPES):
+        raise ValueError(f"{name} must be one of {', '.join(_CACHE_TYPES)}")
+    if struct.offload_kqv and not all(devices.can_cache(d, kind) for d in weights.devices):
+        raise ValueError(f"the GPU cannot keep a cache of that {name}: try f16 or q8_0")
+    block = raw.lib.ggml_blck_size(kind)
+    if head_size % block:
+        raise ValueError(f"{name} has blocks of {block}, which do not divide heads of {head_size}")

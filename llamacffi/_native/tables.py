@@ -9,10 +9,12 @@ from llamacffi._native.interop import Floats
 
 
 class Table:
-    def __init__(self, extent: Extent, width: int) -> None:
+    def __init__(self, extent: Extent, width: int, *, is_mapped: bool) -> None:
         row_size = raw.lib.ggml_row_size(extent.type, width)
         shape = (extent.size // row_size, row_size)
         self._rows = np.memmap(extent.file, np.uint8, "r", extent.offset, shape)
+        if not is_mapped:  # the caller has asked not to depend on the file
+            self._rows = self._rows.copy()
         self._type, self._width = extent.type, width
 
     def __getitem__(self, indices: ArrayLike) -> Floats:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from llamacffi._base import os_threads
+from llamacffi._base import locks, os_threads
 from llamacffi._native.outcome import Outcome
 from llamacffi._native.resource import Resource
 
@@ -32,8 +32,8 @@ class Worker:
         self._tasks: queue.SimpleQueue[Callable[[], None]] = os_threads.original(
             "queue", "SimpleQueue"
         )()
-        self._starting = os_threads.RLock()
-        self._running = os_threads.RLock()  # Ctrl-C inside `post` can start a second thread
+        self._starting = locks.reentrant()
+        self._running = locks.reentrant()  # Ctrl-C inside `post` can start a second thread
         self._is_started = False
         self._thread: int | None = None
 

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from llamacffi import raw
 from llamacffi._base import checks, limits
 from llamacffi._base.errors import ContextFullError, ModelError
+from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat
-from llamacffi._native import interop, segments
+from llamacffi._native import interop, own_keys, segments
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
 from llamacffi._native.wordpiece import WordPiece
@@ -60,6 +61,8 @@ class Tokenizer:
                 for name in ("bos", "eos", "sep")
             }
             self.suppressed = compat.suppressed_tokens(vocab)
+        listed = weights.header.metadata.get(own_keys.END_TOKENS, ())
+        self._more_ends = {token for token in listed if 0 <= token < self.size}
 
     def tokenize(
         self, text: str, *, add_special: bool = True, parse_special: bool = False
@@ -73,18 +76,21 @@ class Tokenizer:
         n_leading = self.is_wordpiece or (self.adds["bos"] and ends[:1] == [self.named["bos"]])
         return [*ends[:n_leading], *self._long(text, bool(parse_special)), *ends[n_leading:]]
 
-    def head(self, text: str, limit: int) -> str:
+    def head(self, text: str, limit: int, *, parse_special: bool = False) -> str:
         """`text`, or a start of it that is sure to have more than `limit` tokens."""
         length = max(_USUAL_LENGTH * (limit + _MARGIN), _WORTH_COUNTING)
         while length < len(text):
-            if len(self.tokenize(text[:length], add_special=False)) > limit + _MARGIN:
+            tokens = self.tokenize(text[:length], add_special=False, parse_special=parse_special)
+            if len(tokens) > limit + _MARGIN:
                 return text[:length]
             length *= 2
         return text
 
-    def check_may_fit(self, what: str, text: str, limit: int) -> None:
+    def check_may_fit(
+        self, what: str, text: str, limit: int, *, parse_special: bool = False
+    ) -> None:
         """Refuse a text that is far too long, without tokenizing all of it."""
-        if len(self.head(text, limit)) < len(text):
+        if len(self.head(text, limit, parse_special=parse_special)) < len(text):
             raise ContextFullError(
                 f"{what} has {len(text):,} characters, which make more tokens than the {limit} "
                 "that there is room for",
@@ -119,13 +125,14 @@ class Tokenizer:
         return checks.integer(name, token, 0, self.size - 1)
 
     def ids(self, tokens: Iterable[int]) -> list[int]:
-        ids = checks.items("tokens", tokens)
+        ids = checks.items("the tokens", tokens)
         if set(map(type, ids)) == {int} and min(ids) >= 0 and max(ids) < self.size:
             return ids
         return [self.id(token) for token in ids]
 
     def is_eog(self, token: int) -> bool:
-        return bool(interop.quick("llama_vocab_is_eog")(self.address, token))
+        is_native = interop.quick("llama_vocab_is_eog")(self.address, token)
+        return bool(is_native) or token in self._more_ends
 
     def piece(self, token: int, special: bool = False) -> bytes:
         to_piece, size = interop.quick("llama_token_to_piece"), -64
@@ -163,7 +170,8 @@ class Tokenizer:
 
     def end_tokens(self) -> list[int]:
         with self.resource:
-            return list(itertools.compress(range(self.size), self._for_each("llama_vocab_is_eog")))
+            native = itertools.compress(range(self.size), self._for_each("llama_vocab_is_eog"))
+            return sorted(self._more_ends.union(native))
 
     def difference(self, other: "Tokenizer") -> str | None:
         """How their ids differ, apart from the unused ones that pad a vocabulary."""
@@ -242,7 +250,7 @@ class Tokenizer:
     def _having(self, attributes: int) -> list[int]:
         return [int(token) for token in np.flatnonzero(self._attributes & attributes)]
 
-    @functools.cached_property
+    @cached_property
     def _attributes(self) -> NDArray[np.int64]:
         with self.resource:
             return np.fromiter(self._for_each("llama_vocab_get_attr"), np.int64)
@@ -251,7 +259,7 @@ class Tokenizer:
         """Calls `function(vocab, token, ...)` for each token, with no Python in between."""
         return map(interop.quick(function), itertools.repeat(self.address), range(self.size), *rest)
 
-    @functools.cached_property
+    @cached_property
     def _wordpiece(self) -> WordPiece:
         texts = [text.decode(errors="replace") for text in self.texts()]
         metadata = self.weights.header.metadata
@@ -261,7 +269,7 @@ class Tokenizer:
         unknown = unknown if unknown in range(self.size) else texts.index("[UNK]")
         return WordPiece(texts, {*self.control_tokens}, self.user_defined_tokens, unknown, metadata)
 
-    @functools.cached_property
+    @cached_property
     def added_prefix(self) -> bytes:
         """The space that some tokenizers put before a text."""
         if self._alphabet is not None:
@@ -271,7 +279,7 @@ class Tokenizer:
         with self.resource:
             return b" " if first and self.piece(first[0]).startswith(b" ") else b""
 
-    @functools.cached_property
+    @cached_property
     def _alphabet(self) -> frozenset[str] | None:
         """The characters of a SentencePiece vocabulary that cannot fall back on bytes."""
         lib = raw.lib

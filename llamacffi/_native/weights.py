@@ -2,17 +2,16 @@
 
 import contextlib
 import functools
-import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from llamacffi import _loader, params, raw
 from llamacffi._base import checks, system
-from llamacffi._base.errors import LibraryError, ModelError, StateError
+from llamacffi._base.errors import LibraryError, ModelError
+from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat, log
-from llamacffi._native import damage, devices, repacking
+from llamacffi._native import damage, devices, file_identity, own_keys, repacking
 from llamacffi._native.gguf import Header
 from llamacffi._native.layers import Split
 from llamacffi._native.resource import Resource
@@ -42,9 +41,9 @@ class Weights:
     ) -> None:
         """A hollow model has no weights or tokenizer, and serves to measure contexts."""
         lib = raw.lib
+        file_identity.check_current(header.stamps)
         damage.check(header, vocab_only=bool(options.get("vocab_only")))
         self.header = header
-        self._stamps = [stamp(file) for file in header.files]
         self.split, self.is_hollow = split, is_hollow
         self.devices = list(chosen) if split.n_gpu_layers else []
         self.hollow = functools.partial(Weights, header, options, chosen, split, is_hollow=True)
@@ -53,12 +52,15 @@ class Weights:
         if not repacking.is_safe(header.architecture):
             fields.setdefault("use_extra_bufts", False)
         struct = params.to_c("llama_model_params", **fields, progress_callback=loading)
+        self._is_mapped = compat.maps_file(struct) and not struct.vocab_only
+        self.mapped = file_identity.MappedFiles(header.stamps if self._is_mapped else ())
         self.resource = in_thread(lambda: self._load(struct, loading), loading.cancel)
 
         with self.resource as model:
             self.n_ctx_train = lib.llama_model_n_ctx_train(model)  # YaRN changes it later
             self.n_vocab = lib.llama_vocab_n_tokens(lib.llama_model_get_vocab(model))
             self.n_embd_out: int = lib.llama_model_n_embd_out(model)
+            self.n_labels: int = lib.llama_model_n_cls_out(model)
             self.n_swa = lib.llama_model_n_swa(model)
             self.has_encoder = lib.llama_model_has_encoder(model)
             self.has_decoder = lib.llama_model_has_decoder(model)
@@ -68,6 +70,9 @@ class Weights:
             start = lib.llama_model_decoder_start_token(model)
             if start == raw.constants.LLAMA_TOKEN_NULL:
                 start = lib.llama_vocab_bos(lib.llama_model_get_vocab(model))
+        # The length of a text to embed or rerank, which may be less than the positions allow.
+        length = header.metadata.get(own_keys.MAX_SEQ_LENGTH, self.n_ctx_train)
+        self.max_seq_length: int = min(length, self.n_ctx_train)
         self.decoder_start = start if self.has_encoder else None
         self.is_causal = bool(header.get("attention.causal", True)) and self.has_decoder
         self.can_generate = self.is_causal and not self.is_diffusion
@@ -78,15 +83,20 @@ class Weights:
     def __exit__(self, *exception: object) -> None:
         self.resource.close()
 
-    @functools.cached_property
+    def check_usable(self) -> None:
+        """Raises if it is closed, or if its weights have changed under it."""
+        self.resource.check()
+        self.mapped.check()
+
+    @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.header.files, self._stamps)
+        return file_identity.fingerprint(self.header.stamps)
 
     def table(self, name: str) -> Table:
         """An embedding table, such as `token_embd.weight`."""
-        if [stamp(file) for file in self.header.files] != self._stamps:
-            raise ModelError(f"{self.header.files[0]} changed after it was loaded: load it again")
-        return Table(self.header.tensors[name], self.header.get("embedding_length"))
+        file_identity.check_current(self.header.stamps)
+        width = self.header.get("embedding_length")
+        return Table(self.header.tensors[name], width, is_mapped=self._is_mapped)
 
     def _load(self, struct: Any, loading: "_Loading") -> Resource[Any]:
         path = self.header.files[0]
@@ -94,7 +104,8 @@ class Weights:
             model = raw.lib.llama_model_load_from_file(os.fsencode(path), struct)
         if model:
             kind = "vocabulary" if struct.vocab_only else "model"
-            resource = Resource(kind, model, _free, survives_fork=not self.devices)
+            free = functools.partial(_free, self.mapped)
+            resource = Resource(kind, model, free, survives_fork=not self.devices)
             resource.close_with(self)
         if loading.error:
             raise loading.error
@@ -110,29 +121,10 @@ class Weights:
         raise ModelError(f"cannot load {path}", errors)
 
 
-def _free(model: Any) -> None:
+def _free(mapped: file_identity.MappedFiles, model: Any) -> None:
     raw.lib.llama_model_free(model)
+    mapped.close()
     system.return_freed_memory()
-
-
-def stamp(file: Path) -> tuple[int, int] | None:
-    """Changes when the file does."""
-    try:
-        stat = file.stat()
-    except OSError:
-        return None
-    return stat.st_size, stat.st_mtime_ns
-
-
-def fingerprint(files: Sequence[Path], stamps: Sequence[object]) -> str:
-    """A hash of `files`, which must still be as they were when `stamps` were taken."""
-    digest = hashlib.sha256()
-    for file, then in zip(files, stamps, strict=True):
-        if stamp(file) != then:
-            raise StateError(f"{file} changed after it was loaded, so it cannot be identified")
-        with file.open("rb") as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()
 
 
 class _Loading:
@@ -161,7 +153,8 @@ def _fields(options: Mapping[str, Any], chosen: Sequence[Any], split: Split) -> 
         place = {"pattern": split.kept_on_cpu, "buft": raw.lib.ggml_backend_cpu_buffer_type()}
         fields["tensor_buft_overrides"] = [place]
     if (overrides := options.get("kv_overrides")) is not None:
-        fields["kv_overrides"] = _overrides(overrides)
+        with checks.argument("kv_overrides"):
+            fields["kv_overrides"] = _overrides(overrides)
     if (shares := options.get("tensor_split")) is not None:
         shares = checks.items("tensor_split", shares)
         fields["tensor_split"] = [checks.real("tensor_split", share, 0) for share in shares]

@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
+from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.logits import Shortlist, argmax, parts
+from llamacffi._sampling.penalties import Bias, Frequency, Repetition
 from llamacffi._sampling.settings import Settings
 
 _COLDEST = 1e-6  # a lower temperature would overflow the logits, and means greedy anyway
@@ -34,17 +36,23 @@ class Chain:
         self._window = min(window or _LONGEST_MEMORY, _LONGEST_MEMORY)
         self._scratch = np.empty(self._n_vocab, np.float32)
         biases = dict.fromkeys(vocab.suppressed, -math.inf) | dict(recipe.logit_bias or {})
-        self._biased = np.array(list(biases), np.intp)
-        self._biases = np.array(list(biases.values()), np.float32)
+        self._penalties: list[Bias | Repetition | Frequency] = [Bias(biases)] if biases else []
+        span = self._span(recipe.repeat_last_n)
+        if recipe.repeat_penalty != 1 and span:
+            self._penalties.append(Repetition(recipe.repeat_penalty, span, history))
+        if recipe.frequency_penalty or recipe.presence_penalty:
+            self._penalties.append(Frequency(recipe.frequency_penalty, recipe.presence_penalty))
 
         self._chain = ffi.gc(
             lib.llama_sampler_chain_init(params.to_c("llama_sampler_chain_params")),
             lib.llama_sampler_free,
         )
         self._address = interop.address(self._chain)
-        self._memory = 0  # how many earlier tokens the penalties look at
-        with vocab.resource:
-            self._add(self._penalties(vocab))
+        self._memory = 0  # how many earlier tokens the native stages look at
+        if recipe.dry_multiplier:
+            self._memory = self._span(recipe.dry_penalty_last_n)
+            with vocab.resource:
+                self._add([self._dry(vocab)])
         greedy = recipe.temperature < _COLDEST
         self._is_argmax = greedy and not self._memory
         self._add([lib.llama_sampler_init_greedy()] if greedy else self._selectors(seed))
@@ -60,9 +68,9 @@ class Chain:
             interop.quick("llama_sampler_apply"), self._address, interop.address(self._array)
         )
         for token in history[-self._memory :] if self._memory else ():
-            self.accept(token)
+            interop.quick("llama_sampler_accept")(self._address, token)
 
-    @functools.cached_property
+    @cached_property
     def _every_token(self) -> NDArray[Any]:
         return np.arange(self._n_vocab, dtype=interop.dtype("llama_token"))
 
@@ -82,14 +90,19 @@ class Chain:
             for part in parts(logits):
                 np.add(logits[part], mask[part], out=self._scratch[part])
             logits = self._scratch
-        if not len(self._biased):
+        if not self._penalties:
             return self._pick(logits)
-        unbiased = logits[self._biased]
-        logits[self._biased] = unbiased + self._biases  # in place, to save copying the row
+        before = []
         try:
+            for penalty in self._penalties:  # in place, to save copying the row
+                tokens = penalty.tokens()
+                values = logits[tokens]
+                before.append((tokens, values))
+                logits[tokens] = penalty.applied(values)
             return self._pick(logits)
         finally:
-            logits[self._biased] = unbiased
+            for tokens, values in reversed(before):
+                logits[tokens] = values
 
     def _pick(self, logits: Floats) -> int:
         if self._is_argmax:
@@ -112,6 +125,8 @@ class Chain:
         return int(chosen.id)
 
     def accept(self, token: int) -> None:
+        for penalty in self._penalties:
+            penalty.accept(token)
         if self._memory:  # the other stages keep no history
             interop.quick("llama_sampler_accept")(self._address, token)
 
@@ -131,34 +146,22 @@ class Chain:
 
     def _span(self, last_n: int) -> int:
         """-1 means the whole window here, although newer libraries read it as "off"."""
-        span = self._window if last_n < 0 else min(last_n, self._window)
-        self._memory = max(self._memory, span)
-        return span
+        return self._window if last_n < 0 else min(last_n, self._window)
 
-    def _penalties(self, vocab: Tokenizer) -> Iterator[Any]:
-        r = self._recipe
-        if r.repeat_penalty != 1 or r.frequency_penalty or r.presence_penalty:
-            yield compat.call(
-                "llama_sampler_init_penalties",
-                n_vocab=self._n_vocab,
-                penalty_last_n=self._span(r.repeat_last_n),
-                penalty_repeat=r.repeat_penalty,
-                penalty_freq=r.frequency_penalty,
-                penalty_present=r.presence_penalty,
-            )
-        if r.dry_multiplier:
-            breakers = [raw.ffi.new("char[]", text.encode()) for text in r.dry_sequence_breakers]
-            yield compat.call(
-                "llama_sampler_init_dry",
-                vocab=vocab.ptr,
-                n_ctx_train=self._window,
-                dry_multiplier=r.dry_multiplier,
-                dry_base=r.dry_base,
-                dry_allowed_length=r.dry_allowed_length,
-                dry_penalty_last_n=self._span(r.dry_penalty_last_n),
-                seq_breakers=breakers,
-                num_breakers=len(breakers),
-            )
+    def _dry(self, vocab: Tokenizer) -> Any:
+        recipe = self._recipe
+        breakers = [raw.ffi.new("char[]", text.encode()) for text in recipe.dry_sequence_breakers]
+        return compat.call(
+            "llama_sampler_init_dry",
+            vocab=vocab.ptr,
+            n_ctx_train=self._window,
+            dry_multiplier=recipe.dry_multiplier,
+            dry_base=recipe.dry_base,
+            dry_allowed_length=recipe.dry_allowed_length,
+            dry_penalty_last_n=self._memory,
+            seq_breakers=breakers,
+            num_breakers=len(breakers),
+        )
 
     def _selectors(self, seed: int) -> Iterator[Any]:
         """In upstream's default order, which ends with the stage that picks."""

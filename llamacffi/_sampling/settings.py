@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from llamacffi._base import checks
+from llamacffi._loader import log
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 
@@ -83,11 +84,14 @@ class Settings:
         if self.seed is not None:
             values["seed"] = checks.integer("seed", self.seed, 0, _MAX_SEED)
         if self.logit_bias is not None:
-            values["logit_bias"] = MappingProxyType(_biases(self.logit_bias))
+            with checks.argument("logit_bias"):
+                values["logit_bias"] = MappingProxyType(_biases(self.logit_bias))
         values["processors"] = tuple(checks.items("processors", self.processors))
         if not all(map(callable, self.processors)):
-            raise TypeError("processors must be callable, as f(tokens, logits)")
-        values["dry_sequence_breakers"] = _breakers(self.dry_sequence_breakers)
+            message = "processors must be callable, as f(tokens, logits)"
+            raise checks.at("processors", TypeError(message))
+        with checks.argument("dry_sequence_breakers"):
+            values["dry_sequence_breakers"] = _breakers(self.dry_sequence_breakers)
 
     def __reduce__(self) -> Any:
         biases = None if self.logit_bias is None else dict(self.logit_bias)
@@ -96,8 +100,9 @@ class Settings:
 
 
 def check_tokens(settings: Settings, vocab: Tokenizer) -> None:
-    for token in settings.logit_bias or ():
-        vocab.id(token, "a token in logit_bias")
+    with checks.argument("logit_bias"):
+        for token in settings.logit_bias or ():
+            vocab.id(token, "a token in logit_bias")
 
 
 def draw_seed(settings: Settings) -> int:
@@ -127,7 +132,13 @@ def recommended(metadata: Mapping[str, Any]) -> dict[str, Any]:
     found = {}
     for key, value in metadata.items():
         name = key.removeprefix("general.sampling.")
-        if name != key and (name := _IN_FILES.get(name, name)) in _INTEGERS | _REALS:
-            # Files hold 32-bit floats, whose 0.7 is 0.699999988.
-            found[name] = float(f"{value:.7g}") if isinstance(value, float) else value
+        name = _IN_FILES.get(name, name)
+        if key.startswith("general.sampling.") and name in _INTEGERS | _REALS:
+            if isinstance(value, float):
+                value = float(f"{value:.7g}")  # files hold 32-bit floats, whose 0.7 is 0.699999988
+            try:
+                Settings(**{name: value})
+                found[name] = value
+            except (TypeError, ValueError) as error:
+                log.logger.warning("the model's %s is not used: %s", key, error)
     return found

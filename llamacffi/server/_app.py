@@ -36,7 +36,7 @@ def create_app(
     models: Model | Context | Mapping[str, Model | Context],
     *,
     options: Mapping[str, Mapping[str, Any]] | None = None,
-    api_key: str | None = None,
+    api_key: str | Iterable[str] | None = None,
     allowed_hosts: Iterable[str] = (),
     allowed_origins: Iterable[str] = (),
     max_requests: int = 128,
@@ -46,9 +46,11 @@ def create_app(
 
     Args:
         models: A model or one of its contexts, or several by the names that clients use.
-        options: For a model's name, a dict of its `n_threads` and, if it generates, its
-            `template`, `draft` and `context` (the keywords of `Model.context`).
-        api_key: What clients must send. By default `LLAMACFFI_API_KEY`, or else none.
+        options: For a model's name, a dict of its `n_threads`; if it generates, its `template`,
+            `draft` and `context` (the keywords of `Model.context`); and if it embeds,
+            `matryoshka=True` to allow `dimensions`.
+        api_key: What clients must send, or several keys, each with its own prefixes and stored
+            responses. By default `LLAMACFFI_API_KEY`, or else none.
         allowed_hosts: Names that the server may be called by, besides `localhost` and addresses.
         allowed_origins: The sites whose pages may use it. `"*"` allows all, here and for hosts.
         max_requests: How many may be running or queued. More are answered with 429.
@@ -58,9 +60,7 @@ def create_app(
         ValueError: A bad option, or a template that does not work.
         ModelError: A model that can neither generate, embed nor rerank.
     """
-    key = (os.environ.get("LLAMACFFI_API_KEY") or None) if api_key is None else api_key
-    if key is not None and not (key and key == key.strip() and key.isprintable()):
-        raise ValueError("the API key is empty, or has spaces or line breaks that no header keeps")
+    keys = _keys(api_key)
     hosts = _names("allowed_hosts", allowed_hosts)
     origins = [origin.rstrip("/") for origin in _names("allowed_origins", allowed_origins)]
     load = Load(max_requests, max_body_bytes)
@@ -71,8 +71,8 @@ def create_app(
     if origins:  # before the key, which a browser leaves out of its preflight request
         everything = {"allow_methods": ["*"], "allow_headers": ["*"], "expose_headers": ["*"]}
         middleware.append(Middleware(CORSMiddleware, allow_origins=origins, **everything))  # type: ignore[arg-type]
-    if key:
-        middleware.append(Middleware(KeyGuard, key))
+    if keys:
+        middleware.append(Middleware(KeyGuard, keys))
     return Starlette(
         routes=_routes(catalog, load, metrics),
         middleware=middleware,
@@ -120,6 +120,17 @@ def _routes(catalog: Catalog, load: Load, metrics: Metrics) -> list[Route]:
             for alias in (path, path.removeprefix("/v1"))
         ),
     ]
+
+
+def _keys(given: str | Iterable[str] | None) -> list[str]:
+    if given is None:
+        given = os.environ.get("LLAMACFFI_API_KEY")
+        if not given:
+            return []
+    keys = [given] if isinstance(given, str) else list(given)
+    if not keys or not all(key and key == key.strip() and key.isprintable() for key in keys):
+        raise ValueError("the API key is empty, or has spaces or line breaks that no header keeps")
+    return keys
 
 
 def _names(what: str, given: Iterable[str]) -> list[str]:

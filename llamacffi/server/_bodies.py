@@ -1,15 +1,29 @@
 """What the dialects' request bodies have in common, and how one is checked."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 
+import numpy as np
 import pydantic_core
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from llamacffi.server._errors import RequestError
 from llamacffi.server._wire import Json
 
 MAX_CHOICES = 128  # of one request, over all its prompts
+
+# Parsed and checked, a value takes tens of bytes and an object about a thousand.
+_MOST_VALUES = 2_000_000
+_MOST_CONTAINERS = 100_000
 
 Choices: TypeAlias = Annotated[int, Field(ge=1, le=MAX_CHOICES)]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=2**62)]
@@ -30,6 +44,17 @@ REASONING: dict[Effort | None, bool | str | None] = {
 }
 
 
+def _stop_at_first_fault(schema: object) -> None:
+    """Or pydantic would describe each bad item of a list, in about a kilobyte."""
+    if isinstance(schema, dict):
+        if schema.get("type") in ("list", "dict"):
+            schema["fail_fast"] = True
+        schema = list(schema.values())
+    if isinstance(schema, list | tuple):
+        for part in schema:
+            _stop_at_first_fault(part)
+
+
 class Part(BaseModel):
     """A piece of a conversation. Clients send these back with fields of their own, which pass."""
 
@@ -41,7 +66,18 @@ class Part(BaseModel):
     def _without_nulls(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        return {k: v for k, v in data.items() if v is not None and k not in cls.harmless}
+        kept = (
+            item for item in data.items() if item[1] is not None and item[0] not in cls.harmless
+        )
+        if cls.model_config.get("extra") == "forbid":  # enough to hold an unknown one, if any is
+            return dict(itertools.islice(kept, 2 * len(cls.model_fields) + 1))
+        return dict(kept)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        schema = handler(source)
+        _stop_at_first_fault(schema)
+        return schema
 
 
 class Turn(Part):
@@ -70,7 +106,7 @@ class Body(Settings):
         {
             *("user", "safety_identifier", "service_tier", "metadata", "store", "prediction"),
             *("prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"),
-            *("cache_control", "cache_prompt", "id_slot"),
+            *("cache_control", "cache_prompt", "cache_salt", "id_slot"),
         }
     )
 
@@ -78,6 +114,8 @@ class Body(Settings):
 
 
 class Sampled(Body):
+    harmless = Body.harmless - {"cache_prompt", "cache_salt"}
+
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     top_p: Fraction | None = None
     top_k: int | None = None
@@ -92,10 +130,22 @@ class Sampled(Body):
     logit_bias: dict[Annotated[str, Field(pattern=r"^[0-9]{1,10}$")], float] | None = None
     ignore_eos: bool = False
     stream: bool = False
+    cache_prompt: bool = True
+    cache_salt: Annotated[str, Field(min_length=1, max_length=1024)] | None = None
+
+    def caching(self, client: str) -> Json:
+        """The library's keywords that keep one client from learning another's prompt."""
+        return {
+            "cache_salt": f"{client}:{self.cache_salt or ''}"
+            if client or self.cache_salt
+            else None,
+            "cache_prompt": self.cache_prompt and (True if self.cache_salt else "blocks"),
+        }
 
     def sampling(self) -> Json:
         """The keywords for `Sampler` that were given."""
-        names = Sampled.model_fields.keys() - {"model", "ignore_eos", "stream"}
+        others = {"model", "ignore_eos", "stream", "cache_prompt", "cache_salt"}
+        names = Sampled.model_fields.keys() - others
         given = {name: value for name in names if (value := getattr(self, name)) is not None}
         if "repetition_penalty" in given:
             given["repeat_penalty"] = given.pop("repetition_penalty")
@@ -108,6 +158,7 @@ B = TypeVar("B", bound=Body)
 
 
 def parse(kind: type[B], text: bytes) -> B:
+    _check_counts(text)
     try:
         data = pydantic_core.from_json(text.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
     except ValueError as error:
@@ -125,6 +176,30 @@ def parse(kind: type[B], text: bytes) -> B:
     is_unknown = fault["type"] == "extra_forbidden"
     param = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)[1:]
     raise RequestError("this server does not support it" if is_unknown else fault["msg"], param)
+
+
+def _check_counts(text: bytes) -> None:
+    """Before it is parsed, which takes far more memory than the text."""
+    if _is_too_many(text):  # counting what is in its strings too
+        bare = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+        if _is_too_many(_without_strings(bare)):
+            raise RequestError(
+                f"the body has more than {_MOST_CONTAINERS:,} objects and arrays, or more than "
+                f"{_MOST_VALUES:,} values",
+                status=413,
+            )
+
+
+def _is_too_many(text: bytes) -> bool:
+    n_containers = text.count(b"{") + text.count(b"[")
+    return n_containers > _MOST_CONTAINERS or text.count(b",") > _MOST_VALUES
+
+
+def _without_strings(text: bytes) -> bytes:
+    """For JSON that has no escaped quotes."""
+    codes = np.frombuffer(text, np.uint8)
+    is_inside = np.logical_xor.accumulate(codes == ord('"'))
+    return codes[~is_inside].tobytes()
 
 
 def _path(data: Any, location: Sequence[int | str], fault: str) -> list[int | str]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
 from llamacffi import Context, Model, ModelError
@@ -10,7 +10,7 @@ from llamacffi.server._errors import RequestError
 
 Ability: TypeAlias = Literal["generate", "embed", "rerank"]
 
-_OPTIONS = ("context", "template", "draft", "n_threads")
+_OPTIONS = ("context", "template", "draft", "n_threads", "matryoshka")
 
 
 class Served:
@@ -23,19 +23,20 @@ class Served:
             raise ValueError(f"the options of {name} are {', '.join(_OPTIONS)}, not {min(unknown)}")
         self.name, self._options = name, options
         self.model = given.model if isinstance(given, Context) else given
-        self.ability: Ability = "generate"
+        self.end_tokens = functools.cache(self._end_tokens)
+        self.ability: Ability = "generate" if isinstance(given, Context) else self.model.task
+        if options.get("matryoshka") and self.ability != "embed":
+            raise ValueError(f"{name} does not embed, so it has no use for matryoshka")
+        if self.ability != "generate":
+            self._try_pooling()
+            return
         if isinstance(given, Model):
-            self._find_ability()
+            self.context = given.context(**self.options("n_threads") | options.get("context", {}))
         elif "context" in options:
             raise ValueError(f"{name} is a Context already, so it takes no context option")
         else:
             self.context = given
-        if self.ability == "generate":
-            self._try_out()
-        elif idle := self.options("template", "draft"):
-            raise ValueError(f"{name} does not generate, so it has no use for a {min(idle)}")
-        else:  # the first use builds a tokenizer, which would hold up the event loop
-            self.model.vocab.tokenize("x")
+        self._try_out()
 
     def options(self, *names: str) -> dict[str, Any]:
         return {name: self._options[name] for name in names if name in self._options}
@@ -49,28 +50,20 @@ class Served:
     def window(self) -> int:
         return self.context.n_ctx if self.ability == "generate" else self.model.n_ctx_train
 
-    @functools.cached_property
-    def end_tokens(self) -> list[int]:
+    def _end_tokens(self) -> list[int]:
         return list(filter(self.model.vocab.is_eog, range(len(self.model.vocab))))
 
-    def _find_ability(self) -> None:
-        """Many rerankers and embedders could also generate, but only nonsense."""
-        settings = self.options("n_threads") | self._options.get("context", {})
-        trials: dict[Ability, Callable[[], Any]] = {
-            "rerank": lambda: self.model.rerank("", []),
-            "embed": lambda: self.model.embed([]),
-        }
-        reasons = []
-        for self.ability, trial in trials.items():
-            try:
-                trial()
-                return
-            except (ValueError, ModelError) as error:
-                reasons.append(str(error))
+    def _try_pooling(self) -> None:
+        if idle := self.options("template", "draft"):
+            raise ValueError(f"{self.name} does not generate, so it has no use for a {min(idle)}")
         try:
-            self.ability, self.context = "generate", self.model.context(**settings)
+            if self.ability == "rerank":
+                self.model.rerank("", [])
+            else:
+                self.model.embed([])
         except ModelError as error:
-            raise ModelError(f"{self.name} cannot be served:", [*reasons, str(error)]) from None
+            raise ModelError(f"{self.name} cannot be served: {error}") from None
+        self.model.vocab.tokenize("x")  # builds a tokenizer, which would hold up the event loop
 
     def _try_out(self) -> None:
         """A bad option then fails at the start, and the first request finds all prepared."""

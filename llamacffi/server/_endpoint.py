@@ -2,23 +2,27 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from llamacffi.server import _bodies, _streaming
 from llamacffi.server._catalog import Catalog
 from llamacffi.server._errors import RequestError, explained
+from llamacffi.server._guards import client_of
 from llamacffi.server._task import Writer
-from llamacffi.server._wire import Json, json_response
+from llamacffi.server._wire import Json, json_response, server_sent
 
 T = TypeVar("T")
 
 _SILENCE = 60  # seconds that a client may pause in the middle of its body
+_SLOWEST = 10_000  # bytes a second, at which a body must come after that time
+_UNREAD = 30  # seconds that a client may leave its answer unread
 _PREPARERS = 4  # more would only take turns at the GIL, and make the event loop wait for it
 
 
@@ -26,6 +30,7 @@ class Call(NamedTuple):
     """What a handler gets besides its body."""
 
     catalog: Catalog
+    client: str  # stands for its API key
     progress: Callable[[float], None]  # raises once the client has gone
 
 
@@ -67,10 +72,11 @@ class Endpoint:
             message = f"the server is busy with {load.n_requests} requests: try again"
             raise RequestError(message, status=429, headers={"Retry-After": "1"})
         load.n_requests += 1
+        exchange = _Exchange(scope, receive, send)
         try:
             if (data := await self._read(scope, receive)) is None:
                 return
-            work = asyncio.ensure_future(self._answer(data, scope, receive, send))
+            work = asyncio.ensure_future(self._answer(data, exchange))
             leaving = asyncio.ensure_future(receive())  # after the body, only a disconnect comes
             try:
                 await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
@@ -80,6 +86,12 @@ class Endpoint:
             await asyncio.wait([work])
             if not work.cancelled():
                 work.result()
+        except asyncio.CancelledError:  # the server has stopped waiting for its requests
+            retry = {"Retry-After": "5"}
+            await exchange.fail(RequestError("the server is stopping", status=503, headers=retry))
+            raise
+        except _streaming.UnreadError:
+            pass
         finally:
             load.n_requests -= 1
 
@@ -87,9 +99,11 @@ class Endpoint:
         """The body, unless the client has gone."""
         limit, data = self._load.max_body_bytes, bytearray()
         declared = int(Headers(scope=scope).get("content-length", 0))
+        began = time.monotonic()
         while max(declared, len(data)) <= limit:
+            ahead = began + len(data) / _SLOWEST - time.monotonic()
             try:
-                async with asyncio.timeout(_SILENCE):
+                async with asyncio.timeout(_SILENCE + min(ahead, 0)):
                     message = await receive()
             except TimeoutError:
                 raise RequestError("the rest of the body did not come", status=408) from None
@@ -100,25 +114,56 @@ class Endpoint:
                 return bytes(data)
         raise RequestError(f"the body is larger than {limit:,} bytes", status=413)
 
-    async def _answer(self, data: bytes, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _answer(self, data: bytes, exchange: "_Exchange") -> None:
         post, load, leash = self._post, self._load, _Leash()
+        call = Call(self._catalog, client_of(exchange.scope), leash.check)
 
         def handle() -> Writer | Response:
-            answer = post.handler(Call(self._catalog, leash.check), _bodies.parse(post.body, data))
+            answer = post.handler(call, _bodies.parse(post.body, data))
             return leash.hold(answer) if isinstance(answer, Writer) else json_response(answer)
 
         try:
             answer = await load.in_thread(handle, is_slow=post.is_slow)
             if isinstance(writer := answer, Writer):
                 if writer.task.body.stream:
-                    return await _streaming.stream(writer, send, load.in_thread)
+                    exchange.writer = writer
+                    return await _streaming.stream(writer, exchange.send, load.in_thread)
                 answer = await load.in_thread(lambda: _whole(writer), is_slow=True)
             assert isinstance(answer, Response)
+        except _streaming.UnreadError:
+            raise
         except Exception as error:
-            answer = explained(error).response(scope)
+            return await exchange.fail(explained(error))
         finally:
             leash.release()
-        return await answer(scope, receive, send)
+        return await answer(exchange.scope, exchange.receive, exchange.send)
+
+
+class _Exchange:
+    """One request's way to its client, which knows how far the answer has got."""
+
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self.scope, self.receive, self._send = scope, receive, send
+        self.writer: Writer | None = None  # of a stream
+        self._has_begun = False
+        self._has_ended = False
+
+    async def send(self, message: Message) -> None:
+        try:
+            async with asyncio.timeout(_UNREAD):
+                await self._send(message)
+        except TimeoutError:
+            raise _streaming.UnreadError from None
+        self._has_begun = True
+        self._has_ended = "body" in message and not message.get("more_body")
+
+    async def fail(self, error: RequestError) -> None:
+        """End the answer with `error`, in the dialect's shape."""
+        if not self._has_begun:
+            await error.response(self.scope)(self.scope, self.receive, self.send)
+        elif self.writer and not self._has_ended:
+            data = server_sent(self.writer.failure(error))
+            await self.send({"type": "http.response.body", "body": data})
 
 
 class _Leash:

@@ -16,12 +16,18 @@ from llamacffi.server._wire import Json, json_response
 logger = logging.getLogger("llamacffi.server")
 
 _LONGEST = 1000  # characters of a message, which may quote the request
-_OPENAI_TYPES = {401: "authentication_error", 429: "rate_limit_error", 500: "server_error"}
+_OPENAI_TYPES = {
+    401: "authentication_error",
+    429: "rate_limit_error",
+    500: "server_error",
+    503: "server_error",
+}
 _ANTHROPIC_TYPES = _OPENAI_TYPES | {
     403: "permission_error",
     404: "not_found_error",
     413: "request_too_large",
     500: "api_error",
+    503: "overloaded_error",
 }
 
 
@@ -64,8 +70,8 @@ def is_from_anthropic(scope: Scope) -> bool:
 
 
 @contextlib.contextmanager
-def blamed(param: str, by_word: Mapping[str, str] | None = None) -> Iterator[None]:
-    """Puts the library's refusals down to `param`, or to the field for a word that they use."""
+def blamed(param: str, fields: Mapping[str, str] | None = None) -> Iterator[None]:
+    """Puts the library's refusals down to the field for their argument, or else to `param`."""
     try:
         yield
     except ContextFullError as error:
@@ -73,9 +79,10 @@ def blamed(param: str, by_word: Mapping[str, str] | None = None) -> Iterator[Non
         message = f"the prompt is too long for the model's maximum context length: {error}"
         raise RequestError(message, param, code="context_length_exceeded") from None
     except (ValueError, TypeError, ModelError) as error:
-        words = re.findall(r"\w+", str(error))
-        field = next((by_word[word] for word in words if by_word and word in by_word), param)
-        raise RequestError(str(error), field) from None
+        argument = getattr(error, "param", None)
+        if argument is None and isinstance(error, ModelError):  # such as a file that has changed
+            raise RequestError(str(error), "model") from None
+        raise RequestError(str(error), (fields or {}).get(argument or "", param)) from None
 
 
 def explained(error: Exception) -> RequestError:

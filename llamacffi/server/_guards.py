@@ -11,6 +11,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from llamacffi.server._errors import RequestError
 
+_CLIENT = "llamacffi.client"
+
+
+def client_of(scope: Scope) -> str:
+    """What stands for a request's API key. It is empty where the server has none."""
+    return str(scope.get(_CLIENT, ""))
+
 
 class _Guard:
     def __init__(self, app: ASGIApp) -> None:
@@ -44,16 +51,19 @@ class SiteGuard(_Guard):
 
 
 class KeyGuard(_Guard):
-    def __init__(self, app: ASGIApp, key: str) -> None:
+    def __init__(self, app: ASGIApp, keys: Collection[str]) -> None:
         super().__init__(app)
-        self._digest = hashlib.sha256(key.encode()).digest()  # so that its length is hidden too
+        # Digests, so that their lengths are hidden too.
+        self._digests = [hashlib.sha256(key.encode()).hexdigest() for key in keys]
 
     def _refusal(self, scope: Scope, headers: Headers) -> RequestError | None:
         if scope["path"].removeprefix(scope.get("root_path", "")) == "/health":
             return None
         scheme, _, token = headers.get("authorization", "").partition(" ")
         for key in (token.strip() * (scheme.lower() == "bearer"), headers.get("x-api-key", "")):
-            if hmac.compare_digest(hashlib.sha256(key.encode("latin-1")).digest(), self._digest):
+            digest = hashlib.sha256(key.encode("latin-1")).hexdigest()
+            if any(hmac.compare_digest(digest, known) for known in self._digests):
+                scope[_CLIENT] = digest
                 return None
         return RequestError(
             "the API key is missing or wrong: send it as a bearer token or as x-api-key",

@@ -17,18 +17,19 @@ def part(url: str) -> Json:
     return {"type": "image_url", "image_url": url}
 
 
-def opened(messages: list[Json]) -> list[Json]:
-    """`messages`, with a Pillow image for each `part`."""
+def decoded(messages: list[Json]) -> list[Json]:
+    """`messages`, with the file's bytes for each `part`."""
     n_pixels = 0
 
     def open_part(given: Json) -> Json:
         nonlocal n_pixels
         if given["type"] != "image_url":
             return given
-        image = _open(given["image_url"])
-        if (n_pixels := n_pixels + math.prod(image.size)) > _PIXELS:
+        data, size = _open(given["image_url"])
+        n_pixels += math.prod(size)
+        if n_pixels > _PIXELS:
             raise ValueError(f"the images have more than {_PIXELS:,} pixels")
-        return {"type": "image", "image": image}
+        return {"type": "image", "image": data}
 
     return [
         message | {"content": list(map(open_part, message["content"]))}
@@ -38,11 +39,12 @@ def opened(messages: list[Json]) -> list[Json]:
     ]
 
 
-def _open(url: str) -> Image.Image:
+def _open(url: str) -> tuple[bytes, tuple[int, int]]:
     head, _, data = url.partition(",")
     if not (head.startswith("data:") and head.endswith(";base64")):
         raise ValueError("an image must be a base64 data: URL, since the server fetches nothing")
     try:
-        return Image.open(io.BytesIO(base64.b64decode(data)), formats=_FORMATS)
+        file = base64.b64decode(data)
+        return file, Image.open(io.BytesIO(file), formats=_FORMATS).size
     except (binascii.Error, OSError, Image.DecompressionBombError):
         raise ValueError(f"an image must be {', '.join(_FORMATS)}, in base64") from None

@@ -22,6 +22,10 @@ _HEADERS = [
 ]
 
 
+class UnreadError(Exception):
+    """The client has stopped reading."""
+
+
 def result_of(generation: Generation) -> Result:
     """Raises `RequestError` for a generation that was cancelled or met a dead end."""
     try:
@@ -68,6 +72,8 @@ async def stream(
                     data = await in_thread(lambda index=index: ending(index))  # type: ignore[misc]
                 case index, Event() as event:
                     data += server_sent(writer.take(index, event))
+    except UnreadError:
+        raise
     except Exception as error:
         data += server_sent(writer.failure(explained(error)))
     finally:

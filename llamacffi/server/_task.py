@@ -20,13 +20,12 @@ _SHAPING = (
 )
 _CONSTRAINTS = ("json_schema", "regex", "grammar")
 
-# The option that a refusal of the library's is about, by the first of these words that it uses.
-_WORDS = {
-    **{name: name for name in ("tool_choice", "stop", *_CONSTRAINTS)},
+# The field for each of the library's arguments, unless the dialect has another name for it.
+_FIELDS = {
+    **{name: name for name in ("tools", "tool_choice", "stop", *_CONSTRAINTS)},
     "template_vars": "chat_template_kwargs",
-    **dict.fromkeys(("tool", "tools"), "tools"),
-    **dict.fromkeys(("message", "messages", "conversation", "prefill"), "messages"),
 }
+_LONGEST_COUNTED = 4_000_000  # characters
 
 
 @dataclass(kw_only=True)
@@ -67,17 +66,20 @@ class Task:
         names = self.options.keys() & {*_SHAPING, *_CONSTRAINTS}
         options = {name: self.options[name] for name in names} | served.options("template")
         with self._blamed():
-            return len(served.model.chat_tokens(_images.opened(self.messages or []), **options))
+            messages = _images.decoded(self.messages or [])
+            if _n_characters([messages, options]) > _LONGEST_COUNTED:
+                raise ValueError(f"it has more than {_LONGEST_COUNTED:,} characters")
+            return len(served.model.chat_tokens(messages, **options))
 
-    def start(self, served: Served) -> list[Generation]:
+    def start(self, served: Served, client: str) -> list[Generation]:
         """`n` generations for each prompt, in order."""
         context, samplers = served.context, self._samplers(served)
-        options = self.options | served.options("draft")
+        options = self.options | served.options("draft") | self.body.caching(client)
         started: list[Generation] = []
         try:
             with self._blamed():
                 if self.messages is not None:
-                    messages = _images.opened(self.messages)
+                    messages = _images.decoded(self.messages)
                     options |= served.options("template")
                     started += context.chat_many(messages, samplers, **options)
                 for tokens in [prompt_tokens(served, prompt) for prompt in self.prompts]:
@@ -93,7 +95,7 @@ class Task:
         if any(token >= size for token in settings.get("logit_bias", ())):
             raise RequestError(f"the model's token ids are below {size}", "logit_bias")
         if self.body.ignore_eos:
-            banned = dict.fromkeys(served.end_tokens, -math.inf)
+            banned = dict.fromkeys(served.end_tokens(), -math.inf)
             settings["logit_bias"] = settings.get("logit_bias", {}) | banned
         seed = settings.pop("seed", -1)  # which asks llama.cpp's server for a random one
         seeds = [None if seed == -1 else (seed + index) % _SEEDS for index in range(self.n)]
@@ -101,11 +103,15 @@ class Task:
             return [served.model.sampler(**settings, seed=seed) for seed in seeds]
 
     def _blamed(self) -> AbstractContextManager[None]:
-        words = {word: self._name(option) for word, option in _WORDS.items()}
-        return blamed(self._name("messages"), words)
+        return blamed(self.fields.get("messages", "messages"), {**_FIELDS, **self.fields})
 
-    def _name(self, option: str) -> str:
-        return self.fields.get(option, option)
+
+def _n_characters(value: object) -> int:
+    if isinstance(value, dict):
+        return sum(map(_n_characters, value.items()))
+    if isinstance(value, list | tuple):
+        return sum(map(_n_characters, value))
+    return len(value) if isinstance(value, str) else 1
 
 
 def prompt_tokens(served: Served, prompt: str | list[int]) -> list[int]:
@@ -130,8 +136,8 @@ class Writer:
         self.results: dict[int, Result] = {}
         self.n_reasoning = 0  # tokens
 
-    def start(self) -> "Writer":
-        self.generations = self.task.start(self.served)
+    def start(self, client: str) -> "Writer":
+        self.generations = self.task.start(self.served, client)
         return self
 
     def take(self, index: int, item: Event | Result) -> Iterable[Frame]:

@@ -2,14 +2,17 @@ import base64
 import io
 import os
 import pickle
+import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from llamacffi import Model, ModelError
+from llamacffi import ContextFullError, Model, ModelError
 from llamacffi._chat import images
-from tests.support import GREEDY
+from llamacffi._native.projector import Projector
+from tests.support import GREEDY, needs, paused
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -26,7 +29,7 @@ def encoded(image, kind="PNG", **options):
 
 
 def pixels(image):
-    return images.pixels({"type": "image", "image": image})
+    return images.loader({"type": "image", "image": image})()
 
 
 @pytest.fixture(scope="module")
@@ -123,8 +126,8 @@ def test_every_form_gives_the_same_pixels(tmp_path):
     image, path = circle("red"), tmp_path / "é image.png"
     image.save(path)
     url = "data:image/png;base64," + base64.b64encode(encoded(image)).decode()
-    forms = [path, str(path), encoded(image), image, np.asarray(image), image.convert("P")]
-    found = [*map(pixels, forms), images.pixels({"type": "image_url", "image_url": {"url": url}})]
+    forms = [path, url, encoded(image), image, np.asarray(image), image.convert("P")]
+    found = [*map(pixels, forms), images.loader({"type": "image_url", "image_url": {"url": url}})()]
     for array in found:
         np.testing.assert_array_equal(array, np.asarray(image))
 
@@ -149,8 +152,9 @@ def test_images_look_as_a_viewer_shows_them():
     ("image", "error", "cause"),
     [
         ("https://example.invalid/a.png", ValueError, "fetches no URL"),
-        ("absent.png", FileNotFoundError, "absent.png"),
-        (".", IsADirectoryError, "directory"),
+        (__file__, ValueError, "pass a pathlib.Path"),
+        (Path("absent.png"), FileNotFoundError, "absent.png"),
+        (Path(), IsADirectoryError, "directory"),
         (b"not an image", ValueError, "unknown format"),
         (encoded(circle("red"))[:100], ValueError, "cannot read"),
         ("data:image/png;base64,A", ValueError, "base64"),
@@ -169,4 +173,79 @@ def test_a_bad_image_names_its_cause(image, error, cause):
 @pytest.mark.parametrize("url", ["https://example.invalid/a.png", "file:///a.png", __file__])
 def test_image_url_takes_data_urls_only(url):
     with pytest.raises(ValueError, match="fetches no URL"):
-        images.pixels({"type": "image_url", "image_url": {"url": url}})
+        images.loader({"type": "image_url", "image_url": {"url": url}})()
+
+
+@pytest.fixture
+def vision(tmp_path):
+    path = tiny_models.write(tmp_path / "m", markers=tiny_models.IMAGE_MARKERS)
+    with Model(path, mmproj=tiny_models.write_projector(tmp_path / "p", "idefics3")) as model:
+        yield model
+
+
+def showing(*pictures, role="user"):
+    return [{"role": role, "content": [{"type": "image", "image": image} for image in pictures]}]
+
+
+def test_a_tools_result_cannot_name_a_file(vision, tmp_path):
+    circle("red").save(path := tmp_path / "private.png")
+    with pytest.raises(ValueError, match=r"pathlib\.Path"):
+        vision.chat_tokens(showing(str(path), role="tool"))
+
+
+@needs("mtmd_input_chunk_get_placeholder")
+def test_tiles_are_made_once_and_only_when_their_job_runs(vision, monkeypatch):
+    made, tokenize = [], Projector._tokenize
+
+    def record(self, pixels, *, only_count=False):
+        made.append(not only_count)
+        return tokenize(self, pixels, only_count=only_count)
+
+    monkeypatch.setattr(Projector, "_tokenize", record)
+    context = vision.context(n_threads=1)
+    with pytest.raises(ContextFullError):
+        context.chat(showing(*[encoded(circle("red"))] * 100))
+    assert 0 < len(made) < 100
+    with paused(context):
+        job = context.chat(showing(circle("red")), max_tokens=1)
+        assert not any(made)
+    job.result()
+    context.chat(showing(circle("red")), max_tokens=1).result()
+    assert sum(made) == 1
+
+
+def test_a_queued_job_holds_its_image_encoded(vision):
+    photo = encoded(Image.new("RGB", (2000, 1500), "red"))
+    context = vision.context(n_threads=1)
+    context.chat(showing(photo), max_tokens=1).result()
+    with paused(context):
+        tracemalloc.start()
+        jobs = [context.chat(showing(photo), max_tokens=1) for _ in range(5)]
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+    assert held < 2000 * 1500
+    assert all(job.result().tokens for job in jobs)
+
+
+@pytest.mark.parametrize("form", ["path", "array", "pillow", "bytearray"])
+def test_an_image_is_taken_as_it_was_at_the_call(form, vision, tmp_path):
+    def reply(image):
+        return context.chat(showing(image), max_tokens=1, logprobs=3, cache_prompt=False)
+
+    context, red, blue = vision.context(n_threads=1), circle("red"), circle("blue")
+    expected = reply(red).result().logprobs[0].top
+    assert reply(blue).result().logprobs[0].top != pytest.approx(expected, abs=1e-4)
+    red.save(path := tmp_path / "a.png")
+    given = {
+        "path": path,
+        "array": np.array(red),
+        "pillow": red,
+        "bytearray": bytearray(encoded(red)),
+    }
+    with paused(context):
+        job = reply(given[form])
+        blue.save(path)
+        given["array"][:] = 0
+        given["bytearray"][:] = encoded(blue)
+        red.paste(blue)
+    assert job.result().logprobs[0].top == pytest.approx(expected, abs=1e-4)

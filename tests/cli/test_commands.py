@@ -52,6 +52,45 @@ def test_run_one_prompt(tiny_path, context):
     assert succeeded(cli("run", tiny_path, *BRIEF, "hello")) == text_for(context, "hello") + "\n"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("piped", "prompt"),
+    [(b"", "why?"), (b"a\nb\n", "a\nb\n\nwhy?"), ("a\r\nb\r\n".encode("utf-16"), "a\nb\n\nwhy?")],
+)
+def test_piped_text_goes_before_the_prompt(piped, prompt, tiny_path, tiny):
+    result = cli("run", tiny_path, *BRIEF, "--json", "--chat", "why?", input=piped, text=False)
+    assert json.loads(result.stdout)["prompt_tokens"] == tiny.chat_tokens([user(prompt)])
+
+
+def test_a_rows_own_settings_apply(tiny_path, context):
+    usual = text_for(context, "a")
+    sampled = Sampler(temperature=2, seed=3)
+    expected = {
+        '"max_tokens": 2': context.generate("a", max_tokens=2, sampler=GREEDY).result().text,
+        f'"stop": ["{usual[-2:]}"]': usual.partition(usual[-2:])[0],
+        '"regex": "xyz"': "xyz",
+        '"temperature": 2, "seed": 3': context.generate("a", max_tokens=8, sampler=sampled)
+        .result()
+        .text,
+        '"max_tokens": null, "label": "mine"': usual,
+    }
+    rows = [f'{{"prompt": "a", {settings}}}' for settings in expected]
+    rows += ['{"prompt": "a", "max_tokens": "2"}', '{"prompt": "a", "n_predict": 2}']
+    result = cli("run", tiny_path, *BRIEF, "--keep-going", input="\n".join(rows))
+    assert result.stdout.split("\n")[:5] == list(expected.values())
+    assert "line 6: max_tokens must be an integer" in result.stderr
+    assert 'line 7: "n_predict" is not a setting here' in result.stderr
+
+
+@pytest.mark.slow
+def test_our_warnings_are_shown_and_llama_cpps_are_not(tiny_path):
+    code = "import sys, llamacffi; llamacffi.Model(sys.argv[1]).context(n_threads=999, n_ctx=4096)"
+    library = run(sys.executable, "-c", code, tiny_path).stderr
+    assert re.fullmatch(r"n_threads=999 is lowered to the \d+ usable CPUs\n", library)
+    command = cli("run", tiny_path, "a", "-n", 1, "--n-threads", 999, "--n-ctx", 4096).stderr
+    assert command == f"llamacffi: {library}"
+
+
 def test_run_many_prompts_in_order(tiny_path, context):
     prompts = [f"prompt {'x' * (number % 7)}" for number in range(100)]
     lines = (json.dumps({"id": n, "prompt": prompt}) for n, prompt in enumerate(prompts))

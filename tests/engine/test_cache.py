@@ -137,7 +137,7 @@ def test_an_abort_loses_at_most_what_came_after_the_last_checkpoint(kind, kept):
     ],
 )
 def test_landmarks_of_a_prompt_given_as_tokens(length, turn_ends, positions, reply_start):
-    assert landmarks.of_prompt(length, turn_ends) == (positions, reply_start)
+    assert landmarks.of_prompt(length, turn_ends)[:2] == (positions, reply_start)
 
 
 TOKENS = st.lists(st.integers(-1, 1), max_size=6)

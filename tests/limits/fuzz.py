@@ -87,7 +87,9 @@ def seeds(name):
         paths += [tiny.write_projector(_FOLDER / "p", "idefics3"), tiny.write_lora(_FOLDER / "l")]
         return [path.read_bytes()[: tiny.gguf.GGUFReader(path).data_offset] for path in paths]
     if name == "state":
-        state_file.write(path := _FOLDER / "s", state_file.State({}, {}, [[1, 2]], [], [b"ab"]))
+        state_file.write(
+            path := _FOLDER / "s", state_file.State({}, {}, [[1, 2]], [], [""], [b"ab"])
+        )
         return [path.read_bytes()[:-32]]
     texts = {
         "reply": _CALLS.values(),

@@ -114,7 +114,7 @@ IMPORTS_ON_OUR_THREADS = """
     import sys, threading, llamacffi, numpy as np
 
     def report(event, arguments):
-        if event == "import" and threading.current_thread().name == "llamacffi":
+        if event == "import" and threading.get_ident() != threading.main_thread().ident:
             print(arguments[0])
 
     sys.addaudithook(report)

@@ -66,7 +66,7 @@ def rendering(option):
 
 
 def decoding(_, image):
-    return images.pixels({"type": "image", "image": image})
+    return images.loader({"type": "image", "image": image})()
 
 
 def text():

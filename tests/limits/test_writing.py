@@ -1,13 +1,18 @@
 """Whatever stops `convert`, `quantize` or `save`, the target is kept and nothing is left."""
 
+import os
+import shutil
 import signal
+import stat
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+import llamacffi
 from llamacffi._base.files import replacing
 from tests.support import needs_fork, python
 from tools import models
@@ -91,3 +96,47 @@ def test_a_write_leaves_anothers_partial_file_alone(tmp_path):
         with replacing(target) as second:
             second.write_text("second")
     assert (target.read_text(), list(tmp_path.iterdir())) == ("first", [target])
+
+
+@pytest.fixture(params=["save", "quantize"])
+def write(request, context, tiny_path):
+    if request.param == "save":
+        return context.save
+    return lambda target: llamacffi.quantize(tiny_path, target, "q8_0")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_link_is_followed_and_the_mode_is_kept(mode, write, tmp_path):
+    (file := tmp_path / "file").touch()
+    file.chmod(mode)
+    (link := tmp_path / "link").symlink_to(file)
+    write(link)
+    assert (link.is_symlink(), stat.S_IMODE(file.stat().st_mode)) == (True, mode)
+    assert file.stat().st_size > 0
+
+
+def test_a_pipe_is_not_replaced(write, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(ValueError, match="is a pipe"):
+        write(pipe)
+    assert pipe.is_fifo()
+
+
+def test_a_new_state_is_private_even_while_it_is_written(context, tmp_path):
+    context.save(tmp_path / "state")
+    with replacing(tmp_path / "state") as partial, replacing(tmp_path / "new") as usual:
+        assert stat.S_IMODE(partial.stat().st_mode) == 0o600
+        (tmp_path / "plain").touch()
+        assert usual.stat().st_mode == (tmp_path / "plain").stat().st_mode
+    assert stat.S_IMODE((tmp_path / "state").stat().st_mode) == 0o600
+
+
+def test_a_state_does_not_replace_a_model_or_an_adapter(tiny_path, lora_path, tmp_path):
+    model, lora = (Path(shutil.copy(path, tmp_path)) for path in (tiny_path, lora_path))
+    (link := tmp_path / "link").symlink_to(model)
+    context = llamacffi.Model(model).context()
+    for target in (model, lora, link):
+        with pytest.raises(ValueError, match="would be lost"):
+            context.save(target)
+    assert model.read_bytes() == tiny_path.read_bytes()

@@ -80,3 +80,8 @@ def test_without_the_extra_the_error_gives_the_install_command(tmp_path):
             print(error)
     """
     assert "pip install '.[convert]'" in output_of(code, cwd=tmp_path)
+
+
+def test_the_target_cannot_be_a_file_of_the_source(folder):
+    with pytest.raises(ValueError, match="would be lost"):
+        convert(folder, folder / "model.safetensors")

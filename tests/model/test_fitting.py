@@ -1,13 +1,14 @@
 """Estimates against what llama.cpp then allocates, and fitting, with an RPC worker as the GPU."""
 
+import contextlib
 import json
 import logging
 import re
 
 import pytest
 
-from llamacffi import Model, ModelError, estimate_memory
-from llamacffi._loader import compat
+from llamacffi import LibraryError, Model, ModelError, estimate_memory
+from llamacffi._loader import compat, log
 from llamacffi._native import devices
 from tests.model.test_rpc import worker
 from tests.support import GREEDY, cli, has_gpu, letters, paused
@@ -53,6 +54,29 @@ def test_an_estimate_is_what_is_then_allocated(architecture, tmp_path, caplog):
 def test_an_estimate_may_exceed_the_memory(tiny_path):
     per_token = tiny_models.LAYERS * tiny_models.WIDTH * 2 * 2
     assert estimate_memory(tiny_path, n_ctx=2**29).cache == per_token * 2**29
+
+
+@pytest.mark.parametrize("lost", ["compute buffer size", "size = "])
+def test_a_log_without_the_sizes_is_an_error(lost, tiny_path, monkeypatch):
+    muted = log.muted
+
+    class Lines(list):
+        def append(self, line):
+            super().append(
+                "" if lost in line and (lost != "size = " or "buffer" not in line) else line
+            )
+
+    @contextlib.contextmanager
+    def lacking():
+        with muted():
+            log._state.muted = Lines()
+            yield log._state.muted
+
+    monkeypatch.setattr(log, "muted", lacking)
+    with pytest.raises(LibraryError, match="did not log"):
+        estimate_memory(tiny_path)
+    with pytest.raises(MemoryError, match="n_ctx"):
+        Model(tiny_path, n_gpu_layers=0).context(n_ctx=2**30)
 
 
 def test_bad_options(tiny_path, tmp_path):

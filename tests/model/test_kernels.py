@@ -5,7 +5,8 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from llamacffi import Model, quantize
+from llamacffi import Model, params, quantize
+from llamacffi._loader.locate import Installation
 from llamacffi._native import repacking
 from tests.support import letters, paused
 from tests.support import tiny as tiny_models
@@ -44,11 +45,29 @@ def test_each_type(ftype, tmp_path):
     assert_unchanged_by_repacking(source, ftype)
 
 
+@pytest.mark.parametrize(
+    ("architecture", "is_bundled", "is_safe"),
+    [("llama", True, True), ("mamba", True, False), ("llama", False, False)],
+)
+def test_amx_gets_only_tested_architectures_and_only_in_the_bundled_build(
+    architecture, is_bundled, is_safe, tmp_path, monkeypatch
+):
+    path = tiny_models.write(tmp_path / "model.gguf", architecture)
+    monkeypatch.setattr(repacking, "has_amx", lambda: True)
+    monkeypatch.setattr(Installation, "is_bundled", is_bundled)
+    with mock.patch.object(params, "to_c", wraps=params.to_c) as to_c:
+        Model(path, n_gpu_layers=0).close()
+    (loading,) = [call.kwargs for call in to_c.mock_calls if "progress_callback" in call.kwargs]
+    assert loading.get("use_extra_bufts", True) == is_safe
+
+
 @pytest.mark.everywhere
 @pytest.mark.parametrize(
     "architecture", [*sorted(repacking.SAFE_WITH_AMX), "deepseek2", "lfm2", "mamba", "qwen35"]
 )
 def test_each_architecture(architecture, tmp_path):
+    if not (repacking.has_amx() and repacking.is_safe("llama")):
+        pytest.skip("AMX is not in use, so this would compare a computation with itself")
     source = tiny_models.write(tmp_path / "model.gguf", architecture, n_vocab=384)
     is_narrow = architecture in ("deepseek2", "mamba")  # older builds cannot quantize some rows
     assert_unchanged_by_repacking(source, "f16" if is_narrow else "q8_0")

@@ -88,3 +88,9 @@ def test_a_port_in_use_is_named():
         with pytest.raises(OSError, match="bind") as cause:
             socket.create_server(taken.getsockname())
     assert (result.returncode, cause.value.strerror in result.stderr) == (1, True)
+
+
+@pytest.mark.slow
+def test_a_worker_stays_on_loopback_unless_told():
+    result = cli("rpc-serve", "--host", "0.0.0.0", "--port", free_port(), timeout=60)
+    assert (result.returncode, "--allow-unauthenticated" in result.stderr) == (1, True)

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from llamacffi import Vocab
+from llamacffi._native.tokenizer import Tokenizer
 from tests.support import SOURCE
 
 PARTS = ["word", " ", " ", ". ", "\n", "\n\n", "\r\n", "中文", "。", "🙂", "é", "ที่", "<s>", "1234"]
@@ -61,3 +62,21 @@ def test_overlap_repeats_the_end_of_the_passage_before():
 def test_what_cannot_be_done_raises(text, max_tokens, overlap, error, cause):
     with pytest.raises(error, match=cause):
         vocab_of("llama-spm").split(text, max_tokens, overlap=overlap)
+
+
+@pytest.mark.parametrize("unit", ["a", "中文"])
+@pytest.mark.parametrize("overlap", [0, 20])
+def test_the_work_on_a_text_with_no_break_is_linear(unit, overlap, monkeypatch):
+    def work(length):
+        lengths.clear()
+        passages = vocab_of("gpt-2").split(unit * length, 64, overlap=overlap)
+        assert overlap or "".join(passages) == unit * length
+        return sum(lengths)
+
+    lengths, tokenize = [], Tokenizer.tokenize
+    monkeypatch.setattr(
+        Tokenizer,
+        "tokenize",
+        lambda self, text, **options: lengths.append(len(text)) or tokenize(self, text, **options),
+    )
+    assert work(20_000) < 2.5 * work(10_000)

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llamacffi import Model, ModelError, Sampler
+from llamacffi import Model, ModelError, Sampler, raw
+from llamacffi._loader import compat
 from llamacffi._sampling.logits import Shortlist
 from tests.support import tiny as tiny_models
 
@@ -66,10 +67,14 @@ def test_each_sampler_draws_from_the_distribution_that_it_defines(options, weigh
     ("options", "history", "picks"),
     [
         ({"repeat_penalty": 10}, [], [1999, 300, 1024]),
-        ({"presence_penalty": 5}, [1999], [300, 1024, 700]),
-        ({"presence_penalty": 5, "repeat_last_n": 1}, [], [1999, 300, 1999]),
-        ({"presence_penalty": 5, "repeat_last_n": -1}, [1999] + [9] * 500, [300]),
-        ({"presence_penalty": 5, "repeat_last_n": 2**31 - 1}, [1999] + [9] * 500, [300]),
+        ({"repeat_penalty": 10}, [1999], [300, 1024, 700]),
+        ({"repeat_penalty": 10, "repeat_last_n": 1}, [], [1999, 300, 1999]),
+        ({"repeat_penalty": 10, "repeat_last_n": 0}, [], [1999, 1999]),
+        ({"repeat_penalty": 10}, [1999] + [9] * 500, [1999]),
+        ({"repeat_penalty": 10, "repeat_last_n": -1}, [1999] + [9] * 500, [300]),
+        ({"repeat_penalty": 10, "repeat_last_n": 2**31 - 1}, [1999] + [9] * 500, [300]),
+        ({"presence_penalty": 5}, [1999], [1999, 300, 1024]),
+        ({"presence_penalty": 5, "repeat_last_n": 1}, [], [1999, 300, 1024]),
         ({"frequency_penalty": 0.2}, [], [1999, 1999, 300]),
         ({"dry_multiplier": 5}, [400, 401, 1999, 402, 400, 401], [300]),
         (
@@ -79,9 +84,72 @@ def test_each_sampler_draws_from_the_distribution_that_it_defines(options, weigh
         ),
     ],
 )
-def test_penalties_see_the_prompt_and_each_pick_once(options, history, picks, vocab, logits):
+def test_each_penalty_sees_its_own_part_of_the_text(options, history, picks, vocab, logits):
     sample = Sampler(temperature=0, **options).start(vocab, history)
     assert [sample(logits) for _ in picks] == picks
+
+
+@pytest.mark.parametrize(
+    ("prompt", "span", "repeat", "frequency", "presence"),
+    [(range(0, 2000, 7), 64, 1.3, 0, 0), (range(9), 5, 0.7, 0, 0), ((), 999, 1.2, 0.3, -0.2)],
+)
+def test_penalties_agree_with_llama_cpps_where_both_see_the_same(
+    prompt, span, repeat, frequency, presence, vocab
+):
+    ffi, lib = raw.ffi, raw.lib
+    native = compat.call(
+        "llama_sampler_init_penalties",
+        n_vocab=2000,
+        penalty_last_n=span,
+        penalty_repeat=repeat,
+        penalty_freq=frequency,
+        penalty_present=presence,
+    )
+    for token in prompt:
+        lib.llama_sampler_accept(native, token)
+    penalties = {"frequency_penalty": frequency, "presence_penalty": presence}
+    sampler = Sampler(temperature=0, repeat_penalty=repeat, repeat_last_n=span, **penalties)
+    sample, random = sampler.start(vocab, prompt), np.random.default_rng(0)
+    usual = random.normal(-3, 1, 2000)
+    for _ in range(300):
+        row = (usual + random.normal(0, 0.1, 2000)).astype(np.float32)
+        data = ffi.new("llama_token_data[]", [(n, logit, 0) for n, logit in enumerate(row)])
+        lib.llama_sampler_apply(
+            native, ffi.new("llama_token_data_array *", (data, 2000, -1, False))
+        )
+        token = sample(row)
+        assert token == np.argmax([entry.logit for entry in data])
+        lib.llama_sampler_accept(native, token)
+    lib.llama_sampler_free(native)
+
+
+def test_frequency_and_presence_follow_openais_formula_over_a_whole_reply(tiny, context):
+    sampler = Sampler(temperature=0, frequency_penalty=0.1, presence_penalty=0.5)
+    result = context.generate("abc" * 9, max_tokens=200, sampler=sampler, logprobs=len(tiny.vocab))
+    counts = np.zeros(len(tiny.vocab))
+    for entry in result.result().logprobs:
+        scores = np.array([entry.top[token] for token in range(len(counts))])
+        scores -= 0.1 * counts + 0.5 * (counts > 0)
+        assert scores[entry.token] == pytest.approx(scores.max(), abs=1e-4)
+        counts[entry.token] += 1
+
+
+def test_a_number_in_the_prompt_can_be_repeated_under_a_penalty(smollm):
+    context, sampler = smollm.context(n_ctx=1024), Sampler(temperature=0, frequency_penalty=1)
+    numbers = ["578533", "904417", "662081", "317759"]
+    prompts = [f"The code is {number}. I repeat: the code is" for number in numbers]
+    jobs = [context.generate(prompt, max_tokens=7, sampler=sampler) for prompt in prompts]
+    assert [job.result().text.strip() for job in jobs] == numbers
+
+
+def test_the_files_own_sampling_is_the_default(tmp_path, caplog):
+    recommended = {"general.sampling.temp": 0.0, "general.sampling.top_p": 7.0}
+    context = Model(tiny_models.write(tmp_path / "m.gguf", metadata=recommended)).context()
+    assert "general.sampling.top_p is not used" in caplog.text
+    messages, greedy = [{"role": "user", "content": "a"}], Sampler(temperature=0)
+    for start in (context.generate, lambda _, **options: context.chat(messages, **options)):
+        expected = start("a", max_tokens=30, sampler=greedy).result().tokens
+        assert start("a", max_tokens=30).result().tokens == expected
 
 
 def test_an_integer_seed_repeats_and_none_does_not(vocab, logits):

@@ -43,6 +43,7 @@ def server(thinker, embedder, reranker):
     models = {"thinker": thinker, "embedder": embedder, "reranker": reranker}
     options = {name: {"n_threads": 1} for name in models}
     options["thinker"]["context"] = {"n_ctx": 4096}
+    options["embedder"]["matryoshka"] = True
     with running(create_app(models, options=options)) as server:
         yield server
 

@@ -179,7 +179,11 @@ def test_upstreams_server_suite(real, clients):
     listed = run(*pytest_, "--collect-only", "-m", "not slow", *files, **options).stdout
     tests = re.findall(r"^(unit/\S+::(\w+))", listed, re.M)
     chosen = sorted({test for test, name in tests if name not in left_out})
-    result = run(*pytest_, "--tb=short", *chosen, timeout=850, **options)
+    # It refuses two final assistant messages, where we take any order of roles.
+    any_order = (
+        "--deselect=unit/test_chat_completion.py::test_invalid_chat_completion_req[messages7]"
+    )
+    result = run(*pytest_, "--tb=short", any_order, *chosen, timeout=850, **options)
     assert result.returncode == 0, result.stdout
     assert int(re.search(r"(\d+) passed", result.stdout)[1]) >= 74
 

@@ -259,7 +259,7 @@ def test_the_store_forgets(server):
 
 
 def test_the_store_is_bounded(thinker, monkeypatch):
-    monkeypatch.setattr("llamacffi.server._dialects.responses._STORE_BYTES", 10_000)
+    monkeypatch.setattr("llamacffi.server._store._BYTES", 20_000)
     with running(create_app(thinker.context(n_ctx=256, n_threads=1))) as server:
         ids = [respond(server, False, max_output_tokens=1).id for _ in range(10)]
         statuses = [server.http.get(f"/v1/responses/{key}").status_code for key in ids]

@@ -57,7 +57,7 @@ def test_a_full_queue_answers_429_and_leaving_cancels(stream, context):
 def test_leaving_cancels_an_embedding(embedder, monkeypatch):
     started, outcome, embed = threading.Event(), [], embedder.embed
 
-    def slow(texts, progress):
+    def slow(texts, progress, prompt_name):
         try:
             started.set()
             until(lambda: embed(texts, progress=progress) is None)
@@ -125,10 +125,13 @@ def test_metrics_count_tokens_and_requests(context):
     assert "private" not in text
 
 
-def test_the_command_names_its_models_warns_and_logs_no_secret(tiny_path, encoder_paths):
-    with command(tiny_path, f"vectors={encoder_paths[0]}", "--host", "0.0.0.0") as server:
+def test_the_command_names_its_models_guards_them_and_logs_no_secret(tiny_path, encoder_paths):
+    refused = cli("serve", tiny_path, "--host", "0.0.0.0", "--port", 0, timeout=60)
+    assert (refused.returncode, "--allow-unauthenticated" in refused.stderr) == (1, True)
+    options = ("--host", "0.0.0.0", "--allow-unauthenticated", "--matryoshka", "vectors")
+    with command(tiny_path, f"vectors={encoder_paths[0]}", *options) as server:
         assert [model.id for model in server.openai.models.list()] == ["tiny", "vectors"]
-        assert "anyone who can connect" in server.log()
+        assert len(server.post("/embeddings", input="a", dimensions=8)["data"][0]["embedding"]) == 8
         taken = cli("serve", tiny_path, "--port", httpx.URL(server.url).port)
         assert (taken.returncode, "cannot listen" in taken.stderr) == (1, True)
     with command(tiny_path, env=os.environ | {"LLAMACFFI_API_KEY": "sesame"}) as server:
@@ -145,16 +148,27 @@ def test_the_command_names_its_models_warns_and_logs_no_secret(tiny_path, encode
 @pytest.mark.parametrize(("grace", "n_tokens"), [(60, 2000), (1, 120_000)])
 def test_sigterm_lets_requests_finish_for_a_time(grace, n_tokens, tmp_path):
     path = tiny_models.write(tmp_path / "m.gguf", n_ctx=131072)
-    body = {"prompt": "a", "max_tokens": n_tokens, "stream": True}
+    requests = [
+        ("/completions", {"prompt": "a", "max_tokens": n_tokens, "stream": True}),
+        ("/completions", {"prompt": "a", "max_tokens": n_tokens}),
+        ("/responses", {"input": "a", "max_output_tokens": n_tokens, "stream": True}),
+        ("/messages", {"messages": HI, "max_tokens": n_tokens}),
+    ]
     with command(path, "--grace", grace, "--n-ctx", 131072, "--n-threads", 1) as server:
-        lines = []
-        with (
-            contextlib.suppress(httpx.RemoteProtocolError),
-            server.http.stream("POST", "/completions", json=body) as response,
-        ):
+        with ThreadPoolExecutor(4) as pool:
+            answers = [pool.submit(server.http.post, route, json=body) for route, body in requests]
+            until(lambda: server.metric("llamacffi_running") == 4)
             server.process.send_signal(signal.SIGTERM)
-            lines.extend(response.iter_lines())
-        assert ("data: [DONE]" in lines) == (grace == 60)
+            chunks, whole, events, message = (answer.result() for answer in answers)
+        endings = frames(chunks.text)[-1], frames(events.text)[-1]
+        if grace == 60:
+            assert (endings[0], endings[1]["type"]) == ("[DONE]", "response.incomplete")
+            assert (whole.status_code, message.status_code) == (200, 200)
+        else:
+            assert endings[0]["error"]["message"] == "the server is stopping"
+            assert endings[1]["type"] == "response.failed"
+            assert (whole.status_code, whole.json()["error"]["type"]) == (503, "server_error")
+            assert (message.status_code, message.json()["type"]) == (503, "error")
         assert server.process.wait(60) == 0
         assert "Traceback" not in server.log()
 

@@ -4,7 +4,8 @@ import numpy as np
 import openai.types
 import pytest
 
-from tests.server.support import valid
+from llamacffi.server import create_app
+from tests.server.support import HI, running, valid
 
 
 def test_embeddings(server, embedder):
@@ -47,3 +48,29 @@ def test_models_are_listed_for_both_sdks(server):
     assert [model.id for model in server.openai.models.list()] == names
     assert [model.id for model in server.anthropic.models.list()] == names
     assert server.anthropic.models.retrieve("thinker").max_input_tokens == 4096
+
+
+def test_dimensions_are_refused_for_a_model_that_is_not_known_to_take_them(embedder):
+    with running(create_app(embedder)) as server:
+        refusal = server.http.post("/v1/embeddings", json={"input": "a", "dimensions": 8})
+        assert (refusal.status_code, refusal.json()["error"]["param"]) == (400, "dimensions")
+        server.post("/v1/embeddings", input="a", dimensions=embedder.n_embd)
+
+
+def test_the_field_at_fault_does_not_depend_on_the_words_of_the_error(server):
+    twice = [{"type": "function", "function": {"name": "stop"}}] * 2
+    for body, param in (
+        ({"tools": twice}, "tools"),
+        (
+            {
+                "tools": twice[:1],
+                "tool_choice": {"type": "function", "function": {"name": "regex"}},
+            },
+            "tool_choice",
+        ),
+        ({"regex": "(tools"}, "regex"),
+        ({"stop": [""]}, "stop"),
+        ({"chat_template_kwargs": {"messages": 1}}, "chat_template_kwargs"),
+    ):
+        response = server.http.post("/v1/chat/completions", json={"messages": HI, **body})
+        assert response.json()["error"]["param"] == param

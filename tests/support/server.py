@@ -21,7 +21,8 @@ def serving(lookup):
             return body
 
         def do_GET(self):
-            self.wfile.write(self.do_HEAD())
+            with contextlib.suppress(ConnectionError):  # a client may want only the start
+                self.wfile.write(self.do_HEAD())
 
         def log_message(self, *arguments):
             pass

@@ -27,11 +27,7 @@ def compiled(
     vocab: Tokenizer, dialect: Dialect, choice: Choice, strict: Collection[str]
 ) -> Grammar:
     """Raises if the arguments of a tool that is `strict` could fail to fit its schema."""
-    source, faults = _source(dialect, json.dumps(choice.schemas), choice.is_parallel)
-    for name, fault in faults.items():
-        if name in strict:
-            raise ValueError(f"the tool {name} is strict, but this cannot be enforced: {fault}")
-        log.logger.warning("the arguments of the tool %s may not fit its schema: %s", name, fault)
+    source = _source(dialect, json.dumps(choice.schemas), choice.is_parallel, frozenset(strict))
     try:
         return compile_lark(vocab, source)
     except ValueError as error:
@@ -44,9 +40,16 @@ def of_pattern(vocab: Tokenizer, dialect: Dialect, pattern: str) -> Grammar:
 
 
 @functools.lru_cache(maxsize=16)
-def _source(dialect: Dialect, schemas: str, is_parallel: bool) -> tuple[str, Faults]:
-    """An agent sends the same tools with each request."""
-    return bounds.on_large_stack(lambda: _usable(dialect, json.loads(schemas), is_parallel))
+def _source(dialect: Dialect, schemas: str, is_parallel: bool, strict: frozenset[str]) -> str:
+    """An agent sends the same tools with each request, and so is warned once."""
+    source, faults = bounds.on_large_stack(
+        lambda: _usable(dialect, json.loads(schemas), is_parallel)
+    )
+    for name, fault in faults.items():
+        if name in strict:
+            raise ValueError(f"the tool {name} is strict, but this cannot be enforced: {fault}")
+        log.logger.warning("the arguments of the tool %s may not fit its schema: %s", name, fault)
+    return source
 
 
 def _usable(dialect: Dialect, schemas: dict[str, Schema], is_parallel: bool) -> tuple[str, Faults]:

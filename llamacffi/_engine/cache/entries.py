@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from llamacffi._engine.cache.landmarks import Landmarks
 from llamacffi._native.adapters import AdapterKey
 from llamacffi._native.memory import Data
 
@@ -31,17 +32,25 @@ def common_prefix(a: Sequence[int], b: Sequence[int]) -> int:
     return next(differences, shorter)
 
 
-class Prefix(NamedTuple):
-    """The cache's key: all that a state depends on."""
+class Scope(NamedTuple):
+    """Prefixes are shared only within one."""
 
-    adapters: AdapterKey
+    adapters: AdapterKey = ()
+    salt: str = ""  # a digest of the caller's
+    private: int = 0  # the number of the one request that may use it, if it is not to be kept
+
+
+class Prefix(NamedTuple):
+    """The cache's key: all that a state depends on, and who may have it."""
+
+    scope: Scope
     tokens: Tokens
 
     def cut(self, length: int) -> "Prefix":
-        return Prefix(self.adapters, self.tokens[:length])
+        return Prefix(self.scope, self.tokens[:length])
 
     def common(self, other: "Prefix") -> int:
-        return common_prefix(self.tokens, other.tokens) if self.adapters == other.adapters else 0
+        return common_prefix(self.tokens, other.tokens) if self.scope == other.scope else 0
 
     def starts_with(self, other: "Prefix") -> bool:
         return self.common(other) == len(other.tokens)
@@ -59,18 +68,22 @@ class Slot:
     """A native sequence."""
 
     id: int
-    adapters: AdapterKey = ()
+    scope: Scope = field(default=Scope())
     tokens: Tokens = field(default_factory=packed)  # one for each evaluated position
     rank: Rank = field(default=Rank(False, 0))
-    reply_start: int = sys.maxsize
+    landmarks: Landmarks = field(default=Landmarks())  # of the prompt that it last started
     stops: list[int] = field(default_factory=list)  # where its prefill pauses for a checkpoint
     before_guess: "Snapshot | None" = None  # for one step, where the memory cannot roll back
     busy: bool = False  # a job is running in it
     reserved: bool = False  # an open Sequence owns it
 
     @property
+    def reply_start(self) -> int:
+        return self.landmarks.reply_start
+
+    @property
     def prefix(self) -> Prefix:
-        return Prefix(self.adapters, self.tokens)
+        return Prefix(self.scope, self.tokens)
 
 
 @dataclass(eq=False)

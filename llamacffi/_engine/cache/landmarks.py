@@ -1,8 +1,11 @@
 """Guesses where later prompts will part from this one, which is where checkpoints pay."""
 
+import bisect
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
+
+BLOCK = 64  # tokens
 
 _SHORTEST = 8  # tokens that are worth a checkpoint
 _REPLY_HEADER = 64  # at most this many tokens come between a chat's last turn and the reply
@@ -13,9 +16,25 @@ class Landmarks(NamedTuple):
     positions: Sequence[int] = ()
     # A prompt that shares this much is the same conversation, with another reply.
     reply_start: int = sys.maxsize
+    last: int = 0  # the position of the prompt's last token
+    # With these it reuses only whole blocks and turns, so that no hit confirms a single token.
+    turn_ends: Sequence[int] | None = None
+
+    def round_down(self, length: int) -> int:
+        """The part of `length` tokens in common with another prompt that may be reused."""
+        if self.turn_ends is None:
+            return length
+        n_turns = bisect.bisect_right(self.turn_ends, length)
+        return max(length - length % BLOCK, self.turn_ends[n_turns - 1] if n_turns else 0)
+
+    def opens_reply(self, position: int) -> bool:
+        """Whether no more than a template's header lies between a turn's end and `position`."""
+        return any(0 <= position - end <= _REPLY_HEADER for end in self.turn_ends or ())
 
 
-def of_prompt(length: int, turn_ends: Sequence[int], n_lasting: int | None = None) -> Landmarks:
+def of_prompt(
+    length: int, turn_ends: Sequence[int], n_lasting: int | None = None, *, in_blocks: bool = False
+) -> Landmarks:
     """The landmarks are, for the prompts that each serves:
 
     - before the last token: the same prompt again, whose last logits are needed;
@@ -31,10 +50,12 @@ def of_prompt(length: int, turn_ends: Sequence[int], n_lasting: int | None = Non
     positions = {last, reply_start, *turns[:1]}
     distance = _FIRST_RUNG
     while (rung := reply_start - distance) >= _FIRST_RUNG:
-        positions.add(rung)
+        positions.add(rung - rung % BLOCK if in_blocks else rung)
         distance *= _RUNG_RATIO
     worthwhile = sorted(position for position in positions if position >= _SHORTEST)
-    return Landmarks(worthwhile, max(reply_start, _SHORTEST))
+    return Landmarks(
+        worthwhile, max(reply_start, _SHORTEST), last, turn_ends if in_blocks else None
+    )
 
 
 def after(length: int, n_new: int) -> Landmarks:

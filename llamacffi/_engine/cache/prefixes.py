@@ -26,6 +26,20 @@ class Match(NamedTuple):
     checkpoint: Snapshot | None = None
 
 
+def reusable(entry: Entry, common: int, landmarks: Landmarks) -> int:
+    """How many of the tokens that a prompt has in `common` with `entry` it may reuse.
+
+    The whole of an entry, or of the prompt that it answered, is as hard to guess as a turn.
+    """
+    if landmarks.turn_ends is None:
+        return common
+    is_growing = isinstance(entry, Slot) and entry.busy
+    if common == len(entry.tokens) and not is_growing:
+        return common
+    whole_prompt = entry.landmarks.last if isinstance(entry, Slot) else 0
+    return max(landmarks.round_down(common), whole_prompt if whole_prompt <= common else 0)
+
+
 class PrefixCache:
     def __init__(self, memory: Memory, budget: int) -> None:
         self.slots = [Slot(index) for index in range(memory.n_sequences)]
@@ -40,8 +54,8 @@ class PrefixCache:
         idle = (slot for slot in self.slots if not (slot.busy or slot.reserved))
         return sorted(idle, key=lambda slot: slot.rank)
 
-    def lookup(self, prefix: Prefix) -> Match:
-        return self._best(prefix, self._related(prefix))
+    def lookup(self, prefix: Prefix, landmarks: Landmarks = Landmarks()) -> Match:  # noqa: B008
+        return self._best(prefix, self._related(prefix), landmarks)
 
     def acquire(
         self,
@@ -62,19 +76,19 @@ class PrefixCache:
             slot = home
         else:
             related = self._related(wanted)
-            fork = self._fork(wanted, related)
+            fork = self._fork(wanted, related, landmarks)
             self._demote_replaced(related)
             slot = home or self._choose(whole, related)
-            if not self._take(slot, whole, wanted, related):
+            if not self._take(slot, whole, wanted, related, landmarks):
                 if may_wait:
                     return None
-                self._rewind(slot, wanted)
+                self._rewind(slot, wanted, landmarks)
         self.occupy(slot, landmarks, fork)
         return slot
 
     def occupy(self, slot: Slot, landmarks: Landmarks, fork: int | None = None) -> None:
         """Go on from what `slot` holds."""
-        slot.busy, slot.reply_start, slot.stops = True, landmarks.reply_start, []
+        slot.busy, slot.landmarks, slot.stops = True, landmarks, []
         if self.takes_checkpoints:
             for position in (*landmarks.positions, *filter(None, [fork])):
                 self.pause_at(slot, position)
@@ -82,6 +96,12 @@ class PrefixCache:
 
     def release(self, slot: Slot) -> None:
         slot.busy, slot.rank, slot.before_guess = False, self._now(), None
+
+    def discard(self, slot: Slot) -> None:
+        """Forget what an idle slot holds, and its checkpoints."""
+        while checkpoint := self.host.checkpoints.longest_within(slot.prefix):
+            self.host.remove(checkpoint)
+        self._clear(slot)
 
     def pause_at(self, slot: Slot, position: int) -> None:
         """Make `position` one that others can resume from, once `slot` has got there."""
@@ -101,7 +121,7 @@ class PrefixCache:
             if length >= self._earliest(slot, slot) and self.memory.trim(slot.id, length):
                 del slot.tokens[length:]
             else:
-                self._rewind(slot, slot.prefix.cut(length))
+                self._rewind(slot, slot.prefix.cut(length), slot.landmarks)
 
     def prepare_to_guess(self, slot: Slot) -> None:
         """Make sure that `settle_guess` can take back what the next step adds."""
@@ -143,9 +163,9 @@ class PrefixCache:
         """Add a saved prefix as the most recently used, unless llama.cpp refuses it."""
         slot = min(self.idle(), key=lambda slot: bool(slot.tokens))
         self._park(slot)
-        slot.rank = self._now()
+        slot.rank, slot.landmarks = self._now(), Landmarks()
         match = Match(len(prefix.tokens), Snapshot(prefix, data, slot.rank))
-        return self._resume_evicting(slot, prefix, match)
+        return self._resume_evicting(slot, prefix, match, Landmarks())
 
     def adopt_checkpoint(self, prefix: Prefix, data: Data) -> None:
         """It ranks below every prefix, being of no use without one."""
@@ -161,15 +181,21 @@ class PrefixCache:
         commons = ((entry, prefix.common(entry.prefix)) for entry in entries if entry)
         return {entry: common for entry, common in commons if common}
 
-    def _best(self, prefix: Prefix, related: Related, target: Slot | None = None) -> Match:
+    def _best(
+        self, prefix: Prefix, related: Related, landmarks: Landmarks, target: Slot | None = None
+    ) -> Match:
         matches, checkpoints = [Match()], self.host.checkpoints
         for entry, common in related.items():
-            if common >= self._earliest(entry, target):
-                matches.append(Match(common, entry))
-            elif self.memory.has_cells and (
-                found := checkpoints.longest_within(prefix.cut(common))
-            ):
-                matches.append(Match(len(found.tokens), entry, found))
+            length = reusable(entry, common, landmarks)
+            if length >= self._earliest(entry, target):
+                matches.append(Match(length, entry) if length else Match())
+            elif self.memory.has_cells:
+                if length < entry.reply_start <= common and landmarks.opens_reply(
+                    entry.reply_start
+                ):
+                    length = entry.reply_start
+                if found := checkpoints.longest_within(prefix.cut(length)):
+                    matches.append(Match(len(found.tokens), entry, found))
         if not self.memory.has_cells and (found := checkpoints.longest_within(prefix)):
             matches.append(Match(len(found.tokens), None, found))
         return max(matches, key=lambda match: (self._worth(match, target), match.source is target))
@@ -192,13 +218,14 @@ class PrefixCache:
     def _copying(self, entry: Entry) -> float:
         return len(entry.tokens) / _COPIES_PER_TOKEN if self.memory.has_cells else 0
 
-    def _fork(self, prefix: Prefix, related: Related) -> int | None:
+    def _fork(self, prefix: Prefix, related: Related, landmarks: Landmarks) -> int | None:
         """Where `prefix` parts from another conversation, as more are then likely to."""
         if not (self.takes_checkpoints and related):
             return None
         entry, common = max(related.items(), key=lambda item: item[1])
         if common >= min(len(entry.tokens), entry.reply_start):
             return None
+        common = landmarks.round_down(common)
         last = self.host.checkpoints.longest_within(prefix.cut(common))
         return common if common - (len(last.tokens) if last else 0) >= _WORTH_A_FORK else None
 
@@ -218,9 +245,11 @@ class PrefixCache:
             free += [slot for slot in idle if related.get(slot, 0) >= slot.reply_start]
         return max(free, key=lambda slot: (related.get(slot, 0), len(slot.tokens)), default=idle[0])
 
-    def _take(self, slot: Slot, whole: Prefix, wanted: Prefix, related: Related) -> bool:
+    def _take(
+        self, slot: Slot, whole: Prefix, wanted: Prefix, related: Related, landmarks: Landmarks
+    ) -> bool:
         """Park what `slot` would lose, and resume `wanted` in it."""
-        match = self._best(wanted, related, slot)
+        match = self._best(wanted, related, landmarks, slot)
         if match.checkpoint:
             self._rerank(match.checkpoint, self._now())
         source = match.source
@@ -232,7 +261,7 @@ class PrefixCache:
             self.host.remove(moved)
         if not (slot.reserved or whole.starts_with(slot.prefix)):
             self._park(slot)
-        if self._resume_evicting(slot, wanted, match):
+        if self._resume_evicting(slot, wanted, match, landmarks):
             return True
         if moved:
             self.host.add(moved)
@@ -249,14 +278,17 @@ class PrefixCache:
 
     # Moving state
 
-    def _resume_evicting(self, slot: Slot, prefix: Prefix, match: Match) -> bool:
+    def _resume_evicting(
+        self, slot: Slot, prefix: Prefix, match: Match, landmarks: Landmarks
+    ) -> bool:
         """llama.cpp alone knows how many cells are free, so this evicts until the state fits."""
         match = self._detached(match, slot)
         while not self._resume(slot, prefix, match):
             if not self.evict():
                 return False
             if isinstance(match.source, Slot):  # it may just have been evicted
-                match = self._detached(self._best(prefix, self._related(prefix), slot), slot)
+                best = self._best(prefix, self._related(prefix), landmarks, slot)
+                match = self._detached(best, slot)
         return True
 
     def _detached(self, match: Match, target: Slot) -> Match:
@@ -281,9 +313,9 @@ class PrefixCache:
         self._trim(slot, prefix.cut(match.length))
         return True
 
-    def _rewind(self, slot: Slot, prefix: Prefix) -> None:
+    def _rewind(self, slot: Slot, prefix: Prefix, landmarks: Landmarks) -> None:
         """Resume `prefix` from what the slots hold, evicting nothing."""
-        match = self._best(prefix, self._related(prefix, parked=False), slot)
+        match = self._best(prefix, self._related(prefix, parked=False), landmarks, slot)
         self._resume(slot, prefix, self._detached(match, slot))
 
     def _restart(self, slot: Slot) -> None:
@@ -292,7 +324,7 @@ class PrefixCache:
         self._resume(slot, slot.prefix, Match(len(found.tokens), slot, found) if found else Match())
 
     def _trim(self, slot: Slot, prefix: Prefix) -> None:
-        slot.adapters, slot.tokens = prefix
+        slot.scope, slot.tokens = prefix
         if not self.memory.trim(slot.id, len(prefix.tokens)):
             self._clear(slot)
 
@@ -305,7 +337,7 @@ class PrefixCache:
         if slot.tokens and self.host.budget:
             related = self._related(slot.prefix)
             del related[slot]
-            elsewhere = self._worth(self._best(slot.prefix, related))
+            elsewhere = self._worth(self._best(slot.prefix, related, slot.landmarks))
             if len(slot.tokens) - self._copying(slot) > elsewhere:
                 self._keep(slot, slot.rank, partial=False)
 

@@ -9,7 +9,6 @@ from typing import Any
 from llamacffi._base.errors import ModelError
 from llamacffi._engine import batching
 from llamacffi._engine.cache.entries import Prefix, Slot, common_prefix, packed
-from llamacffi._engine.cache.landmarks import Landmarks
 from llamacffi._engine.cache.prefixes import PrefixCache
 from llamacffi._engine.costs import Costs
 from llamacffi._engine.jobs.job import Job
@@ -108,7 +107,8 @@ class NativeGuesser:
             n_right = common_prefix(slot.tokens[start:], packed(tokens[start:-1]))
             cache.truncate(slot, start + n_right)
         else:
-            cache.acquire(Prefix((), packed(tokens)), len(tokens) - 1, Landmarks(), home=slot)
+            prefix = Prefix(job.scope._replace(adapters=()), packed(tokens))
+            cache.acquire(prefix, len(tokens) - 1, job.landmarks, home=slot)
         cache.release(slot)
         self._followed[slot] = weakref.ref(job), min(len(slot.tokens), len(tokens) - 1)
         return slot

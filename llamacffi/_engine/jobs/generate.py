@@ -3,10 +3,10 @@
 import sys
 from collections import deque
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
+from llamacffi._base.locks import cached_property
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
 from llamacffi._engine.request import Guide, OutputParser, Prompt, Request
@@ -36,6 +36,8 @@ class GenerateJob(Job):
             self.source = prompt.tokens
             room, self._prefix = window - 1, vocab.added_prefix  # a whole text, not a continuation
         self.own_adapters = request.adapters
+        self.salt = request.salt
+        self.private = request.private
         self.forced: deque[int] = deque()
         self._request, self._log, self._vocab, self._window = request, log, vocab, window
         asked = sys.maxsize if request.max_tokens is None else request.max_tokens

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, Protocol
 
-from llamacffi._engine.cache.entries import Slot
+from llamacffi._engine.cache.entries import Scope, Slot
 from llamacffi._engine.cache.landmarks import Landmarks
 from llamacffi._engine.costs import Payoff
 from llamacffi._engine.stats import Counters
@@ -46,6 +46,8 @@ class Job:
     home: Slot | None = None  # the reserved slot that it must run in
     n_held: int | None = None  # if its home has this many tokens, they are its own first
     own_adapters: AdapterSet | None = None
+    salt = ""  # these two are as in `Scope`
+    private = 0
 
     # The scheduler's.
     status = JobStatus.WAITING
@@ -61,6 +63,10 @@ class Job:
         self.tokens = tokens
         self.outcome = outcome
         self.first_output = len(tokens) - 1
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.adapters.key, self.salt, self.private)
 
     def begin(self) -> None:
         """Called when the job first has a slot."""
@@ -80,3 +86,11 @@ class Job:
 
         A reader that woke any sooner would take the GIL from the sampling of the rest.
         """
+
+
+class PrefillJob(Job):
+    """Puts tokens in the cache."""
+
+    def __init__(self, tokens: list[int], salt: str, outcome: Outcome[Any]) -> None:
+        super().__init__(tokens, outcome)
+        self.salt = salt

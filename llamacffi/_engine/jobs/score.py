@@ -1,10 +1,10 @@
 """The job that gives the log-probabilities of known tokens."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
+from llamacffi._base.locks import cached_property
 from llamacffi._engine.cache import landmarks
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.request import Prompt

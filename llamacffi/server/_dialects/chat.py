@@ -119,7 +119,9 @@ class Request(choices.Request):
 
 def create(call: Call, request: Request) -> Writer:
     """Reply to a conversation."""
-    return _Writer(call.catalog.find(request.model, "generate"), _task(request), request).start()
+    return _Writer(call.catalog.find(request.model, "generate"), _task(request), request).start(
+        call.client
+    )
 
 
 def count(call: Call, request: Request) -> Json:

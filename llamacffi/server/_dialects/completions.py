@@ -40,7 +40,7 @@ def create(call: Call, request: Request) -> Writer:
     task = Task(
         body=request, prompts=prompts, n=request.n, options=options, fields={"messages": "prompt"}
     )
-    return _Writer(call.catalog.find(request.model, "generate"), task, request).start()
+    return _Writer(call.catalog.find(request.model, "generate"), task, request).start(call.client)
 
 
 class _Writer(choices.ChoicesWriter):

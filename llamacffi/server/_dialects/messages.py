@@ -141,7 +141,7 @@ class Request(Sampled):
 
 def create(call: Call, request: Request) -> Writer:
     """Reply to a conversation."""
-    return _Writer(call.catalog.find(request.model, "generate"), _task(request)).start()
+    return _Writer(call.catalog.find(request.model, "generate"), _task(request)).start(call.client)
 
 
 def count(call: Call, request: Request) -> Json:

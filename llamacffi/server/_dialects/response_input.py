@@ -127,7 +127,9 @@ class Request(Sampled):
     instructions: str | None = None
     previous_response_id: str | None = None
     store: bool = True
-    metadata: dict[str, str] = Field(default_factory=dict)
+    metadata: dict[Annotated[str, Field(max_length=64)], Annotated[str, Field(max_length=512)]] = (
+        Field(default_factory=dict, max_length=16)
+    )
     max_output_tokens: Count | None = None
     max_tool_calls: Count | None = None  # it bounds built-in tools, of which there are none
     include: list[str] = Field(default_factory=list)

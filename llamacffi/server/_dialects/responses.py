@@ -1,14 +1,10 @@
 """OpenAI's Responses, and the store of those that later requests can go on from."""
 
-import contextlib
 import itertools
-import threading
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-import cachetools
-import pydantic_core
 from starlette import requests
 from starlette.responses import Response
 
@@ -26,78 +22,82 @@ from llamacffi.server._dialects.response_input import (
 )
 from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
+from llamacffi.server._guards import client_of
+from llamacffi.server._store import Store
 from llamacffi.server._task import Task, Writer, is_cut_short
-from llamacffi.server._wire import Frame, Json, dumps, json_response, new_id
+from llamacffi.server._wire import Frame, Json, json_response, new_id
 
-_STORE_BYTES = 64 << 20
-_ENTRY_BYTES = 400  # what an entry takes besides its data
 _FIELDS = {"messages": "input", "json_schema": "text.format"}
 _PREFIXES = {"content": "msg_", "reasoning": "rs_", "tool_call": "fc_"}
 
 
-class Store:
-    """The most recently used responses and output items, by id, as JSON."""
+class Shelf(NamedTuple):
+    """The part of a key's store that belongs to one `cache_salt`, or to none."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._entries: cachetools.LRUCache[str, bytes] = cachetools.LRUCache(
-            _STORE_BYTES, lambda data: len(data) + _ENTRY_BYTES
-        )
+    store: Store
+    salt: str | None
 
-    def put(self, key: str, value: Json) -> None:
-        data = dumps(value)
-        with self._lock, contextlib.suppress(ValueError):  # larger than the whole store
-            self._entries[key] = data
+    def put(self, id: str, **lists: Iterable[object]) -> None:
+        self.store.put((self.salt, id), **lists)
 
-    def get(self, key: str, part: str, param: str | None) -> Any:
-        with self._lock:
-            data = self._entries.get(key, b"{}")
-        if (value := pydantic_core.from_json(data).get(part)) is None:
-            message = f"{key!r} is not in the store, which keeps only the latest responses"
+    def get(self, id: str, name: str, param: str | None) -> list[Any]:
+        values = self.store.get((self.salt, id), name)
+        if values is None:
+            message = f"{id!r} is not in the store, which keeps only the latest responses"
             code = f"{param.removesuffix('_id')}_not_found" if param else None
             raise RequestError(message, param, status=404, code=code)
-        return value
+        return values
 
-    def delete(self, keys: Iterable[str]) -> None:
-        with self._lock:
-            for key in keys:
-                self._entries.pop(key, None)
+    def delete(self, id: str) -> None:
+        self.store.delete((self.salt, id))
 
 
 class Responses:
     def __init__(self) -> None:
-        self._store = Store()
+        self._stores: dict[str, Store] = {}  # by client
 
     def create(self, call: Call, request: Request) -> Writer:
         """Reply to a conversation, which may go on from a stored one."""
-        served, history = call.catalog.find(request.model, "generate"), self._history(request)
-        return _Writer(served, _task(request, history), request, history, self._store).start()
+        served = call.catalog.find(request.model, "generate")
+        shelf = self._shelf(call.client, request.cache_salt)
+        history = _history(request, shelf)
+        return _Writer(served, _task(request, history), request, history, shelf).start(call.client)
 
     def count(self, call: Call, request: Request) -> Json:
         """Count the tokens of a response's input."""
         served = call.catalog.find(request.model, "generate")
-        n_tokens = _task(request, self._history(request)).count(served)
+        history = _history(request, self._shelf(call.client, request.cache_salt))
+        n_tokens = _task(request, history).count(served)
         return {"object": "response.input_tokens", "input_tokens": n_tokens}
 
     def stored(self, request: requests.Request) -> Response:
-        response = self._store.get(request.path_params["id"], "response", None)
+        shelf = self._shelf(client_of(request.scope), request.query_params.get("cache_salt"))
+        response = dict(shelf.get(request.path_params["id"], "fields", None))
         if request.query_params.get("stream") == "true":
             raise RequestError("a stored response cannot be streamed", "stream")
         if request.method != "DELETE":
             return json_response(response)
-        self._store.delete(entry["id"] for entry in (response, *response["output"]))
+        for entry in (response, *response["output"]):
+            shelf.delete(entry["id"])
         return json_response({"id": response["id"], "object": "response", "deleted": True})
 
-    def _history(self, request: Request) -> list[Json]:
-        previous, given = request.previous_response_id, request.input
-        earlier = self._store.get(previous, "messages", "previous_response_id") if previous else []
-        items = [Message(role="user", content=given)] if isinstance(given, str) else given
-        return [*earlier, *messages_of(map(self._resolved, items))]
+    def _shelf(self, client: str, salt: str | None) -> Shelf:
+        return Shelf(self._stores.setdefault(client, Store()), salt)
 
-    def _resolved(self, item: Item) -> Item:
+
+def _history(request: Request, shelf: Shelf) -> list[Json]:
+    def resolved(item: Item) -> Item:
         if not isinstance(item, Reference):
             return item
-        return ITEMS.validate_python([self._store.get(item.id, "item", "input")])[0]
+        return ITEMS.validate_python(shelf.get(item.id, "item", "input"))[0]
+
+    previous, given = request.previous_response_id, request.input
+    earlier = shelf.get(previous, "messages", "previous_response_id") if previous else []
+    items = [Message(role="user", content=given)] if isinstance(given, str) else given
+    references = [item.id for item in items if isinstance(item, Reference)]
+    if len(set(references)) < len(references):  # a short body could stand for any length
+        raise RequestError("it refers to one item twice", "input")
+    return [*earlier, *messages_of(map(resolved, items))]
 
 
 def _task(request: Request, history: list[Json]) -> Task:
@@ -110,10 +110,11 @@ def _task(request: Request, history: list[Json]) -> Task:
 
 class _Writer(Writer):
     def __init__(
-        self, served: Served, task: Task, request: Request, history: list[Json], store: Store
+        self, served: Served, task: Task, request: Request, history: list[Json], shelf: Shelf
     ) -> None:
         super().__init__(served, task)
-        self._history, self._store = history, store if request.store else None
+        self._history = history
+        self._shelf = shelf if request.store else None
         self._response = _described(served, request)
         self._blocks, self._numbers = common.Blocks(), itertools.count()
         self._item_id = ""
@@ -144,8 +145,8 @@ class _Writer(Writer):
                 "total_tokens": n_prompt + n_output,
             },
         }
-        if self._store:
-            self._keep(self._store, result.message)
+        if self._shelf:
+            self._keep(self._shelf, result.message)
         yield self._frame(status, response=self._response)
 
     def failure(self, error: RequestError) -> Iterator[Frame]:
@@ -156,13 +157,13 @@ class _Writer(Writer):
     def whole(self) -> Json:
         return self._response
 
-    def _keep(self, store: Store, reply: Json) -> None:
+    def _keep(self, shelf: Shelf, reply: Json) -> None:
         history = self._history
         if prefill := self.task.options.get("prefill"):
             history, reply = history[:-1], reply | {"content": prefill + reply["content"]}
         for item in self._output:
-            store.put(item["id"], {"item": item})
-        store.put(self._response["id"], {"response": self._response, "messages": [*history, reply]})
+            shelf.put(item["id"], item=[item])
+        shelf.put(self._response["id"], fields=self._response.items(), messages=[*history, reply])
 
     def _frames(self, steps: Iterable[tuple[str, Block]], status: str) -> Iterator[Frame]:
         for step, block in steps:

@@ -38,6 +38,7 @@ class EmbedRequest(Body):
     input: Input | Annotated[list[Input | int | list[int]], Field(min_length=1)]
     encoding_format: Literal["float", "base64"] = "float"
     dimensions: Annotated[int, Field(ge=1)] | None = None
+    prompt_name: str | None = None
 
 
 class RerankRequest(Body):
@@ -54,16 +55,18 @@ def embed(call: Call, request: EmbedRequest) -> Json:
     texts = list(map(_text, request.input if isinstance(request.input, list) else [request.input]))
     if len(texts) > _MOST:
         raise RequestError(f"it has more than {_MOST} texts", "input")
-    with blamed("input"):
+    _check_dimensions(served, request.dimensions)
+    with blamed("input", {"prompt_name": "prompt_name"}):
         try:
             vectors = served.model.embed(
-                texts, progress=call.progress, **served.options("n_threads")
+                texts,
+                prompt_name=request.prompt_name,
+                progress=call.progress,
+                **served.options("n_threads"),
             )
         except ContextFullError as error:
-            raise _too_large(error, "input") from None
+            raise _too_large(error, f"text {error.index}", "input") from None
     if width := request.dimensions:
-        if width > vectors.shape[1]:
-            raise RequestError(f"the model's vectors have {vectors.shape[1]}", "dimensions")
         norms = np.linalg.norm(vectors[:, :width], axis=1, keepdims=True)
         vectors = vectors[:, :width] / np.maximum(norms, np.finfo(np.float32).tiny)
     data = [
@@ -78,7 +81,7 @@ def rerank(call: Call, request: RerankRequest) -> Json:
     """Order documents by their relevance to a query."""
     served = call.catalog.find(request.model, "rerank")
     texts = [text if isinstance(text, str) else text.text for text in request.documents]
-    with blamed("documents", {"query": "query", "document": "documents"}):
+    with blamed("documents", {"query": "query"}):
         try:
             scores = served.model.rerank(
                 request.query,
@@ -88,7 +91,9 @@ def rerank(call: Call, request: RerankRequest) -> Json:
                 **served.options("n_threads"),
             )
         except ContextFullError as error:
-            raise _too_large(error, "documents") from None
+            if error.param == "query":
+                raise _too_large(error, "the query", "query") from None
+            raise _too_large(error, f"document {error.index} with the query", "documents") from None
     results = [
         {"index": index, "relevance_score": float(scores[index])}
         | ({"document": {"text": texts[index]}} if request.return_documents else {})
@@ -118,8 +123,20 @@ def _count(served: Served, text: str) -> int:
     return len(served.model.vocab.tokenize(text[: 32 * served.window]))
 
 
-def _too_large(error: ContextFullError, param: str) -> RequestError:
-    reason = str(error).partition(": shorten")[0]
+def _check_dimensions(served: Served, width: int | None) -> None:
+    whole = served.model.n_embd
+    if width and width > whole:
+        raise RequestError(f"the model's vectors have {whole}", "dimensions")
+    if width and width < whole and not served.options("matryoshka").get("matryoshka"):
+        raise RequestError(
+            f"the model's vectors have {whole}, and cutting them spoils them unless it was trained "
+            "for that. If it was, start the server with --matryoshka",
+            "dimensions",
+        )
+
+
+def _too_large(error: ContextFullError, what: str, param: str) -> RequestError:
+    reason = f"{what} has at least {error.needed} tokens, but the model reads {error.available}"
     return RequestError(f"it is too large: {reason}", param, code="context_length_exceeded")
 
 

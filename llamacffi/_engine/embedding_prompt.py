@@ -1,0 +1,30 @@
+"""What sentence-transformers does to a text before it is tokenized."""
+
+from llamacffi._base import checks
+from llamacffi._native import own_keys
+from llamacffi._native.gguf import Header
+
+
+class EmbeddingPrompt:
+    def __init__(self, header: Header, name: str | None) -> None:
+        """With no `name`, the model's default prompt if it has one."""
+        metadata = header.metadata
+        prompts = {
+            key.removeprefix(own_keys.PROMPT): text
+            for key, text in metadata.items()
+            if key.startswith(own_keys.PROMPT)
+        }
+        if name is not None and checks.text("prompt_name", name) not in prompts:
+            advice = "its file has none, so put the prompt before each text yourself"
+            if prompts:
+                advice = checks.suggestion(name, prompts)
+            raise checks.at(
+                "prompt_name", ValueError(f"the model has no prompt {name!r}: {advice}")
+            )
+        chosen = metadata.get(own_keys.DEFAULT_PROMPT, "") if name is None else name
+        self._text: str = prompts.get(chosen, "")
+        self._lowers = bool(metadata.get(own_keys.LOWER_CASE))
+
+    def __call__(self, text: str) -> str:
+        whole = self._text + text
+        return whole.lower() if self._lowers else whole
