@@ -10,7 +10,7 @@ from llamacffi._engine.pairs import Framer
 from tests.support import tiny as tiny_models
 from tools import models
 
-TEXTS = ["Hi", "The cat sleeps on the sofa.", "Rivers carve valleys over long ages. " * 40, ""]
+TEXTS = ["Hi", "The cat sleeps on the sofa.", "Rivers carve valleys over long ages. " * 30, ""]
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def states():
     model = transformers.AutoModel.from_pretrained(models.MINILM, dtype=torch.float32)
 
     def states(text):
-        inputs = tokenizer(text, return_tensors="pt", truncation=True, max_length=512)
+        inputs = tokenizer(text, return_tensors="pt", truncation=True, max_length=256)
         return model(**inputs).last_hidden_state[0].detach().numpy()
 
     return states
@@ -54,7 +54,7 @@ def test_per_token_embeddings(minilm, states):
 
 
 def test_batches_equal_one_by_one_in_input_order(minilm):
-    lengths = [*np.random.default_rng(0).integers(0, 30, 100), 400, *[0] * 150, 3]
+    lengths = [*np.random.default_rng(0).integers(0, 30, 100), 250, *[0] * 150, 3]
     texts = [f"{'word ' * length}{index}" for index, length in enumerate(lengths)]
     seen = []
     together = minilm.embed(iter(texts), progress=seen.append)
@@ -65,10 +65,10 @@ def test_batches_equal_one_by_one_in_input_order(minilm):
 
 def test_a_long_text_raises_or_is_cut_before_its_closing_token(minilm, states):
     long = "word " * 600
-    with pytest.raises(ContextFullError, match="text 1 has 602 tokens, but the model reads 512"):
+    with pytest.raises(ContextFullError, match="text 1 has 602 tokens, but the model reads 256"):
         minilm.embed(["short", long])
     assert cosine(minilm.embed(long, truncate=True), states(long).mean(0)) > 0.9999
-    np.testing.assert_array_equal(minilm.embed(long, truncate=True), minilm.embed("word " * 510))
+    np.testing.assert_array_equal(minilm.embed(long, truncate=True), minilm.embed("word " * 254))
 
 
 def test_progress_cancels_by_raising_and_the_model_goes_on(minilm):
