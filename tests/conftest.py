@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from llamacffi import Model, raw
-from llamacffi._engine.costs import Costs, Payoff
+from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy, StepCostModel
 from llamacffi._native import pooler
 from llamacffi._native.decoder import Decoder, Status
 from tests.support import tiny as tiny_models
@@ -143,8 +143,8 @@ def small_batches(monkeypatch):
 @pytest.fixture
 def eager(monkeypatch):
     """Makes guesses look free, so that what is tested does not depend on the clock."""
-    monkeypatch.setattr(Costs, "record", lambda *_: None)
-    monkeypatch.setattr(Costs, "largest", 100)
-    monkeypatch.setattr(Costs, "__call__", lambda _, n_tokens: 1 + n_tokens / 1000)
-    monkeypatch.setattr(Payoff, "speedup", lambda *_: 2)
-    monkeypatch.setattr(Payoff, "worth", lambda _, seconds, speedup: seconds / 100)
+    monkeypatch.setattr(StepCostModel, "record", lambda *_: None)
+    monkeypatch.setattr(StepCostModel, "largest", 100)
+    monkeypatch.setattr(StepCostModel, "__call__", lambda _, n_tokens: 1 + n_tokens / 1000)
+    monkeypatch.setattr(DraftLengthPolicy, "speedup", lambda *_: 2)
+    monkeypatch.setattr(DraftLengthPolicy, "worth", lambda _, seconds, speedup: seconds / 100)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from llamacffi._engine.cache.entries import common_prefix
+from llamacffi._engine.kv_cache.entries import common_prefix
 from llamacffi._native.tokenizer import Tokenizer
 
 

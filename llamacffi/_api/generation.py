@@ -13,9 +13,9 @@ from llamacffi._api import views
 from llamacffi._api.reader import Reader
 from llamacffi._api.results import Event, Result
 from llamacffi._base import checks
-from llamacffi._engine.feed import Feed
+from llamacffi._engine.outputs import TokenLog
 from llamacffi._engine.request import Request
-from llamacffi._engine.token_log import TokenLog
+from llamacffi._engine.stream import Stream
 
 
 class Generation:
@@ -42,7 +42,7 @@ class Generation:
         self._pieces = Reader(log, self._views.pieces(), cancels=True)
         self._results: list[Result] = []  # the first, should threads race to make it
         # Weakly, because the traceback of a failure leads from the log back to this.
-        weakref.finalize(self, _abandon, weakref.ref(log)).atexit = False
+        weakref.finalize(self, _abort, weakref.ref(log)).atexit = False
 
     def __repr__(self) -> str:
         state = "finished" if self.done() else "running"
@@ -116,10 +116,10 @@ class Generation:
         self.cancel()
 
 
-def _abandon(reference: "weakref.ref[TokenLog]") -> None:
+def _abort(reference: "weakref.ref[TokenLog]") -> None:
     log = reference()
     if log is not None:
-        log.abandon()
+        log.abort()
 
 
 def as_completed(
@@ -140,7 +140,7 @@ def as_completed(
 
 
 def _as_completed(pending: dict[int, Generation], deadline: float) -> Iterator[Generation]:
-    finished, total = Feed[int, None](), len(pending)  # numbers, which keep no generation alive
+    finished, total = Stream[int, None](), len(pending)  # numbers, which keep no generation alive
     with contextlib.ExitStack() as stack:
         for number in pending:
             log = pending[number]._log  # noqa: SLF001

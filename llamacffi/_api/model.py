@@ -20,7 +20,7 @@ from llamacffi._artifacts import hub
 from llamacffi._base import checks
 from llamacffi._base.files import StrPath, to_path
 from llamacffi._chat.tools import ToolSpec
-from llamacffi._engine.embedder import Embedder
+from llamacffi._engine.pooling.embedder import Embedder
 from llamacffi._loader import compat
 from llamacffi._native import devices, fitting, gguf, options, pooler
 from llamacffi._native.adapters import Adapter

@@ -6,7 +6,7 @@ from typing import Generic, Self, TypeVar
 
 from llamacffi._api.views import View
 from llamacffi._base import locks
-from llamacffi._engine.token_log import TokenLog
+from llamacffi._engine.outputs import TokenLog
 
 T = TypeVar("T")
 

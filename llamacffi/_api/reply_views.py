@@ -10,8 +10,8 @@ from llamacffi._chat.parsing.reply import Part
 from llamacffi._chat.plan import Plan
 from llamacffi._chat.replies import Ids, Kind, ToolCall, ToolCallDelta
 from llamacffi._chat.reply import Progress, Reply
+from llamacffi._engine.outputs import TokenEvent, TokenLog
 from llamacffi._engine.request import Request
-from llamacffi._engine.token_log import TokenEvent, TokenLog
 
 _LONGEST_WAIT = 8  # tokens that an event may wait for, so as to end with a token
 

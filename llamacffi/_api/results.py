@@ -8,7 +8,7 @@ from typing import Any
 from llamacffi._base.locks import cached_property
 from llamacffi._chat import replies
 from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta
-from llamacffi._engine.token_log import FinishReason
+from llamacffi._engine.outputs import FinishReason
 from llamacffi._sampling.logits import TokenLogprob
 
 _SHOWN = 60  # characters of a text in a repr

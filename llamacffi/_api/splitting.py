@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from llamacffi._base import checks, limits
-from llamacffi._engine.embedding_prompt import EmbeddingPrompt
+from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
 from llamacffi._native import own_keys
 from llamacffi._native.threads import in_thread
 from llamacffi._native.tokenizer import Tokenizer

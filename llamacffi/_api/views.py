@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 from llamacffi._api.results import Event, Result
 from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta, message
+from llamacffi._engine.detokenizer import IncrementalDetokenizer
+from llamacffi._engine.outputs import Ending, TokenEvent, TokenLog
 from llamacffi._engine.request import Request
-from llamacffi._engine.text import TextFilter
-from llamacffi._engine.token_log import Ending, TokenEvent, TokenLog
 from llamacffi._sampling.logits import TokenLogprob
 
 T_co = TypeVar("T_co", covariant=True)
@@ -56,14 +56,14 @@ class TextViews:
         return TextEvents(self._request)
 
     def contents(self) -> Contents:
-        stops = TextFilter(self._request.stop_texts)
+        stops = IncrementalDetokenizer(self._request.stop_texts)
         text = stops.feed(b"".join([item.data for item in self._log.items])) + stops.flush()
         return Contents(text, text)
 
 
 class Pieces:
     def __init__(self, request: Request) -> None:
-        self._text = TextFilter(request.stop_texts)
+        self._text = IncrementalDetokenizer(request.stop_texts)
 
     def feed(self, item: TokenEvent) -> Sequence[str]:
         text = self._text.feed(item.data)
@@ -82,7 +82,7 @@ class Groups:
     """Each group has as few tokens as make whole characters, whenever it is read."""
 
     def __init__(self, stops: Sequence[str]) -> None:
-        self._filter = TextFilter(stops)
+        self._filter = IncrementalDetokenizer(stops)
         self._settled = ""  # text that is in no group yet
         self._open: list[TokenEvent] = []  # they end inside a character
         self._closed: deque[tuple[list[TokenEvent], int]] = deque()  # with their text's length

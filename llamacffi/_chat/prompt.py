@@ -19,7 +19,7 @@ from llamacffi._chat.parsing import whole
 from llamacffi._chat.parsing.start import Start, ends_with, format_after, start_after
 from llamacffi._chat.shield import Shield
 from llamacffi._chat.tools import Tools, ToolSpec
-from llamacffi._engine.cache.entries import common_prefix
+from llamacffi._engine.kv_cache.entries import common_prefix
 from llamacffi._engine.request import Prompt
 from llamacffi._grammar.json_schema.prepare import as_written
 from llamacffi._native.projector import Chunk, Projector

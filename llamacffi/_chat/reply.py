@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from llamacffi._chat.parsing.reply import Part
 from llamacffi._chat.plan import Plan
-from llamacffi._engine.text import TextFilter
+from llamacffi._engine.detokenizer import IncrementalDetokenizer
 
 
 class Route(Enum):
@@ -42,7 +42,7 @@ class Reply:
         self.route = Route.PARSED  # of the next token; the guide sets it
         self._plan = plan
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
-        self._stops = TextFilter(plan.stops)
+        self._stops = IncrementalDetokenizer(plan.stops)
         self._staged: _Staged | None = None
         self._undecided = ""
         self._length = len(plan.prefill)  # of all the text so far

@@ -8,26 +8,25 @@ from typing import Any, Literal, TypeVar
 
 from llamacffi._base import checks, os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
-from llamacffi._engine import persistence
-from llamacffi._engine.admission import check_has_slots
-from llamacffi._engine.cache import landmarks
-from llamacffi._engine.cache.entries import Slot
-from llamacffi._engine.cache.prefixes import PrefixCache
-from llamacffi._engine.drafters.forced import Forced
-from llamacffi._engine.drafters.guesser import NativeGuesser
-from llamacffi._engine.drafters.lookup import Lookup
-from llamacffi._engine.drafters.model import DraftModel
 from llamacffi._engine.jobs.generate import GenerateJob
-from llamacffi._engine.jobs.job import Drafter, Job, JobStatus
+from llamacffi._engine.jobs.job import Job, JobStatus, Proposer
+from llamacffi._engine.kv_cache import checkpoints, persistence
+from llamacffi._engine.kv_cache.entries import Slot
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
+from llamacffi._engine.model_runner import ModelRunner
+from llamacffi._engine.outputs import TokenLog
 from llamacffi._engine.request import Prompt, Request
-from llamacffi._engine.runner import Runner
-from llamacffi._engine.scheduler import Scheduler
+from llamacffi._engine.scheduler.queue import check_has_slots
+from llamacffi._engine.scheduler.scheduler import Scheduler
+from llamacffi._engine.spec_decode.draft_context import DraftContext
+from llamacffi._engine.spec_decode.draft_model import DraftModelProposer
+from llamacffi._engine.spec_decode.fast_forward import FastForwardProposer
+from llamacffi._engine.spec_decode.ngram import NgramProposer
 from llamacffi._engine.stats import Stats
-from llamacffi._engine.token_log import TokenLog
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.decoder import Decoder
+from llamacffi._native.future import Future
 from llamacffi._native.memory import Memory
-from llamacffi._native.outcome import Outcome
 from llamacffi._native.resource import Resource
 from llamacffi._native.threads import Worker
 from llamacffi._native.tokenizer import Tokenizer
@@ -64,10 +63,10 @@ class Engine:
         n_rows = settings.get("n_outputs_max")
         spare_rows = n_rows and n_rows - self.n_seq_max
         self._scheduler = Scheduler(self._cache, decoder.capacity, self._fail, spare_rows)
-        self._runner = Runner(decoder, weights.n_vocab)
+        self._runner = ModelRunner(decoder, weights.n_vocab)
         self._adapters = AdapterSet(self.resource, {})
-        self._forced, self._lookup = Forced(), Lookup()
-        self._draft_models = weakref.WeakKeyDictionary[Tokenizer, DraftModel]()
+        self._forced, self._lookup = FastForwardProposer(), NgramProposer()
+        self._draft_models = weakref.WeakKeyDictionary[Tokenizer, DraftModelProposer]()
         self._jobs: set[weakref.ref[Job]] = set()  # with those that the worker has yet to see
         self._is_gathering = False
         with self.resource:  # a child, so that closing the context frees the host cache too
@@ -90,30 +89,30 @@ class Engine:
         limit = self._decoder.capacity if vocab.weights.has_encoder else self.window
         self.check_fits("the prompt", prompt.n_cells, limit)
         check_has_slots(self._cache.slots)
-        drafters: list[Drafter] = [self._forced] if request.guide else []
+        proposers: list[Proposer] = [self._forced] if request.guide else []
         if request.draft:
             with checks.argument("draft"):
-                drafters.append(self._drafter(request.draft, vocab))
+                proposers.append(self._drafter(request.draft, vocab))
         log = TokenLog(self.check_may_wait)
         job = GenerateJob(prompt, request, log, vocab, self.window)
-        job.drafters = drafters
+        job.proposers = proposers
         n_lasting = prompt.n_lasting() if self._cache.takes_checkpoints else None
-        job.landmarks = landmarks.of_prompt(
+        job.checkpoints_at = checkpoints.of_prompt(
             len(job.tokens), vocab.turn_ends(job.tokens), n_lasting, in_blocks=request.in_blocks
         )
         self._submit([job])
         return log
 
-    def run(self, *makers: Callable[[Outcome[Any]], Job]) -> list[Any]:
+    def run(self, *makers: Callable[[Future[Any]], Job]) -> list[Any]:
         """Make a job with each of `makers`, and wait for their results. They fail together."""
-        outcomes = [Outcome[Any](self.check_may_wait) for _ in makers]
+        futures = [Future[Any](self.check_may_wait) for _ in makers]
         try:
-            self._submit([make(outcome) for make, outcome in zip(makers, outcomes, strict=True)])
-            return [outcome.wait() for outcome in outcomes]
+            self._submit([make(future) for make, future in zip(makers, futures, strict=True)])
+            return [future.wait() for future in futures]
         finally:
-            for outcome in outcomes:
-                if not outcome.done:
-                    outcome.cancel()
+            for future in futures:
+                if not future.done:
+                    future.cancel()
 
     def truncate(self, slot: Slot, length: int) -> None:
         self._worker.call(lambda: self._cache.truncate(slot, length))
@@ -154,22 +153,22 @@ class Engine:
             tokens_generated=counters.generated,
             tokens_reused=counters.reused,
             tokens_cached=sum(len(slot.tokens) for slot in cache.slots),
-            tokens_parked=cache.host.n_parked_tokens,
+            tokens_parked=cache.host.n_swapped_tokens,
             cache_bytes=cache.host.n_bytes,
             cache_bytes_limit=cache.host.budget,
         )
 
-    def _drafter(self, draft: Literal["lookup"] | Tokenizer, vocab: Tokenizer) -> Drafter:
+    def _drafter(self, draft: Literal["lookup"] | Tokenizer, vocab: Tokenizer) -> Proposer:
         if draft == "lookup":
             return self._lookup
         draft.weights.check_usable()
         return self._draft_models.get(draft) or self._draft_models.setdefault(
-            draft, DraftModel(NativeGuesser(draft, vocab, self._settings, self.resource))
+            draft, DraftModelProposer(DraftContext(draft, vocab, self._settings, self.resource))
         )
 
     def _live_jobs(self) -> list[Job]:
         jobs = (reference() for reference in self._jobs.copy())
-        return [job for job in jobs if job and job.outcome.wanted]
+        return [job for job in jobs if job and job.future.is_active]
 
     def _owner(self, identify: Callable[[], Mapping[str, Any]]) -> persistence.Owner:
         return persistence.Owner(identify(), self._adapters, self._settings)
@@ -223,5 +222,5 @@ class Engine:
 
     def _fail(self, job: Job, error: BaseException) -> None:
         if self.resource.closed:  # a generation then ends as cancelled, not as failed
-            job.outcome.cancel()
-        job.outcome.reject(error)
+            job.future.cancel()
+        job.future.reject(error)

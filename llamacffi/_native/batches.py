@@ -9,7 +9,7 @@ from llamacffi._native import interop
 from llamacffi._native.interop import Floats
 
 
-class Run(NamedTuple):
+class SequenceChunk(NamedTuple):
     """Consecutive tokens of one sequence, whose ids the caller has checked."""
 
     sequence: int
@@ -19,7 +19,7 @@ class Run(NamedTuple):
 
 
 class Batch(Protocol):
-    def fill(self, runs: Iterable[Run], inputs: Floats | None = None) -> None:
+    def fill(self, runs: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
         """`inputs` has a row for each token, which stands in for that token's embedding."""
 
     def decode(self) -> int: ...
@@ -59,7 +59,7 @@ class Arrays:
         setattr(self._struct, field, array)
         return array
 
-    def fill(self, runs: Iterable[Run], inputs: Floats | None = None) -> None:
+    def fill(self, runs: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
         end = 0
         for sequence, position, tokens, n_outputs in runs:
             count = len(tokens)
@@ -95,7 +95,7 @@ class Entries:
         self._position = raw.ffi.new("llama_pos *")
         self._addresses = interop.address(self._batch), interop.address(self._position)
 
-    def fill(self, runs: Iterable[Run], inputs: Floats | None = None) -> None:
+    def fill(self, runs: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
         add = interop.quick("llama_batch_ext_add_token")
         set_position = interop.quick("llama_batch_ext_set_pos")
         set_output = interop.quick("llama_batch_ext_set_output_logits")

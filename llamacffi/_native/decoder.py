@@ -11,7 +11,7 @@ from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat, log
 from llamacffi._native import batches, devices, interop
 from llamacffi._native.adapters import AdapterKey, AdapterSet, let_go
-from llamacffi._native.batches import Run
+from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.resource import Resource, Use
 from llamacffi._native.threads import in_thread
 
@@ -111,11 +111,11 @@ class Decoder:
         """Empty every sequence."""
         raw.lib.llama_memory_clear(self.memory, False)
 
-    def decode(self, runs: Iterable[Run]) -> Status:
+    def decode(self, runs: Iterable[SequenceChunk]) -> Status:
         self._batch.fill(runs)
         return self._process(self._batch.decode)
 
-    def encode(self, runs: Iterable[Run], inputs: interop.Floats | None = None) -> Status:
+    def encode(self, runs: Iterable[SequenceChunk], inputs: interop.Floats | None = None) -> Status:
         """`inputs` replaces the tokens' embeddings."""
         self._batch.fill(runs, inputs)
         return self._process(self._batch.encode)

@@ -7,7 +7,7 @@ import numpy as np
 from llamacffi import params, raw
 from llamacffi._base.errors import ModelError
 from llamacffi._native import interop
-from llamacffi._native.batches import Run
+from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.decoder import Decoder, Status
 from llamacffi._native.interop import Floats
 from llamacffi._native.resource import Resource
@@ -117,11 +117,11 @@ class Pooler:
             decoder.clear()
             if len(texts[0]) <= decoder.capacity:
                 return self._rows(
-                    decoder, [Run(n, 0, ids, len(ids)) for n, ids in enumerate(texts)]
+                    decoder, [SequenceChunk(n, 0, ids, len(ids)) for n, ids in enumerate(texts)]
                 )
             starts = range(0, len(texts[0]), decoder.capacity)
             pieces = {start: texts[0][start : start + decoder.capacity] for start in starts}
-            runs = [Run(0, start, ids, len(ids)) for start, ids in pieces.items()]
+            runs = [SequenceChunk(0, start, ids, len(ids)) for start, ids in pieces.items()]
             rows = np.concatenate([self._rows(decoder, [run])[0] for run in runs])
         match self._pooling:
             case "none":
@@ -131,7 +131,7 @@ class Pooler:
                 return [shares @ rows]
         return [rows[:1] if self._pooling == "cls" else rows[-1:]]
 
-    def _rows(self, decoder: Decoder, runs: list[Run]) -> list[Floats]:
+    def _rows(self, decoder: Decoder, runs: list[SequenceChunk]) -> list[Floats]:
         """What `embed` gives, for one batch."""
         status = (
             decoder.decode(runs) if decoder.memory else decoder.encode(runs, self._inputs(runs))
@@ -147,7 +147,7 @@ class Pooler:
         rows = self._view(raw.lib.llama_get_embeddings(decoder.context), int(total))
         return [part.copy() for part in np.split(rows, ends)]
 
-    def _inputs(self, runs: list[Run]) -> Floats | None:
+    def _inputs(self, runs: list[SequenceChunk]) -> Floats | None:
         """The tokens' embeddings, with what follows the separator marked as a second text."""
         if self._separator is None:
             return None

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from llamacffi._base import locks, os_threads
-from llamacffi._native.outcome import Outcome
+from llamacffi._native.future import Future
 from llamacffi._native.resource import Resource
 
 T = TypeVar("T")
@@ -47,19 +47,19 @@ class Worker:
 
     def call(self, function: Callable[[], T], interrupt: Callable[[], None] | None = None) -> T:
         """Run `function` on the worker, with the resource in use, and wait for it."""
-        outcome: Outcome[T] = Outcome(self.check_may_wait)
+        future: Future[T] = Future(self.check_may_wait)
 
         def guarded() -> T:
             with self._resource:
-                outcome.interrupt = interrupt
+                future.interrupt = interrupt
                 try:
                     return function()
                 finally:
-                    outcome.interrupt = None
+                    future.interrupt = None
 
         self.check_may_wait()
-        self.post(lambda: outcome.run(guarded) if outcome.wanted else None)
-        return outcome.wait()
+        self.post(lambda: future.run(guarded) if future.is_active else None)
+        return future.wait()
 
     def check_may_wait(self) -> None:
         if self._resource.forked:
@@ -95,23 +95,23 @@ def in_thread(
 
     On the main thread, Ctrl-C would land in the log callback, where cffi swallows it.
     """
-    outcome: Outcome[T] = Outcome()
-    outcome.interrupt = interrupt
+    future: Future[T] = Future()
+    future.interrupt = interrupt
 
     def call() -> None:
-        _calls.add(outcome)
+        _calls.add(future)
         try:
-            if outcome.wanted:
-                outcome.run(function)
+            if future.is_active:
+                future.run(function)
         finally:
-            _calls.discard(outcome)
+            _calls.discard(future)
 
     try:
         os_threads.start(call, stack_size)
-        return outcome.wait()
+        return future.wait()
     except BaseException:
-        if not outcome.done:
-            outcome.abandon()
+        if not future.done:
+            future.abort()
         raise
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from llamacffi._engine.admission import Queue
+from llamacffi._engine.scheduler.queue import Queue
 from tests.support import GREEDY, evaluated, letters, paused
 from tests.support.greedy import assert_greedy
 

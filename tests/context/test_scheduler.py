@@ -5,7 +5,7 @@ import time
 import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
-from llamacffi._engine.drafters.lookup import Lookup
+from llamacffi._engine.spec_decode.ngram import NgramProposer
 from llamacffi._native.decoder import Decoder, Status
 from tests.support import GREEDY, evaluated, letters, paused
 from tests.support import tiny as tiny_models
@@ -210,14 +210,14 @@ def test_a_short_prompt_finishes_in_the_first_step_of_a_long_one(context, steps)
 
 
 def test_an_exception_in_one_jobs_drafter_ends_that_job_alone(context, monkeypatch):
-    propose = Lookup.propose
+    propose = NgramProposer.propose
 
     def faulty(self, jobs, payoff):
         if any(job.tokens[0] == 7 for job in jobs):
             raise KeyError("the drafter's own")
         return propose(self, jobs, payoff)
 
-    monkeypatch.setattr(Lookup, "propose", faulty)
+    monkeypatch.setattr(NgramProposer, "propose", faulty)
     with paused(context):
         bad, good = (
             context.generate([n], max_tokens=30, draft="lookup", **OPTIONS) for n in (7, 8)

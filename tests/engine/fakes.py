@@ -4,13 +4,13 @@ import itertools
 from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 
-from llamacffi._engine.cache import landmarks
-from llamacffi._engine.cache.prefixes import PrefixCache
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.scheduler import Scheduler
-from llamacffi._engine.step import Decode, Output
+from llamacffi._engine.kv_cache import checkpoints
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
+from llamacffi._engine.scheduler.output import Batch, RunnerOutput
+from llamacffi._engine.scheduler.scheduler import Scheduler
 from llamacffi._native.decoder import Status
-from llamacffi._native.outcome import Outcome
+from llamacffi._native.future import Future
 
 KINDS = ("attention", "split", "window", "hybrid", "recurrent")
 WINDOW = 16
@@ -113,30 +113,30 @@ class FakeMemory:
 class Say(Job):
     """A generation whose reply is dictated."""
 
-    def __init__(self, name, prompt, reply, adapters=(), drafter=None):
-        super().__init__(list(prompt), Outcome())
+    def __init__(self, name, prompt, reply, adapters=(), proposer=None):
+        super().__init__(list(prompt), Future())
         self.name, self.reply = name, list(reply)
         self.adapters = SimpleNamespace(key=adapters)
-        self.drafters = [drafter] if drafter else []
+        self.proposers = [proposer] if proposer else []
         turn_ends = [at for at, token in enumerate(prompt, 1) if token == END]
-        self.landmarks = landmarks.of_prompt(len(prompt), turn_ends)
+        self.checkpoints_at = checkpoints.of_prompt(len(prompt), turn_ends)
 
     def begin(self):
         self.n_cached = self.n_resumed
 
-    def max_guesses(self):
+    def max_draft_tokens(self):
         return len(self.reply) - 1
 
     def consume(self, rows, guesses, counters):
         assert len(rows) == len(guesses) + 1
-        self.is_streaming = True
+        self.is_decoding = True
         for guess in [*guesses, None]:
             self.tokens.append(self.reply.pop(0))
             if self.tokens[-1] != guess:
                 break
         self.first_output = len(self.tokens) - 1
         if not self.reply:
-            self.outcome.resolve(self.n_cached)
+            self.future.resolve(self.n_cached)
 
 
 @dataclass
@@ -151,7 +151,7 @@ class Bench:
     def __post_init__(self):
         self.memory = FakeMemory(self.kind, self.n_slots, self.n_cells)
         self.cache = PrefixCache(self.memory, self.budget)
-        self.scheduler = Scheduler(self.cache, self.capacity, lambda j, e: j.outcome.reject(e))
+        self.scheduler = Scheduler(self.cache, self.capacity, lambda j, e: j.future.reject(e))
 
     @property
     def evaluated(self):
@@ -164,18 +164,20 @@ class Bench:
     def step(self, *, abort=False):
         if not (step := self.scheduler.schedule()):
             return False
-        assert isinstance(step, Decode)
+        assert isinstance(step, Batch)
         assert len({job.adapters.key for job in step.runs}) == 1
         assert 0 < sum(len(run.tokens) for run in step.runs.values()) <= self.capacity
         if abort:
             for run in step.runs.values():
                 self.memory.spoil(run.sequence)
-            output = Output(Status.ABORTED)
+            output = RunnerOutput(Status.ABORTED)
         elif self.memory.decode(step):
-            output = Output(Status.OK, range(sum(run.n_outputs for run in step.runs.values())))
+            output = RunnerOutput(
+                Status.OK, range(sum(run.n_outputs for run in step.runs.values()))
+            )
             self.steps.append({job.name: len(run.tokens) for job, run in step.runs.items()})
         else:
-            output = Output(Status.FULL)
+            output = RunnerOutput(Status.FULL)
         self.scheduler.update(step, output)
         assert sum(entry.size for entry in self.cache.host) == self.cache.host.n_bytes
         assert self.cache.host.n_bytes <= self.budget
@@ -192,7 +194,7 @@ class Bench:
         """Run one job alone, and give the number of its tokens that were cached."""
         job = self.start("alone", prompt, reply, **options)
         self.finish()
-        return job.outcome.wait()
+        return job.future.wait()
 
 
 def text(name, length):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from llamacffi._engine.cache import landmarks
-from llamacffi._engine.cache.entries import Prefix, Rank, Snapshot, common_prefix, packed
-from llamacffi._engine.cache.host import HostCache
+from llamacffi._engine.kv_cache import checkpoints
+from llamacffi._engine.kv_cache.entries import Prefix, Rank, Snapshot, common_prefix, packed
+from llamacffi._engine.kv_cache.host import HostCache
 from tests.engine.fakes import CELL_BYTES, END, KINDS, Bench, text
 
 A, B, C, S, REPLY = (text(name, 50) for name in "ABCSR")
@@ -121,7 +121,7 @@ def test_an_abort_loses_at_most_what_came_after_the_last_checkpoint(kind, kept):
     while bench.evaluated < 104:
         bench.step()
     bench.step(abort=True)
-    job.outcome.cancel()
+    job.future.cancel()
     assert bench.ask(TURN + MORE) == kept
 
 
@@ -137,7 +137,7 @@ def test_an_abort_loses_at_most_what_came_after_the_last_checkpoint(kind, kept):
     ],
 )
 def test_landmarks_of_a_prompt_given_as_tokens(length, turn_ends, positions, reply_start):
-    assert landmarks.of_prompt(length, turn_ends)[:2] == (positions, reply_start)
+    assert checkpoints.of_prompt(length, turn_ends)[:2] == (positions, reply_start)
 
 
 TOKENS = st.lists(st.integers(-1, 1), max_size=6)
@@ -154,9 +154,9 @@ def test_the_index_finds_what_a_search_of_everything_finds(entries, tokens):
     def most(snapshots):
         return max((wanted.common(s.prefix) for s in snapshots if s), default=0)
 
-    assert most(host.parked.neighbours(wanted)) == most(host)
+    assert most(host.swapped.neighbours(wanted)) == most(host)
     within = [snapshot for snapshot in host if wanted.starts_with(snapshot.prefix)]
-    assert most([host.parked.longest_within(wanted)]) == most(within)
+    assert most([host.swapped.longest_within(wanted)]) == most(within)
 
 
 @given(st.integers(0, 400), TOKENS, TOKENS)
@@ -165,8 +165,8 @@ def test_common_prefix(shared, one, other):
     assert common_prefix(a, b) == max(n for n in range(min(len(a), len(b)) + 1) if a[:n] == b[:n])
 
 
-class Guesser:
-    def propose(self, jobs, payoff):
+class DraftRunner:
+    def propose(self, jobs, policy):
         return [[*job.reply[:2], 5] for job in jobs]
 
 
@@ -187,21 +187,21 @@ JOBS = st.tuples(st.lists(PIECES, min_size=1, max_size=4), st.integers(1, 20), s
     st.lists(st.one_of(JOBS, JOBS, st.integers(1, 30), st.sampled_from(["abort", "cancel"]))),
 )
 def test_any_load_ends_and_gives_each_token_its_true_history(bench, actions):
-    jobs, drafter = [], Guesser()
+    jobs, proposer = [], DraftRunner()
     for action in actions:
         match action:
             case (pieces, length, is_adapted):
                 prompt = [token for piece in pieces for token in piece]
-                options = {"drafter": drafter} | (LORA if is_adapted else {})
+                options = {"proposer": proposer} | (LORA if is_adapted else {})
                 jobs.append(bench.start(len(jobs), prompt, REPLY[:length], **options))
             case "abort":
                 bench.step(abort=True)
             case "cancel" if jobs:
-                jobs.pop().outcome.cancel()
+                jobs.pop().future.cancel()
             case int(count):
                 for _ in range(count):
                     bench.step()
     bench.finish()
     for job in jobs:
-        assert job.outcome.done
-        assert job.outcome.wait() >= 0
+        assert job.future.done
+        assert job.future.wait() >= 0

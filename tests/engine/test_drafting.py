@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from llamacffi import Model, ModelError, Sampler
-from llamacffi._engine.costs import Costs, Payoff
-from llamacffi._engine.drafters.lookup import Lookup
-from llamacffi._engine.drafters.model import DraftModel
+from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy, StepCostModel
+from llamacffi._engine.spec_decode.draft_model import DraftModelProposer
+from llamacffi._engine.spec_decode.ngram import NgramProposer
 from tests.engine.fakes import Say
 from tests.support import GPU_ROUNDING, GREEDY, cli, has_gpu, letters, paused, tiny
 from tests.support.greedy import assert_same_greedy
@@ -32,10 +32,10 @@ def no_gain(n_tokens):
     return 76 * n_tokens
 
 
-class FakeGuesser:
+class FakeDraftRunner:
     def __init__(self, accuracy, n_cold, seed):
         self._n_cold = n_cold
-        self.costs, self.spent = Costs(), 0
+        self.costs, self.spent = StepCostModel(), 0
         self._accuracy, self._random = accuracy, random.Random(seed)
 
     def n_behind(self, job):
@@ -54,20 +54,20 @@ def speedup(step_cost, accuracy, n_jobs=1, n_cold=0, n_cold_drafts=0):
     """The mean over several runs. So many of the first steps look far slower than the rest."""
     speedups = []
     for seed in range(1 + 5 // n_jobs):
-        guesser = FakeGuesser(accuracy, n_cold_drafts, seed)
+        runner = FakeDraftRunner(accuracy, n_cold_drafts, seed)
         jobs = [Say(n, [1], range(1, 2000)) for n in range(n_jobs)]
-        plain, spent = simulate(DraftModel(guesser), jobs, step_cost, n_cold)
-        speedups.append(plain / (spent + guesser.spent))
+        plain, spent = simulate(DraftModelProposer(runner), jobs, step_cost, n_cold)
+        speedups.append(plain / (spent + runner.spent))
     return np.mean(speedups)
 
 
-def simulate(drafter, jobs, step_cost, n_cold=0):
+def simulate(proposer, jobs, step_cost, n_cold=0):
     """The time of the steps for 600 tokens a job, without drafts and with them."""
-    costs, spent, noise, n_jobs = Costs(), 0, random.Random(1), len(jobs)
+    costs, spent, noise, n_jobs = StepCostModel(), 0, random.Random(1), len(jobs)
     n_given = sum(len(job.tokens) for job in jobs)
     while (n_made := sum(len(job.tokens) for job in jobs) - n_given) < 600 * n_jobs:
-        payoff = Payoff(costs, n_jobs, n_jobs, can_undo=True) if costs.largest else None
-        drafts = drafter.propose(jobs, payoff)
+        policy = DraftLengthPolicy(costs, n_jobs, n_jobs, can_undo=True) if costs.largest else None
+        drafts = proposer.propose(jobs, policy)
         n_tokens = n_jobs + sum(map(len, drafts))
         n_cold -= 1
         error = noise.uniform(0.95, 1.1) * (20 if n_cold >= 0 else 1)
@@ -100,7 +100,7 @@ def test_drafting_stops_where_it_cannot_pay(step_cost, accuracy, n_jobs):
 @pytest.mark.parametrize(("step_cost", "least"), [(CPU, 2), (STEEP, 3), (no_gain, 0.97)])
 def test_lookup_finds_that_long_drafts_pay_though_short_ones_do_not(step_cost, least):
     text = list(range(1, 2000))
-    plain, spent = simulate(Lookup(), [Say(0, text + text[:5], text[5:])], step_cost)
+    plain, spent = simulate(NgramProposer(), [Say(0, text + text[:5], text[5:])], step_cost)
     assert plain / spent > least
 
 
@@ -112,14 +112,14 @@ def test_a_slow_start_is_not_believed_for_ever(cold, accuracy):
 
 @pytest.mark.parametrize("gap", range(20))
 def test_a_size_can_be_timed_again_at_any_step(gap):
-    costs = Costs()
+    costs = StepCostModel()
     for size in [4, 4, *[1] * gap, 4, *[1] * 200]:
         costs.record(size, size)
     assert (costs.largest, costs(4)) == (1, 2.5)  # it has expired, and is guessed
 
 
 def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():
-    costs = Costs()
+    costs = StepCostModel()
     for size, seconds in [(1, 1), (4, 2)] * 5 + [(4, 50)] + [(1, 3)] * 60:
         costs.record(size, seconds)
     assert costs(1) == pytest.approx(3, rel=0.05)

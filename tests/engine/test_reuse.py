@@ -5,7 +5,7 @@ import random
 import pytest
 
 from llamacffi import Sampler
-from llamacffi._engine.cache.entries import common_prefix
+from llamacffi._engine.kv_cache.entries import common_prefix
 from tests.support import GREEDY, SOURCE, evaluated, letters, output_of, paused, saying
 from tests.support.greedy import assert_greedy
 

@@ -7,27 +7,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llamacffi._engine import batching, pooling
+from llamacffi._engine.pooling import engine as pooling
+from llamacffi._engine.scheduler import token_budget
 from tests.engine.fakes import KINDS, Bench, text
 
 LONG_REPLY = text("R", 200)
 
 
-class Drafter:
+class Proposer:
     def __init__(self, length=32, fails_for=None):
         self.length, self.fails_for, self.calls = length, fails_for, []
 
-    def propose(self, jobs, payoff):
+    def propose(self, jobs, policy):
         self.calls.append(len(jobs))
         if any(job.name == self.fails_for for job in jobs):
-            raise KeyError("the drafter's own")
+            raise KeyError("the proposer's own")
         return [job.reply[: self.length] for job in jobs]
 
 
 def streaming(bench, names, **options):
     """Jobs that are past their prompts."""
     jobs = [bench.start(name, text(name, 2), LONG_REPLY, **options) for name in names]
-    while not all(job.is_streaming for job in jobs):
+    while not all(job.is_decoding for job in jobs):
         bench.step()
     bench.steps.clear()
     return jobs
@@ -49,10 +50,10 @@ def streaming(bench, names, **options):
 )
 def test_streams_then_prompts_then_drafts(plain, drafting, prompts, first_step):
     bench = Bench(n_slots=16)
-    drafter = Drafter(0)
-    streaming(bench, drafting, drafter=drafter)
+    proposer = Proposer(0)
+    streaming(bench, drafting, proposer=proposer)
     streaming(bench, plain)
-    drafter.length = 32
+    proposer.length = 32
     for name, length in prompts.items():
         bench.start(name, text(name, length))
     bench.step()
@@ -61,7 +62,7 @@ def test_streams_then_prompts_then_drafts(plain, drafting, prompts, first_step):
 
 def test_every_stream_gets_a_token_in_a_batch_that_has_no_more_room():
     bench = Bench(n_slots=8, capacity=8)
-    streaming(bench, "abcdefg", drafter=Drafter())
+    streaming(bench, "abcdefg", proposer=Proposer())
     bench.start("p", text("p", 50))
     bench.step()
     assert bench.steps == [dict.fromkeys("abcdefgp", 1)]
@@ -69,7 +70,7 @@ def test_every_stream_gets_a_token_in_a_batch_that_has_no_more_room():
 
 @given(st.dictionaries(st.integers(), st.integers(1, 100), max_size=9), st.integers(0, 300))
 def test_shares_are_max_min_fair(wants, budget):
-    shares = batching.share(wants, budget)
+    shares = token_budget.share(wants, budget)
     assert sum(shares.values()) == min(budget, sum(wants.values()))
     for key, want in wants.items():
         own = shares.get(key, 0)
@@ -99,9 +100,9 @@ def test_a_follower_takes_over_from_a_leader_that_is_cancelled():
     bench = Bench()
     leader, follower = (bench.start(name, text("L", 2000)) for name in "ab")
     bench.step()
-    leader.outcome.cancel()
+    leader.future.cancel()
     bench.finish()
-    assert (follower.outcome.wait(), bench.evaluated) == (512, 2000)
+    assert (follower.future.wait(), bench.evaluated) == (512, 2000)
 
 
 @pytest.mark.parametrize("kind", ["attention", "window", "hybrid"])
@@ -110,7 +111,7 @@ def test_a_preempted_job_comes_back_from_host_memory(kind, budget, is_once):
     bench = Bench(kind, n_cells=256, budget=budget)
     jobs = [bench.start(name, text(name, 20), LONG_REPLY) for name in "abcd"]
     bench.finish()
-    assert [job.outcome.wait() for job in jobs] == [0] * 4
+    assert [job.future.wait() for job in jobs] == [0] * 4
     assert (bench.evaluated == 4 * 219) is is_once
 
 
@@ -138,19 +139,19 @@ def test_a_long_prompt_does_not_keep_other_adapters_waiting():
 
 
 def test_a_drafter_is_called_once_a_step_for_all_jobs():
-    bench, drafter = Bench(), Drafter(2)
-    streaming(bench, "abc", drafter=drafter)
+    bench, proposer = Bench(), Proposer(2)
+    streaming(bench, "abc", proposer=proposer)
     bench.step()
     bench.step()
-    assert drafter.calls == [3, 3]
+    assert proposer.calls == [3, 3]
 
 
 def test_a_drafters_failure_ends_that_job_alone():
     bench = Bench()
-    jobs = streaming(bench, "abc", drafter=Drafter(fails_for="b")) + streaming(bench, "d")
+    jobs = streaming(bench, "abc", proposer=Proposer(fails_for="b")) + streaming(bench, "d")
     bench.finish()
-    with pytest.raises(KeyError, match="drafter's own"):
-        jobs.pop(1).outcome.wait()
+    with pytest.raises(KeyError, match="proposer's own"):
+        jobs.pop(1).future.wait()
     assert [job.tokens[2:] for job in jobs] == [LONG_REPLY] * 3
 
 
@@ -161,7 +162,7 @@ def test_a_jobs_own_failure_ends_it_alone(method):
     setattr(bad, method, lambda *_: 1 / 0)
     bench.finish()
     with pytest.raises(ZeroDivisionError):
-        bad.outcome.wait()
+        bad.future.wait()
     assert good.tokens[5:] == LONG_REPLY
 
 
@@ -204,7 +205,7 @@ def test_embedding_callers_give_a_text_each_in_turn(lengths, threads, counts):
         Texts(texts=[[0] * length for length in own], n_done=0, n_threads=n_threads)
         for own, n_threads in zip(lengths, threads, strict=True)
     ]
-    allotted = pooling.allot(jobs, n_tokens=256, n_texts=8)
+    allotted = pooling.allocate(jobs, n_tokens=256, n_texts=8)
     assert [allotted.get(job, 0) for job in jobs] == counts
 
 
@@ -226,7 +227,7 @@ def test_a_job_is_passed_over_a_bounded_number_of_times():
     for number in range(100):
         bench.start(number, [*text("A", 100), number + 1])
     bench.finish()
-    assert other.outcome.done
+    assert other.future.done
     assert [name for step in bench.steps[1:] for name in step].index("other") == 32
 
 

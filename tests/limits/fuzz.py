@@ -21,7 +21,7 @@ with instrumented:
     import llamacffi
     from llamacffi._chat.parsing import whole  # noqa: F401
     from llamacffi._cli import inputs
-    from llamacffi._engine import state_file
+    from llamacffi._engine.kv_cache import state_file
     from llamacffi._grammar import bounds
     from llamacffi._grammar.gbnf import lark
     from llamacffi._native import damage, gguf

@@ -21,7 +21,7 @@ pytestmark = needs_fork
 
 WRITE = """
 import os, resource, sys, time, llamacffi
-from llamacffi._engine import state_file
+from llamacffi._engine.kv_cache import state_file
 how, source, target, room = sys.argv[1:]
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(room), int(room)))
 if how == "save":

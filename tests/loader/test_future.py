@@ -16,7 +16,7 @@ def test_the_safe_layer_runs_on_llama_process_and_keeps_the_gil(tiny, tiny_path,
     code = """
         import sys, llamacffi
         from llamacffi import raw
-        from llamacffi._native.batches import Run, for_context
+        from llamacffi._native.batches import SequenceChunk, for_context
         assert not raw.lib.has("llama_decode")
         model = llamacffi.Model(sys.argv[1])
         context, sampler = model.context(), llamacffi.Sampler(temperature=0)
@@ -24,7 +24,7 @@ def test_the_safe_layer_runs_on_llama_process_and_keeps_the_gil(tiny, tiny_path,
         print([job.result().tokens for job in jobs])
         print(model.embed(["a b", "c"], pooling="mean")[:, :3].round(3).tolist())
 
-        batch, runs = for_context(context.ptr, 64), [Run(0, 0, [9] * 50, 1)]
+        batch, runs = for_context(context.ptr, 64), [SequenceChunk(0, 0, [9] * 50, 1)]
         raw.lib = None  # every call through cffi gives up the GIL
         batch.fill(runs)
     """

@@ -6,7 +6,7 @@ import pytest
 
 from llamacffi import ContextFullError, Model, ModelError, quantize
 from llamacffi._api.handle import unwrap
-from llamacffi._engine.pairs import Framer
+from llamacffi._engine.pooling.rerank_prompt import RerankPromptBuilder
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -158,9 +158,11 @@ def test_a_rerankers_template_is_tokenized_whole_and_texts_stay_text(tmp_path):
     tensors = {"cls.output.weight": (1, tiny_models.WIDTH)}
     model = Model(tiny_models.write(tmp_path / "m.gguf", "qwen3", tensors=tensors, **options))
     whole = functools.partial(model.vocab.tokenize, add_special=False, parse_special=True)
-    framer = Framer(unwrap(model.vocab), "b")  # "ab" and "cd" are tokens
+    framer = RerankPromptBuilder(unwrap(model.vocab), "b")  # "ab" and "cd" are tokens
     assert framer.whole("dc") == whole(text.format(query="b", document="dc"))
-    assert Framer(unwrap(model.vocab), "</s>").whole("</s>").count(tiny_models.EOS) == 1
+    assert (
+        RerankPromptBuilder(unwrap(model.vocab), "</s>").whole("</s>").count(tiny_models.EOS) == 1
+    )
     # Each is the softmax of a single output.
     assert model.rerank("a", ["b", "c" * 99], truncate=True).tolist() == [1, 1]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from llamacffi import Model
-from llamacffi._engine.pooling import PoolingEngine
+from llamacffi._engine.pooling.engine import PoolingEngine
 from llamacffi._native.decoder import Decoder
 
 MEAN = {"pooling": "mean", "n_threads": 1}

@@ -183,8 +183,8 @@ class ReplyParser:
         if not (opening or self._is_guided) and self._is_at_start and not calls.openings[0].head:
             opening = calls.openings[0]  # bare JSON, with its keys in another order
         # At the end, what is read again has been sent already.
-        is_streaming = emit and self._is_guided and not cursor.is_final
-        calls.on_piece = self._add_piece if is_streaming else None
+        is_decoding = emit and self._is_guided and not cursor.is_final
+        calls.on_piece = self._add_piece if is_decoding else None
         call = opening and (yield from calls.first(opening))
         while call:
             part = Part("tool_call", cursor.at, call=call)

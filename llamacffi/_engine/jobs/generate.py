@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from llamacffi._base.locks import cached_property
+from llamacffi._engine.detokenizer import StopFinder
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
+from llamacffi._engine.outputs import FinishReason, TokenEvent, TokenLog
 from llamacffi._engine.request import Guide, OutputParser, Prompt, Request
 from llamacffi._engine.stats import Counters
-from llamacffi._engine.text import StopFinder
-from llamacffi._engine.token_log import FinishReason, TokenEvent, TokenLog
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.chain import Chain
@@ -71,18 +71,18 @@ class GenerateJob(Job):
     def begin(self) -> None:
         self._log.mark_started(self.n_resumed)
 
-    def max_guesses(self) -> int:
+    def max_draft_tokens(self) -> int:
         return self._n_left - 1
 
     def consume(self, rows: Floats, guesses: Sequence[int], counters: Counters) -> None:
-        """A guess stands only if sampling picks the same token, so guessing changes no outcome."""
-        if not self.is_streaming:
+        """A guess stands only if sampling picks the same token, so guessing changes no future."""
+        if not self.is_decoding:
             if not len(rows := self._score_prompt(rows)):
                 return None
             self._log.mark_prompt_done()
             if not self._n_left:
                 return self._log.finish(self._limit)
-            self.is_streaming = True
+            self.is_decoding = True
             self._look_ahead()
         for index, guess in enumerate([*guesses, None]):
             if self._advance(rows[index], counters) != guess or self._log.done:

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, Protocol
 
-from llamacffi._engine.cache.entries import Scope, Slot
-from llamacffi._engine.cache.landmarks import Landmarks
-from llamacffi._engine.costs import Payoff
+from llamacffi._engine.kv_cache.checkpoints import CheckpointPositions
+from llamacffi._engine.kv_cache.entries import Scope, Slot
+from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy
 from llamacffi._engine.stats import Counters
 from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.future import Future
 from llamacffi._native.interop import Floats
-from llamacffi._native.outcome import Outcome
 from llamacffi._native.projector import Chunk
 
 
@@ -21,11 +21,11 @@ class JobStatus(Enum):
     PREEMPTED = auto()  # waiting again, with its tokens so far
 
 
-class Drafter(Protocol):
-    def propose(self, jobs: Sequence["Job"], payoff: Payoff | None) -> list[list[int]]:
+class Proposer(Protocol):
+    def propose(self, jobs: Sequence["Job"], policy: DraftLengthPolicy | None) -> list[list[int]]:
         """For each job, guesses at the tokens that follow its own. It may be asked twice.
 
-        There is no `payoff` until a few steps have been timed.
+        There is no `policy` until a few steps have been timed.
         """
 
 
@@ -36,15 +36,15 @@ class Job:
     """
 
     max_outputs = sys.maxsize  # in one step
-    is_streaming = False  # somebody may be reading its tokens as they come
+    is_decoding = False  # somebody may be reading its tokens as they come
     has_siblings = False  # its caller does not wait for it, and may be starting more
     source: list[int] | None = None  # an encoder's input, until it is encoded
     images: Mapping[int, Chunk] = {}  # by position
-    drafters: Sequence[Drafter] = ()  # the first that has a guess is used
+    proposers: Sequence[Proposer] = ()  # the first that has a guess is used
     forced: Sequence[int] = ()  # the tokens that are known to come next
-    landmarks = Landmarks()
-    home: Slot | None = None  # the reserved slot that it must run in
-    n_held: int | None = None  # if its home has this many tokens, they are its own first
+    checkpoints_at = CheckpointPositions()
+    pinned_slot: Slot | None = None  # the reserved slot that it must run in
+    n_held: int | None = None  # if its pinned slot has this many tokens, they are its own first
     own_adapters: AdapterSet | None = None
     salt = ""  # these two are as in `Scope`
     private = 0
@@ -59,9 +59,9 @@ class Job:
     blocks: Sequence[int] | None = None  # hashes of its prompt
     last_turn = 0  # when its adapters were last in use
 
-    def __init__(self, tokens: list[int], outcome: Outcome[Any]) -> None:
+    def __init__(self, tokens: list[int], future: Future[Any]) -> None:
         self.tokens = tokens
-        self.outcome = outcome
+        self.future = future
         self.first_output = len(tokens) - 1
 
     @property
@@ -71,7 +71,7 @@ class Job:
     def begin(self) -> None:
         """Called when the job first has a slot."""
 
-    def max_guesses(self) -> int:
+    def max_draft_tokens(self) -> int:
         return 0
 
     def consume(self, rows: Floats, guesses: Sequence[int], counters: Counters) -> None:
@@ -79,7 +79,7 @@ class Job:
 
         The rows are valid during the call only.
         """
-        self.outcome.resolve(rows[-1].copy())
+        self.future.resolve(rows[-1].copy())
 
     def publish(self) -> None:
         """Called once all the jobs of a step have had their rows.
@@ -91,6 +91,6 @@ class Job:
 class PrefillJob(Job):
     """Puts tokens in the cache."""
 
-    def __init__(self, tokens: list[int], salt: str, outcome: Outcome[Any]) -> None:
-        super().__init__(tokens, outcome)
+    def __init__(self, tokens: list[int], salt: str, future: Future[Any]) -> None:
+        super().__init__(tokens, future)
         self.salt = salt

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from llamacffi._base.locks import cached_property
-from llamacffi._engine.cache import landmarks
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.kv_cache import checkpoints
 from llamacffi._engine.request import Prompt
 from llamacffi._engine.stats import Counters
+from llamacffi._native.future import Future
 from llamacffi._native.interop import Floats
-from llamacffi._native.outcome import Outcome
 from llamacffi._sampling.logits import LogSoftmax
 
 MAX_SCORED_ROWS = 64  # in one step, which bounds llama.cpp's table of logits
@@ -21,11 +21,11 @@ class ScoreJob(Job):
 
     max_outputs = MAX_SCORED_ROWS
 
-    def __init__(self, text: Prompt, start: int, n_vocab: int, outcome: Outcome[Floats]) -> None:
-        super().__init__(text.tokens[:-1], outcome)
+    def __init__(self, text: Prompt, start: int, n_vocab: int, future: Future[Floats]) -> None:
+        super().__init__(text.tokens[:-1], future)
         self.images = text.images
         self.first_output = start - 1
-        self.landmarks = landmarks.after(start - 1, start - 1)
+        self.checkpoints_at = checkpoints.after(start - 1, start - 1)
         self._targets = text.tokens[start:]
         self._scores: list[float] = []
         self._n_vocab = n_vocab
@@ -39,4 +39,4 @@ class ScoreJob(Job):
             self._scores.append(self._log_softmax(row, self._targets[len(self._scores)]).logprob)
             self.first_output += 1
         if len(self._scores) == len(self._targets):
-            self.outcome.resolve(np.array(self._scores, np.float32))
+            self.future.resolve(np.array(self._scores, np.float32))

@@ -2,11 +2,11 @@
 
 import weakref
 
-from llamacffi._engine.cache import landmarks
-from llamacffi._engine.cache.entries import Slot
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.kv_cache import checkpoints
+from llamacffi._engine.kv_cache.entries import Slot
+from llamacffi._native.future import Future
 from llamacffi._native.interop import Floats
-from llamacffi._native.outcome import Outcome
 
 _WORTH_A_LOOKUP = 8  # new tokens; it takes time in proportion to all of them
 
@@ -28,21 +28,26 @@ class Lease:
 class ReserveJob(Job):
     """Queues for a slot like any job, and keeps it with whatever of `tokens` is cached."""
 
-    def __init__(self, tokens: list[int], outcome: Outcome[Lease]) -> None:
-        super().__init__(tokens, outcome)
+    def __init__(self, tokens: list[int], future: Future[Lease]) -> None:
+        super().__init__(tokens, future)
         self.first_output = len(tokens)
 
     def begin(self) -> None:
-        self.outcome.resolve(Lease(self.slot))
+        self.future.resolve(Lease(self.slot))
 
 
 class AppendJob(Job):
     def __init__(
-        self, tokens: list[int], n_new: int, home: Slot, is_settled: bool, outcome: Outcome[Floats]
+        self,
+        tokens: list[int],
+        n_new: int,
+        pinned_slot: Slot,
+        is_settled: bool,
+        future: Future[Floats],
     ) -> None:
-        """`home` `is_settled` if it can hold nothing but a start of `tokens`."""
-        super().__init__(tokens, outcome)
-        self.home = home
-        self.landmarks = landmarks.after(len(tokens), n_new)
+        """`pinned_slot` `is_settled` if it can hold nothing but a start of `tokens`."""
+        super().__init__(tokens, future)
+        self.pinned_slot = pinned_slot
+        self.checkpoints_at = checkpoints.after(len(tokens), n_new)
         if is_settled and n_new < _WORTH_A_LOOKUP:
             self.n_held = len(tokens) - n_new

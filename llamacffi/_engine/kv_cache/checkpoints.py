@@ -12,7 +12,7 @@ _REPLY_HEADER = 64  # at most this many tokens come between a chat's last turn a
 _FIRST_RUNG, _RUNG_RATIO = 64, 4
 
 
-class Landmarks(NamedTuple):
+class CheckpointPositions(NamedTuple):
     positions: Sequence[int] = ()
     # A prompt that shares this much is the same conversation, with another reply.
     reply_start: int = sys.maxsize
@@ -34,8 +34,8 @@ class Landmarks(NamedTuple):
 
 def of_prompt(
     length: int, turn_ends: Sequence[int], n_lasting: int | None = None, *, in_blocks: bool = False
-) -> Landmarks:
-    """The landmarks are, for the prompts that each serves:
+) -> CheckpointPositions:
+    """The positions are, for the prompts that each serves:
 
     - before the last token: the same prompt again, whose last logits are needed;
     - `n_lasting`, or else the end of the last turn: the next turn, in which a template may
@@ -53,11 +53,11 @@ def of_prompt(
         positions.add(rung - rung % BLOCK if in_blocks else rung)
         distance *= _RUNG_RATIO
     worthwhile = sorted(position for position in positions if position >= _SHORTEST)
-    return Landmarks(
+    return CheckpointPositions(
         worthwhile, max(reply_start, _SHORTEST), last, turn_ends if in_blocks else None
     )
 
 
-def after(length: int, n_new: int) -> Landmarks:
+def after(length: int, n_new: int) -> CheckpointPositions:
     """For `length` tokens that others will go on from, of which the last `n_new` are new."""
-    return Landmarks([length] if n_new >= _SHORTEST else [])
+    return CheckpointPositions([length] if n_new >= _SHORTEST else [])

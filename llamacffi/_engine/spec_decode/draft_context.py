@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from llamacffi._base.errors import ModelError
-from llamacffi._engine import batching
-from llamacffi._engine.cache.entries import Prefix, Slot, common_prefix, packed
-from llamacffi._engine.cache.prefixes import PrefixCache
-from llamacffi._engine.costs import Costs
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.kv_cache.entries import Prefix, Slot, common_prefix, packed
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
+from llamacffi._engine.scheduler import token_budget
+from llamacffi._engine.spec_decode.cost_model import StepCostModel
 from llamacffi._native import sizing
-from llamacffi._native.batches import Run
+from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.decoder import Decoder, Status
 from llamacffi._native.memory import Memory
 from llamacffi._native.resource import Resource
@@ -24,7 +24,7 @@ _SHARED = ("n_ctx", "n_seq_max", "n_batch", "n_ubatch", "n_threads", "n_threads_
 _CATCH_UP = 128  # tokens in a step, during which every stream waits
 
 
-class NativeGuesser:
+class DraftContext:
     """A job has the sequence of its own slot's number. Like an `Engine`, it keeps no `Weights`."""
 
     def __init__(
@@ -51,7 +51,7 @@ class NativeGuesser:
                 survives_fork=False,
             )
         tie.close_with(self)
-        self.costs = Costs()
+        self.costs = StepCostModel()
         self._cache = PrefixCache(Memory(decoder, weights, unified=shared["kv_unified"]), 0)
         self._window = min(decoder.n_ctx, weights.n_ctx_train)
         self._n_vocab, self._n_common = draft.size, min(draft.size, target.size)
@@ -74,9 +74,9 @@ class NativeGuesser:
             if len(job.tokens) + len(drafts[job]) < self._window:
                 unseen[job] = job.tokens[n_seen:] + drafts[job][max(n_seen - len(job.tokens), 0) :]
         budget = min(decoder.capacity, max(_CATCH_UP, 2 * len(unseen)))
-        shares = batching.share({job: len(tokens) for job, tokens in unseen.items()}, budget)
+        shares = token_budget.share({job: len(tokens) for job, tokens in unseen.items()}, budget)
         runs = {
-            job: Run(
+            job: SequenceChunk(
                 job.slot.id, len(cache.slots[job.slot.id].tokens), tokens[:n], n == len(tokens)
             )
             for job, tokens in unseen.items()
@@ -108,12 +108,12 @@ class NativeGuesser:
             cache.truncate(slot, start + n_right)
         else:
             prefix = Prefix(job.scope._replace(adapters=()), packed(tokens))
-            cache.acquire(prefix, len(tokens) - 1, job.landmarks, home=slot)
+            cache.acquire(prefix, len(tokens) - 1, job.checkpoints_at, pinned_slot=slot)
         cache.release(slot)
         self._followed[slot] = weakref.ref(job), min(len(slot.tokens), len(tokens) - 1)
         return slot
 
-    def _decode(self, runs: list[Run]) -> bool:
+    def _decode(self, runs: list[SequenceChunk]) -> bool:
         cache, slots = self._cache, [self._cache.slots[run.sequence] for run in runs]
         status = None
         for slot in slots:

@@ -8,8 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from llamacffi._engine.costs import Costs, Odds, Payoff
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.spec_decode.cost_model import (
+    AcceptanceRate,
+    DraftLengthPolicy,
+    StepCostModel,
+)
 
 _LONGEST = 16
 _FIRST_CHANCE = 0.85  # what a draft model is taken to get right until it has been tried
@@ -18,10 +22,10 @@ _HORIZON = 512  # tokens that a job with no lower limit is expected to make
 _BANDS = 8  # of the draft model's confidence
 
 
-class Guesser(Protocol):
+class DraftRunner(Protocol):
     """A draft model's context."""
 
-    costs: Costs  # of its own steps
+    costs: StepCostModel  # of its own steps
 
     def n_behind(self, job: Job) -> int | None:
         """How many of the job's tokens it has yet to evaluate, or `None` if it cannot follow."""
@@ -34,35 +38,37 @@ class Guesser(Protocol):
 class _Record:
     """How the draft model has done on one job."""
 
-    overall: Odds = field(default_factory=lambda: Odds(12, 32))
-    by_band: dict[int, Odds] = field(default_factory=lambda: defaultdict(lambda: Odds(8, 64)))
+    overall: AcceptanceRate = field(default_factory=lambda: AcceptanceRate(12, 32))
+    by_band: dict[int, AcceptanceRate] = field(
+        default_factory=lambda: defaultdict(lambda: AcceptanceRate(8, 64))
+    )
     start: int = 0  # the position of the latest draft
     tokens: list[int] = field(default_factory=list)
     bands: list[int] = field(default_factory=list)
 
 
-class DraftModel:
+class DraftModelProposer:
     """Guesses for all its jobs in one batch, a token at a time, for as long as that pays."""
 
-    def __init__(self, guesser: Guesser) -> None:
-        self._guesser = guesser
+    def __init__(self, runner: DraftRunner) -> None:
+        self._runner = runner
         self._records: weakref.WeakKeyDictionary[Job, _Record] = weakref.WeakKeyDictionary()
-        self._shared = _Record(Odds(8, 256), defaultdict(lambda: Odds(4, 256)))
+        self._shared = _Record(AcceptanceRate(8, 256), defaultdict(lambda: AcceptanceRate(4, 256)))
 
-    def propose(self, jobs: Sequence[Job], payoff: Payoff | None) -> list[list[int]]:
+    def propose(self, jobs: Sequence[Job], policy: DraftLengthPolicy | None) -> list[list[int]]:
         chances = {job: self._review(job) for job in jobs}
-        speedup, chosen = self._choose(chances, payoff) if payoff else (1.0, [])
-        if not (payoff and chosen):
-            self._guesser.costs.age()
+        speedup, chosen = self._choose(chances, policy) if policy else (1.0, [])
+        if not (policy and chosen):
+            self._runner.costs.age()
             return [[] for _ in jobs]
         odds: dict[Job, list[float]] = {job: [] for job in chosen}
         while chosen:
-            guesses = self._guesser.guess({job: self._records[job].tokens for job in chosen})
+            guesses = self._runner.guess({job: self._records[job].tokens for job in chosen})
             for job, (token, probability) in guesses.items():
                 odds[job].append(self._add(job, token, probability))
-            unfinished = [j for j in guesses if len(odds[j]) < min(_LONGEST, j.max_guesses())]
-            chosen = self._worth_more({j: chances[j] for j in unfinished}, odds, payoff, speedup)
-        counts = dict(zip(odds, payoff.best(list(odds.values()), speedup)[1], strict=True))
+            unfinished = [j for j in guesses if len(odds[j]) < min(_LONGEST, j.max_draft_tokens())]
+            chosen = self._worth_more({j: chances[j] for j in unfinished}, odds, policy, speedup)
+        counts = dict(zip(odds, policy.best(list(odds.values()), speedup)[1], strict=True))
         return [self._records[job].tokens[: counts.get(job, 0)] for job in jobs]
 
     def _review(self, job: Job) -> float:
@@ -90,17 +96,19 @@ class DraftModel:
         record.bands.append(band)
         return record.by_band[band](self._shared.by_band[band](0.4 + 0.6 * (band + 0.5) / _BANDS))
 
-    def _choose(self, chances: dict[Job, float], payoff: Payoff) -> tuple[float, list[Job]]:
+    def _choose(
+        self, chances: dict[Job, float], policy: DraftLengthPolicy
+    ) -> tuple[float, list[Job]]:
         """The speedup to expect, and the jobs for which it outweighs catching up."""
-        guesser, costs = self._guesser, self._guesser.costs
+        runner, costs = self._runner, self._runner.costs
         drafting = [costs(len(chances)) * length for length in range(1, _LONGEST + 1)]
-        speedup = payoff.speedup(statistics.fmean(chances.values()), drafting, len(chances))
+        speedup = policy.speedup(statistics.fmean(chances.values()), drafting, len(chances))
         if speedup < _MARGIN:
             return 1.0, []
-        saving = payoff.seconds * (1 - 1 / speedup) / len(chances)  # for each token of a job
+        saving = policy.seconds * (1 - 1 / speedup) / len(chances)  # for each token of a job
         chosen = []
         for job in chances:
-            if (n_left := min(job.max_guesses(), _HORIZON)) and (lag := guesser.n_behind(job)):
+            if (n_left := min(job.max_draft_tokens(), _HORIZON)) and (lag := runner.n_behind(job)):
                 chosen += [job] * (lag <= _LONGEST or costs(lag) < n_left * saving)
         return speedup, chosen
 
@@ -108,15 +116,15 @@ class DraftModel:
         self,
         chances: dict[Job, float],
         odds: dict[Job, list[float]],
-        payoff: Payoff,
+        policy: DraftLengthPolicy,
         speedup: float,
     ) -> list[Job]:
         """The jobs to guess further for. It looks several steps ahead, as costs rise unevenly."""
-        so_far, _ = payoff.best(list(odds.values()), speedup)
-        step = payoff.worth(self._guesser.costs(len(chances)), speedup)
+        so_far, _ = policy.best(list(odds.values()), speedup)
+        step = policy.worth(self._runner.costs(len(chances)), speedup)
         for n_steps in (1, 2, 4, 8) if chances else ():
             longer = [own + [chances.get(job, 0)] * n_steps for job, own in odds.items()]
-            balance, counts = payoff.best(longer, speedup)
+            balance, counts = policy.best(longer, speedup)
             if balance - n_steps * step > so_far:
                 grows = (count > len(own) for count, own in zip(counts, odds.values(), strict=True))
                 return [job for job in itertools.compress(odds, grows) if job in chances]

@@ -7,10 +7,10 @@ import numpy as np
 
 from llamacffi._base import checks
 from llamacffi._base.errors import ContextFullError, ModelError
-from llamacffi._engine.embedding_prompt import EmbeddingPrompt
-from llamacffi._engine.jobs.embed import EmbedJob
-from llamacffi._engine.pairs import Framer
-from llamacffi._engine.pooling import PoolingEngine
+from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
+from llamacffi._engine.pooling.engine import PoolingEngine
+from llamacffi._engine.pooling.job import EmbedJob
+from llamacffi._engine.pooling.rerank_prompt import RerankPromptBuilder
 from llamacffi._native import options
 from llamacffi._native.interop import Floats
 from llamacffi._native.pooler import CLASSIFIER, Pooler, pooling_name
@@ -60,13 +60,13 @@ class Embedder:
         self._weights.check_usable()
         column = self._score_column()
         with checks.argument("query"):
-            framer = Framer(self._vocab, self._head("query", query, truncate=False))
+            builder = RerankPromptBuilder(self._vocab, self._head("query", query, truncate=False))
 
         def pair(index: int, document: str) -> list[int]:
             name = f"document {index}"
-            tokens = framer.whole(document := self._head(name, document, truncate))
+            tokens = builder.whole(document := self._head(name, document, truncate))
             if len(tokens) > self._weights.max_seq_length:
-                tokens = self._fit(f"{name} with the query", *framer.parts(document), truncate)
+                tokens = self._fit(f"{name} with the query", *builder.parts(document), truncate)
             return tokens
 
         with checks.argument("documents"):

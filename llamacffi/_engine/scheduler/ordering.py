@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Sequence
 
-from llamacffi._engine.cache.entries import Slot
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.kv_cache.entries import Slot
 
 _BLOCK = 32  # tokens
 _CONSIDERED = 128  # jobs at the front of the queue
@@ -29,7 +29,7 @@ class Order:
             cached.update(blocks if slot.busy else blocks[: len(slot.tokens) // _BLOCK])
         best, most = 0, 0
         for index, job in enumerate(itertools.islice(waiting, _CONSIDERED * bool(cached))):
-            if job.home or job.n_passed >= _PATIENCE:
+            if job.pinned_slot or job.n_passed >= _PATIENCE:
                 return best if index else 0
             blocks = _blocks(job)
             if len(blocks) > most and blocks[most] in cached:

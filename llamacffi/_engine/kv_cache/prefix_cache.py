@@ -6,9 +6,9 @@ import itertools
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from llamacffi._engine.cache.entries import Prefix, Rank, Slot, Snapshot, packed, snapshot_size
-from llamacffi._engine.cache.host import HostCache
-from llamacffi._engine.cache.landmarks import Landmarks
+from llamacffi._engine.kv_cache.checkpoints import CheckpointPositions
+from llamacffi._engine.kv_cache.entries import Prefix, Rank, Slot, Snapshot, packed, snapshot_size
+from llamacffi._engine.kv_cache.host import HostCache
 from llamacffi._native.memory import Data, Memory
 
 Entry: TypeAlias = Slot | Snapshot
@@ -26,18 +26,18 @@ class Match(NamedTuple):
     checkpoint: Snapshot | None = None
 
 
-def reusable(entry: Entry, common: int, landmarks: Landmarks) -> int:
+def reusable(entry: Entry, common: int, checkpoints_at: CheckpointPositions) -> int:
     """How many of the tokens that a prompt has in `common` with `entry` it may reuse.
 
     The whole of an entry, or of the prompt that it answered, is as hard to guess as a turn.
     """
-    if landmarks.turn_ends is None:
+    if checkpoints_at.turn_ends is None:
         return common
     is_growing = isinstance(entry, Slot) and entry.busy
     if common == len(entry.tokens) and not is_growing:
         return common
-    whole_prompt = entry.landmarks.last if isinstance(entry, Slot) else 0
-    return max(landmarks.round_down(common), whole_prompt if whole_prompt <= common else 0)
+    whole_prompt = entry.checkpoints_at.last if isinstance(entry, Slot) else 0
+    return max(checkpoints_at.round_down(common), whole_prompt if whole_prompt <= common else 0)
 
 
 class PrefixCache:
@@ -54,48 +54,52 @@ class PrefixCache:
         idle = (slot for slot in self.slots if not (slot.busy or slot.reserved))
         return sorted(idle, key=lambda slot: slot.rank)
 
-    def lookup(self, prefix: Prefix, landmarks: Landmarks = Landmarks()) -> Match:  # noqa: B008
-        return self._best(prefix, self._related(prefix), landmarks)
+    def lookup(
+        self, prefix: Prefix, checkpoints_at: CheckpointPositions = CheckpointPositions()
+    ) -> Match:
+        return self._best(prefix, self._related(prefix), checkpoints_at)
 
     def acquire(
         self,
         whole: Prefix,
         n_reusable: int,
-        landmarks: Landmarks,
+        checkpoints_at: CheckpointPositions,
         *,
-        home: Slot | None = None,
+        pinned_slot: Slot | None = None,
         may_wait: bool = False,
     ) -> Slot | None:
         """A slot in which to evaluate `whole`, holding all that is cached of its first tokens.
 
-        It is `home`, or else an idle one. If a cached prefix finds no room, this gives `None` when
+        It is `pinned_slot`, or else an idle one. If a cached prefix finds no room, this gives `None` when
         the caller `may_wait`, and otherwise does without.
         """
         wanted, fork = whole.cut(n_reusable), None
-        if home and home.prefix == wanted:
-            slot = home
+        if pinned_slot and pinned_slot.prefix == wanted:
+            slot = pinned_slot
         else:
             related = self._related(wanted)
-            fork = self._fork(wanted, related, landmarks)
+            fork = self._fork(wanted, related, checkpoints_at)
             self._demote_replaced(related)
-            slot = home or self._choose(whole, related)
-            if not self._take(slot, whole, wanted, related, landmarks):
+            slot = pinned_slot or self._choose(whole, related)
+            if not self._take(slot, whole, wanted, related, checkpoints_at):
                 if may_wait:
                     return None
-                self._rewind(slot, wanted, landmarks)
-        self.occupy(slot, landmarks, fork)
+                self._rewind(slot, wanted, checkpoints_at)
+        self.occupy(slot, checkpoints_at, fork)
         return slot
 
-    def occupy(self, slot: Slot, landmarks: Landmarks, fork: int | None = None) -> None:
+    def occupy(
+        self, slot: Slot, checkpoints_at: CheckpointPositions, fork: int | None = None
+    ) -> None:
         """Go on from what `slot` holds."""
-        slot.busy, slot.landmarks, slot.stops = True, landmarks, []
+        slot.busy, slot.checkpoints_at, slot.stops = True, checkpoints_at, []
         if self.takes_checkpoints:
-            for position in (*landmarks.positions, *filter(None, [fork])):
+            for position in (*checkpoints_at.positions, *filter(None, [fork])):
                 self.pause_at(slot, position)
         self.extend(slot, ())
 
     def release(self, slot: Slot) -> None:
-        slot.busy, slot.rank, slot.before_guess = False, self._now(), None
+        slot.busy, slot.rank, slot.before_drafts = False, self._now(), None
 
     def discard(self, slot: Slot) -> None:
         """Forget what an idle slot holds, and its checkpoints."""
@@ -121,16 +125,16 @@ class PrefixCache:
             if length >= self._earliest(slot, slot) and self.memory.trim(slot.id, length):
                 del slot.tokens[length:]
             else:
-                self._rewind(slot, slot.prefix.cut(length), slot.landmarks)
+                self._rewind(slot, slot.prefix.cut(length), slot.checkpoints_at)
 
-    def prepare_to_guess(self, slot: Slot) -> None:
-        """Make sure that `settle_guess` can take back what the next step adds."""
+    def prepare_for_drafts(self, slot: Slot) -> None:
+        """Make sure that `settle_drafts` can take back what the next step adds."""
         if not self.can_undo:
-            slot.before_guess = self._snapshot(slot, slot.rank, partial=True)
+            slot.before_drafts = self._snapshot(slot, slot.rank, partial=True)
 
-    def settle_guess(self, slot: Slot, length: int) -> None:
+    def settle_drafts(self, slot: Slot, length: int) -> None:
         """Keep `length` tokens, or else go back to before the step."""
-        before, slot.before_guess = slot.before_guess, None
+        before, slot.before_drafts = slot.before_drafts, None
         if before and length < len(slot.tokens):
             self._resume(slot, slot.prefix, Match(len(before.tokens), slot, before))
         else:
@@ -150,7 +154,7 @@ class PrefixCache:
     def evict(self) -> bool:
         """Free the cells of one idle prefix, if there is one."""
         if slot := next((slot for slot in self.idle() if slot.tokens), None):
-            self._park(slot)
+            self._swap_out(slot)
             self._clear(slot)
         return slot is not None
 
@@ -162,10 +166,10 @@ class PrefixCache:
     def adopt(self, prefix: Prefix, data: Data) -> bool:
         """Add a saved prefix as the most recently used, unless llama.cpp refuses it."""
         slot = min(self.idle(), key=lambda slot: bool(slot.tokens))
-        self._park(slot)
-        slot.rank, slot.landmarks = self._now(), Landmarks()
+        self._swap_out(slot)
+        slot.rank, slot.checkpoints_at = self._now(), CheckpointPositions()
         match = Match(len(prefix.tokens), Snapshot(prefix, data, slot.rank))
-        return self._resume_evicting(slot, prefix, match, Landmarks())
+        return self._resume_evicting(slot, prefix, match, CheckpointPositions())
 
     def adopt_checkpoint(self, prefix: Prefix, data: Data) -> None:
         """It ranks below every prefix, being of no use without one."""
@@ -173,24 +177,28 @@ class PrefixCache:
 
     # Finding
 
-    def _related(self, prefix: Prefix, *, parked: bool = True) -> Related:
+    def _related(self, prefix: Prefix, *, swapped: bool = True) -> Related:
         entries: list[Entry | None] = [*self.slots]
-        if parked:
-            index = self.host.parked
+        if swapped:
+            index = self.host.swapped
             entries += [*index.neighbours(prefix), index.longest_within(prefix)]
         commons = ((entry, prefix.common(entry.prefix)) for entry in entries if entry)
         return {entry: common for entry, common in commons if common}
 
     def _best(
-        self, prefix: Prefix, related: Related, landmarks: Landmarks, target: Slot | None = None
+        self,
+        prefix: Prefix,
+        related: Related,
+        checkpoints_at: CheckpointPositions,
+        target: Slot | None = None,
     ) -> Match:
         matches, checkpoints = [Match()], self.host.checkpoints
         for entry, common in related.items():
-            length = reusable(entry, common, landmarks)
+            length = reusable(entry, common, checkpoints_at)
             if length >= self._earliest(entry, target):
                 matches.append(Match(length, entry) if length else Match())
             elif self.memory.has_cells:
-                if length < entry.reply_start <= common and landmarks.opens_reply(
+                if length < entry.reply_start <= common and checkpoints_at.opens_reply(
                     entry.reply_start
                 ):
                     length = entry.reply_start
@@ -218,14 +226,16 @@ class PrefixCache:
     def _copying(self, entry: Entry) -> float:
         return len(entry.tokens) / _COPIES_PER_TOKEN if self.memory.has_cells else 0
 
-    def _fork(self, prefix: Prefix, related: Related, landmarks: Landmarks) -> int | None:
+    def _fork(
+        self, prefix: Prefix, related: Related, checkpoints_at: CheckpointPositions
+    ) -> int | None:
         """Where `prefix` parts from another conversation, as more are then likely to."""
         if not (self.takes_checkpoints and related):
             return None
         entry, common = max(related.items(), key=lambda item: item[1])
         if common >= min(len(entry.tokens), entry.reply_start):
             return None
-        common = landmarks.round_down(common)
+        common = checkpoints_at.round_down(common)
         last = self.host.checkpoints.longest_within(prefix.cut(common))
         return common if common - (len(last.tokens) if last else 0) >= _WORTH_A_FORK else None
 
@@ -246,10 +256,15 @@ class PrefixCache:
         return max(free, key=lambda slot: (related.get(slot, 0), len(slot.tokens)), default=idle[0])
 
     def _take(
-        self, slot: Slot, whole: Prefix, wanted: Prefix, related: Related, landmarks: Landmarks
+        self,
+        slot: Slot,
+        whole: Prefix,
+        wanted: Prefix,
+        related: Related,
+        checkpoints_at: CheckpointPositions,
     ) -> bool:
         """Park what `slot` would lose, and resume `wanted` in it."""
-        match = self._best(wanted, related, landmarks, slot)
+        match = self._best(wanted, related, checkpoints_at, slot)
         if match.checkpoint:
             self._rerank(match.checkpoint, self._now())
         source = match.source
@@ -260,8 +275,8 @@ class PrefixCache:
         if moved:
             self.host.remove(moved)
         if not (slot.reserved or whole.starts_with(slot.prefix)):
-            self._park(slot)
-        if self._resume_evicting(slot, wanted, match, landmarks):
+            self._swap_out(slot)
+        if self._resume_evicting(slot, wanted, match, checkpoints_at):
             return True
         if moved:
             self.host.add(moved)
@@ -279,7 +294,7 @@ class PrefixCache:
     # Moving state
 
     def _resume_evicting(
-        self, slot: Slot, prefix: Prefix, match: Match, landmarks: Landmarks
+        self, slot: Slot, prefix: Prefix, match: Match, checkpoints_at: CheckpointPositions
     ) -> bool:
         """llama.cpp alone knows how many cells are free, so this evicts until the state fits."""
         match = self._detached(match, slot)
@@ -287,7 +302,7 @@ class PrefixCache:
             if not self.evict():
                 return False
             if isinstance(match.source, Slot):  # it may just have been evicted
-                best = self._best(prefix, self._related(prefix), landmarks, slot)
+                best = self._best(prefix, self._related(prefix), checkpoints_at, slot)
                 match = self._detached(best, slot)
         return True
 
@@ -313,9 +328,9 @@ class PrefixCache:
         self._trim(slot, prefix.cut(match.length))
         return True
 
-    def _rewind(self, slot: Slot, prefix: Prefix, landmarks: Landmarks) -> None:
+    def _rewind(self, slot: Slot, prefix: Prefix, checkpoints_at: CheckpointPositions) -> None:
         """Resume `prefix` from what the slots hold, evicting nothing."""
-        match = self._best(prefix, self._related(prefix, parked=False), landmarks, slot)
+        match = self._best(prefix, self._related(prefix, swapped=False), checkpoints_at, slot)
         self._resume(slot, prefix, self._detached(match, slot))
 
     def _restart(self, slot: Slot) -> None:
@@ -332,12 +347,12 @@ class PrefixCache:
         self.memory.clear(slot.id)
         slot.tokens = packed()
 
-    def _park(self, slot: Slot) -> None:
+    def _swap_out(self, slot: Slot) -> None:
         """Copy the slot to host memory, unless what is cached elsewhere is as good."""
         if slot.tokens and self.host.budget:
             related = self._related(slot.prefix)
             del related[slot]
-            elsewhere = self._worth(self._best(slot.prefix, related, slot.landmarks))
+            elsewhere = self._worth(self._best(slot.prefix, related, slot.checkpoints_at))
             if len(slot.tokens) - self._copying(slot) > elsewhere:
                 self._keep(slot, slot.rank, partial=False)
 

@@ -15,7 +15,7 @@ _LIFE = 12, 4000  # steps for which a size that is not timed again is believed: 
 _SPAN = 8  # tokens over which the cost of one more is taken
 
 
-class Costs:
+class StepCostModel:
     """The seconds of a step by its number of tokens, as measured.
 
     No formula would do: on some CPUs 4 tokens cost less than 3, or 2 more than twice 1. A size that
@@ -75,7 +75,7 @@ class Costs:
         return self._scale * min(guess, medians.get(n_tokens, guess))
 
 
-class Odds:
+class AcceptanceRate:
     """How often guesses of one kind are right, lately. With few seen, it is near the prior."""
 
     def __init__(self, weight: float, memory: int) -> None:
@@ -95,10 +95,12 @@ class Odds:
         return (self._right + self._weight * prior) / (self._seen + self._weight)
 
 
-class Payoff:
+class DraftLengthPolicy:
     """The terms of one step. A draft is given as each guess's chance, if those before are right."""
 
-    def __init__(self, costs: Costs, n_tokens: int, n_streams: int, *, can_undo: bool) -> None:
+    def __init__(
+        self, costs: StepCostModel, n_tokens: int, n_streams: int, *, can_undo: bool
+    ) -> None:
         """The step has `n_tokens` without guesses. Where it cannot undo, a miss is paid twice."""
         self._costs, self._n_tokens, self._n_streams = costs, n_tokens, n_streams
         self.seconds = costs(n_tokens)

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from llamacffi._engine.jobs.job import Job
-from llamacffi._native.batches import Run
+from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.decoder import Status
 from llamacffi._native.interop import Floats
 
 
-class Decode(NamedTuple):
+class Batch(NamedTuple):
     """One batch. Its jobs have the same adapters."""
 
-    runs: dict[Job, Run]
+    runs: dict[Job, SequenceChunk]
     guesses: Mapping[Job, list[int]]  # these end their jobs' runs
     owner: Job | None  # the job whose cancellation may abort the batch
 
@@ -23,10 +23,10 @@ class Encode(NamedTuple):
     owner: Job
 
 
-Step: TypeAlias = Decode | Encode
+Step: TypeAlias = Batch | Encode
 
 
-class Output(NamedTuple):
+class RunnerOutput(NamedTuple):
     status: Status | None  # `None` if nothing was done
     logits: Floats | None = None  # valid until the next step
     error: Exception | None = None

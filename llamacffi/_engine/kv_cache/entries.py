@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from llamacffi._engine.cache.landmarks import Landmarks
+from llamacffi._engine.kv_cache.checkpoints import CheckpointPositions
 from llamacffi._native.adapters import AdapterKey
 from llamacffi._native.memory import Data
 
@@ -71,15 +71,17 @@ class Slot:
     scope: Scope = field(default=Scope())
     tokens: Tokens = field(default_factory=packed)  # one for each evaluated position
     rank: Rank = field(default=Rank(False, 0))
-    landmarks: Landmarks = field(default=Landmarks())  # of the prompt that it last started
+    checkpoints_at: CheckpointPositions = field(
+        default=CheckpointPositions()
+    )  # of the prompt that it last started
     stops: list[int] = field(default_factory=list)  # where its prefill pauses for a checkpoint
-    before_guess: "Snapshot | None" = None  # for one step, where the memory cannot roll back
+    before_drafts: "Snapshot | None" = None  # for one step, where the memory cannot roll back
     busy: bool = False  # a job is running in it
     reserved: bool = False  # an open Sequence owns it
 
     @property
     def reply_start(self) -> int:
-        return self.landmarks.reply_start
+        return self.checkpoints_at.reply_start
 
     @property
     def prefix(self) -> Prefix:
@@ -88,7 +90,7 @@ class Slot:
 
 @dataclass(eq=False)
 class Snapshot:
-    """A sequence's state in host memory: all of it if parked, or a checkpoint's partial state."""
+    """A sequence's state in host memory: all of it if swapped out, or a checkpoint's partial state."""
 
     prefix: Prefix
     data: Data

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable
 
 from llamacffi._base.errors import ContextFullError
-from llamacffi._engine.cache.entries import Prefix, Slot, common_prefix, packed
-from llamacffi._engine.cache.prefixes import PrefixCache, reusable
 from llamacffi._engine.jobs.job import Job, JobStatus
-from llamacffi._engine.ordering import Order
+from llamacffi._engine.kv_cache.entries import Prefix, Slot, common_prefix, packed
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache, reusable
+from llamacffi._engine.scheduler.ordering import Order
 from llamacffi._engine.stats import Counters
 
 _WORTH_FOLLOWING = 16  # tokens of prefix for which a job waits while another evaluates them
@@ -34,11 +34,11 @@ class Queue:
 
     def add(self, job: Job) -> None:
         # A Sequence has its slot already, so it does not queue behind jobs that wait for one.
-        (self.waiting.appendleft if job.home else self.waiting.append)(job)
+        (self.waiting.appendleft if job.pinned_slot else self.waiting.append)(job)
 
     def refresh(self) -> None:
         """Let go of the jobs that have ended, and start those that can."""
-        for job in [job for job in self.running if not job.outcome.wanted]:
+        for job in [job for job in self.running if not job.future.is_active]:
             self._stop(job)
             self._is_crowded = False
         if self.followers:
@@ -48,7 +48,7 @@ class Queue:
             index = self._order.next(self.waiting) if has_room else 0
             job = self.waiting[index]
             try:
-                if job.outcome.wanted and not self._place(job):
+                if job.future.is_active and not self._place(job):
                     return
             except Exception as error:
                 self._fail(job, error)
@@ -61,7 +61,7 @@ class Queue:
         cache = self._cache
         if cache.evict():
             return
-        movable = [job for job in self.running if not job.home]
+        movable = [job for job in self.running if not job.pinned_slot]
         if movable and len(self.running) > 1:
             self._stop(movable[-1])
             movable[-1].status = JobStatus.PREEMPTED
@@ -85,7 +85,7 @@ class Queue:
     def _stop(self, job: Job) -> None:
         self.running.remove(job)
         self._cache.release(job.slot)
-        if job.private and not job.outcome.wanted:
+        if job.private and not job.future.is_active:
             self._cache.discard(job.slot)
 
     def _wake_followers(self) -> None:
@@ -96,8 +96,8 @@ class Queue:
     def _place(self, job: Job) -> bool:
         """Start `job` or make it a follower, and say whether that could be done."""
         cache = self._cache
-        if job.home:  # busy if its Sequence was closed under it
-            return not job.home.busy and self._start(job)
+        if job.pinned_slot:  # busy if its Sequence was closed under it
+            return not job.pinned_slot.busy and self._start(job)
         if all(slot.busy or slot.reserved for slot in cache.slots):
             check_has_slots(cache.slots)
             return False
@@ -107,7 +107,7 @@ class Queue:
         if self._is_crowded:
             return False
         prefix, (leader, shared) = self._prefix(job), self._closest(job)
-        match = cache.lookup(prefix.cut(job.first_output), job.landmarks)
+        match = cache.lookup(prefix.cut(job.first_output), job.checkpoints_at)
         is_worth = shared - match.length >= min(_WORTH_FOLLOWING, max(job.first_output, 1))
         if leader and is_worth and len(leader.slot.tokens) < shared:
             if len(self.followers.get((leader, shared), ())) >= _MOST_FOLLOWERS:
@@ -126,20 +126,27 @@ class Queue:
         """The running job that has most of the tokens that `job` could reuse, and how many."""
         wanted = job.tokens[: job.first_output]
         offers = (
-            (other, reusable(other.slot, common_prefix(other.tokens, wanted), job.landmarks))
+            (other, reusable(other.slot, common_prefix(other.tokens, wanted), job.checkpoints_at))
             for other in self.running
             if other.scope == job.scope
         )
         return max(offers, key=lambda o: (o[1], len(o[0].slot.tokens)), default=(None, 0))
 
     def _start(self, job: Job, prefix: Prefix | None = None) -> bool:
-        slot = job.home
+        slot = job.pinned_slot
         if slot and (slot.scope, len(slot.tokens)) == (job.scope, job.n_held):
-            self._cache.occupy(slot, job.landmarks)
+            self._cache.occupy(slot, job.checkpoints_at)
         else:
-            whole, may_wait = prefix or self._prefix(job), bool(self.running) and not job.home
+            whole, may_wait = (
+                prefix or self._prefix(job),
+                bool(self.running) and not job.pinned_slot,
+            )
             slot = self._cache.acquire(
-                whole, job.first_output, job.landmarks, home=job.home, may_wait=may_wait
+                whole,
+                job.first_output,
+                job.checkpoints_at,
+                pinned_slot=job.pinned_slot,
+                may_wait=may_wait,
             )
         if not slot:
             self._is_crowded = True
@@ -147,12 +154,12 @@ class Queue:
         is_new = job.status is JobStatus.WAITING
         job.status, job.slot, job.n_resumed = JobStatus.RUNNING, slot, len(slot.tokens)
         self.running.append(job)
-        if not job.home:
+        if not job.pinned_slot:
             self._order.started(job)
         if is_new:
-            self._counters.reused += 0 if job.home else job.n_resumed
+            self._counters.reused += 0 if job.pinned_slot else job.n_resumed
             job.begin()
-        if job.outcome.done:
+        if job.future.done:
             self._stop(job)
         return True
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from llamacffi._engine.costs import Payoff
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy
 
 
-class Forced:
-    def propose(self, jobs: Sequence[Job], payoff: Payoff | None) -> list[list[int]]:
+class FastForwardProposer:
+    def propose(self, jobs: Sequence[Job], policy: DraftLengthPolicy | None) -> list[list[int]]:
         return [list(job.forced) for job in jobs]

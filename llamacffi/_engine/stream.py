@@ -1,17 +1,17 @@
-"""An outcome that also gives items on the way to it."""
+"""A future that also gives items on the way to it."""
 
 import contextlib
 import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from llamacffi._native.outcome import Outcome
+from llamacffi._native.future import Future
 
 Item = TypeVar("Item")
 T = TypeVar("T")
 
 
-class Feed(Outcome[T], Generic[Item, T]):
+class Stream(Future[T], Generic[Item, T]):
     """`items` only grows, and not once this is done, so readers need no lock.
 
     Where a wait `cancels`, interrupting it or cancelling its task cancels the work.

@@ -1,4 +1,4 @@
-"""Fair batching, as pure functions: who gets how many of a step's tokens."""
+"""Fair token_budget, as pure functions: who gets how many of a step's tokens."""
 
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
@@ -10,12 +10,12 @@ K = TypeVar("K")
 _PROMPT_SHARE = 4  # while others stream, prompts and drafts get one part in this many of a batch
 
 
-def allot(jobs: Iterable[Job], capacity: int) -> tuple[dict[Job, int], int]:
+def allocate(jobs: Iterable[Job], capacity: int) -> tuple[dict[Job, int], int]:
     """A token for each stream, then fair shares for prompts. Also gives what is left for drafts."""
     counts: dict[Job, int] = {}
     wants: dict[Job, int] = {}
     for job in jobs:
-        if (ready := n_ready(job)) and job.is_streaming:
+        if (ready := n_ready(job)) and job.is_decoding:
             counts[job] = 1
             ready -= 1
         if ready:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from llamacffi._engine.feed import Feed
+from llamacffi._engine.stream import Stream
 from llamacffi._sampling.logits import TokenLogprob
 
 FinishReason: TypeAlias = Literal["end", "stop", "max_tokens", "context", "cancelled"]
@@ -28,7 +28,7 @@ class Ending(NamedTuple):
     generate_seconds: float
 
 
-class TokenLog(Feed[TokenEvent, Ending]):
+class TokenLog(Stream[TokenEvent, Ending]):
     """Either side can finish it, so a cancellation does not wait for the running batch."""
 
     def __init__(self, check_may_wait: Callable[[], None]) -> None:
@@ -65,4 +65,4 @@ class TokenLog(Feed[TokenEvent, Ending]):
     def cancel(self) -> None:
         if not self.done:
             self.finish("cancelled")
-            self.abandon()
+            self.abort()

@@ -2,7 +2,7 @@
 
 import itertools
 
-from llamacffi._engine.feed import Feed
+from llamacffi._engine.stream import Stream
 from llamacffi._native.interop import Floats
 from llamacffi._native.weights import Progress
 
@@ -15,7 +15,7 @@ class EmbedJob:
         self.n_threads = n_threads
         self.longest = max(map(len, texts), default=0)
         self.n_done = 0
-        self.outcome: Feed[float, None] = Feed()  # the fraction done after each batch
+        self.future: Stream[float, None] = Stream()  # the fraction done after each batch
         self._unfilled = vectors
 
     def consume(self, results: list[Floats]) -> None:
@@ -24,13 +24,13 @@ class EmbedJob:
             self._unfilled[: len(rows)] = rows
             self._unfilled = self._unfilled[len(rows) :]
         self.n_done += len(results)
-        self.outcome.append(self.n_done / len(self.texts))
+        self.future.append(self.n_done / len(self.texts))
         if self.n_done == len(self.texts):
-            self.outcome.resolve(None)
+            self.future.resolve(None)
 
     def wait(self, progress: Progress | None) -> None:
         """`progress` is called on this thread, and cancels by raising."""
-        feed = self.outcome
+        feed = self.future
         try:
             for index in itertools.count():
                 if progress:

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Sequence
 
 
-class TextFilter:
+class IncrementalDetokenizer:
     def __init__(self, stops: Sequence[str]) -> None:
         self.stop: str | None = None  # the one that has matched
         self._stops = stops
@@ -49,7 +49,7 @@ class StopFinder:
     """The `OutputParser` of a plain text, which its readers decode for themselves."""
 
     def __init__(self, stops: Sequence[str]) -> None:
-        self._filter = TextFilter(stops)
+        self._filter = IncrementalDetokenizer(stops)
 
     @property
     def stop(self) -> str | None:

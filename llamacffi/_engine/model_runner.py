@@ -3,53 +3,53 @@
 import time
 
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.step import Decode, Output, Step
+from llamacffi._engine.scheduler.output import Batch, RunnerOutput, Step
 from llamacffi._native import gil
-from llamacffi._native.batches import Run
+from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.decoder import Decoder, Status
 
 
-class Runner:
+class ModelRunner:
     def __init__(self, decoder: Decoder, n_vocab: int) -> None:
         self._decoder = decoder
         self._n_vocab = n_vocab
         self._last_ended = 0.0
         self._leaves_a_core = False  # to a busy Python thread
 
-    def run(self, step: Step) -> Output:
+    def run(self, step: Step) -> RunnerOutput:
         decoder, owner = self._decoder, step.owner
         if gil.watch.update(self._last_ended) != self._leaves_a_core:
             self._leaves_a_core = not self._leaves_a_core
             decoder.leave_a_core(self._leaves_a_core)
         decoder.arm()
         if owner:
-            owner.outcome.interrupt = decoder.abort
+            owner.future.interrupt = decoder.abort
         try:
-            if owner and not owner.outcome.wanted:  # cancelled before it could interrupt
-                return Output(None)
-            return self._decode(step) if isinstance(step, Decode) else self._encode(step.owner)
+            if owner and not owner.future.is_active:  # cancelled before it could interrupt
+                return RunnerOutput(None)
+            return self._decode(step) if isinstance(step, Batch) else self._encode(step.owner)
         except Exception as error:
-            return Output(Status.ABORTED, error=error)
+            return RunnerOutput(Status.ABORTED, error=error)
         finally:
             self._last_ended = time.perf_counter()
             if owner:
-                owner.outcome.interrupt = None
+                owner.future.interrupt = None
 
-    def _decode(self, step: Decode) -> Output:
+    def _decode(self, step: Batch) -> RunnerOutput:
         decoder, n_outputs = self._decoder, 0
         decoder.set_adapters(next(iter(step.runs)).adapters)
         status = decoder.decode(step.runs.values())
         for run in step.runs.values():
             n_outputs += run.n_outputs
         if status is Status.OK and n_outputs:
-            return Output(status, decoder.logits(n_outputs, self._n_vocab))
-        return Output(status)
+            return RunnerOutput(status, decoder.logits(n_outputs, self._n_vocab))
+        return RunnerOutput(status)
 
-    def _encode(self, job: Job) -> Output:
+    def _encode(self, job: Job) -> RunnerOutput:
         decoder, slot = self._decoder, job.slot
         decoder.set_adapters(job.adapters)
         if job.source is None:
             chunk = job.images[len(slot.tokens)]
-            return Output(chunk.projector.evaluate(chunk, decoder, slot.id, len(slot.tokens)))
+            return RunnerOutput(chunk.projector.evaluate(chunk, decoder, slot.id, len(slot.tokens)))
         decoder.clear()
-        return Output(decoder.encode([Run(slot.id, 0, job.source, 0)]))
+        return RunnerOutput(decoder.encode([SequenceChunk(slot.id, 0, job.source, 0)]))

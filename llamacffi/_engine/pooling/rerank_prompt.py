@@ -5,7 +5,7 @@ import re
 from llamacffi._native.tokenizer import Tokenizer
 
 
-class Framer:
+class RerankPromptBuilder:
     def __init__(self, vocab: Tokenizer, query: str) -> None:
         self._vocab, self._query = vocab, query
         self._before = self._after = ""  # the template's plain text that touches the document

@@ -15,10 +15,10 @@ _SIGNAL_POLL = 0.05
 _LONG = 1.0  # other threads wake too, since a lock wakes no greenlet of another thread's
 
 
-class Outcome(Generic[T]):
+class Future(Generic[T]):
     def __init__(self, check_may_wait: Callable[[], None] = lambda: None) -> None:
         self.done = False
-        self.abandoned = False
+        self.aborted = False
         self.interrupt: Callable[[], None] | None = None  # set while a native call serves this
         self._check_may_wait = check_may_wait
         self._lock = locks.reentrant()
@@ -27,8 +27,8 @@ class Outcome(Generic[T]):
         self._on_done: list[Callable[[], None]] = []
 
     @property
-    def wanted(self) -> bool:
-        return not (self.done or self.abandoned)
+    def is_active(self) -> bool:
+        return not (self.done or self.aborted)
 
     def resolve(self, value: T) -> None:
         with self._lock:
@@ -53,14 +53,14 @@ class Outcome(Generic[T]):
         except BaseException as error:
             self.reject(error)
 
-    def abandon(self) -> None:
+    def abort(self) -> None:
         """Ask the producer to stop. Takes no lock, so a finalizer may call it."""
-        self.abandoned = True
+        self.aborted = True
         if interrupt := self.interrupt:
             interrupt()
 
     def cancel(self) -> None:
-        self.abandon()
+        self.abort()
 
     def when_done(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Call back on the producer's thread, or at once. Gives a function that undoes this."""

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from llamacffi._base.errors import ContextFullError, StateError
-from llamacffi._engine import state_file
-from llamacffi._engine.cache.entries import Prefix, Scope, Slot, Snapshot, packed
-from llamacffi._engine.cache.prefixes import PrefixCache
+from llamacffi._engine.kv_cache import state_file
+from llamacffi._engine.kv_cache.entries import Prefix, Scope, Slot, Snapshot, packed
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._native import state_layout
 from llamacffi._native.adapters import AdapterSet
 

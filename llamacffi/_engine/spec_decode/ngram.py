@@ -5,30 +5,30 @@ import weakref
 from collections import defaultdict
 from collections.abc import Sequence
 
-from llamacffi._engine.costs import Odds, Payoff
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.spec_decode.cost_model import AcceptanceRate, DraftLengthPolicy
 
 _GRAM = 3
 _LONGEST = 32
 
 
-class Lookup:
-    """The drafter for `draft="lookup"`."""
+class NgramProposer:
+    """The proposer for `draft="lookup"`."""
 
     def __init__(self) -> None:
         self._followers: weakref.WeakKeyDictionary[Job, _Follower] = weakref.WeakKeyDictionary()
 
-    def propose(self, jobs: Sequence[Job], payoff: Payoff | None) -> list[list[int]]:
+    def propose(self, jobs: Sequence[Job], policy: DraftLengthPolicy | None) -> list[list[int]]:
         for job in jobs:
             if job not in self._followers:
                 self._followers[job] = _Follower(job.tokens)
         drafts = [self._followers[job].draft() for job in jobs]
-        if not (payoff and any(drafts)):
+        if not (policy and any(drafts)):
             return [[] for _ in jobs]
         chances = [self._followers[j].chances(len(d)) for j, d in zip(jobs, drafts, strict=True)]
         firsts = [own[0] for own in chances if own]
-        speedup = payoff.speedup(statistics.fmean(firsts), [0] * _LONGEST, len(firsts))
-        _, counts = payoff.best(chances, max(speedup, 1))
+        speedup = policy.speedup(statistics.fmean(firsts), [0] * _LONGEST, len(firsts))
+        _, counts = policy.best(chances, max(speedup, 1))
         return [draft[:count] for draft, count in zip(drafts, counts, strict=True)]
 
 
@@ -44,7 +44,9 @@ class _Follower:
         self._indexed = 0
         self._source: int | None = None  # where the next token is expected from
         self._streak = 0  # tokens that the source has got right
-        self._odds: dict[int, Odds] = defaultdict(lambda: Odds(8, 64))  # by the streak's logarithm
+        self._odds: dict[int, AcceptanceRate] = defaultdict(
+            lambda: AcceptanceRate(8, 64)
+        )  # by the streak's logarithm
 
     def draft(self) -> list[int]:
         self._catch_up()

@@ -4,12 +4,12 @@ import functools
 from collections import deque
 from collections.abc import Sequence
 
-from llamacffi._engine.jobs.embed import EmbedJob
+from llamacffi._engine.pooling.job import EmbedJob
 from llamacffi._native.pooler import Pooler
 from llamacffi._native.threads import Worker
 
 
-def allot(jobs: Sequence[EmbedJob], n_tokens: int, n_texts: int) -> dict[EmbedJob, int]:
+def allocate(jobs: Sequence[EmbedJob], n_tokens: int, n_texts: int) -> dict[EmbedJob, int]:
     """How many texts of each job make up the next batch.
 
     The jobs give a text each in turn. The first job's always goes in, alone if it is too long.
@@ -40,16 +40,16 @@ class PoolingEngine:
 
     def _step(self) -> bool:
         jobs, pooler = self._jobs, self._pooler
-        jobs[:] = [job for job in jobs if job.outcome.wanted]
+        jobs[:] = [job for job in jobs if job.future.is_active]
         if not jobs:
             return False
-        counts = allot(jobs, pooler.batch_tokens, pooler.max_texts)
+        counts = allocate(jobs, pooler.batch_tokens, pooler.max_texts)
         jobs.append(jobs.pop(0))  # so that each gets to go first
         try:
             self._run(counts)
         except Exception as error:
             for job in counts:
-                job.outcome.reject(error)
+                job.future.reject(error)
         return True
 
     def _run(self, counts: dict[EmbedJob, int]) -> None:
@@ -59,11 +59,11 @@ class PoolingEngine:
             text for job, n in counts.items() for text in job.texts[job.n_done : job.n_done + n]
         ]
         if len(counts) == 1:  # nobody else's work is lost by an abort
-            first.outcome.interrupt = decoder.abort
+            first.future.interrupt = decoder.abort
         try:
             results = self._pooler.embed(decoder, texts)
         finally:
-            first.outcome.interrupt = None
+            first.future.interrupt = None
         for job, count in counts.items():
             job.consume(results[:count])
             del results[:count]

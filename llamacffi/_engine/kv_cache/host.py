@@ -6,15 +6,15 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from llamacffi._engine.cache.entries import Prefix, Rank, Snapshot
+from llamacffi._engine.kv_cache.entries import Prefix, Rank, Snapshot
 
 
 class HostCache:
     def __init__(self, budget: int) -> None:
         self.budget = budget
         self.n_bytes = 0
-        self.n_parked_tokens = 0
-        self.parked = Index()
+        self.n_swapped_tokens = 0
+        self.swapped = Index()
         self.checkpoints = Index()
         self._by_rank = _Sorted(operator.attrgetter("rank"))
 
@@ -54,17 +54,17 @@ class HostCache:
         self._by_rank.add(snapshot)
 
     def clear(self) -> None:
-        for collection in (self.parked, self.checkpoints, self._by_rank):
+        for collection in (self.swapped, self.checkpoints, self._by_rank):
             collection.items.clear()
-        self.n_bytes = self.n_parked_tokens = 0
+        self.n_bytes = self.n_swapped_tokens = 0
 
     def _index(self, snapshot: Snapshot) -> "Index":
-        return self.checkpoints if snapshot.is_checkpoint else self.parked
+        return self.checkpoints if snapshot.is_checkpoint else self.swapped
 
     def _count(self, snapshot: Snapshot, sign: int) -> None:
         self.n_bytes += sign * snapshot.size
         if not snapshot.is_checkpoint:
-            self.n_parked_tokens += sign * len(snapshot.tokens)
+            self.n_swapped_tokens += sign * len(snapshot.tokens)
 
 
 class _Sorted:

@@ -1,19 +1,20 @@
-"""Continuous batching: plans each step, and takes in its output. It makes no native call."""
+"""Continuous token_budget: plans each step, and takes in its output. It makes no native call."""
 
 import itertools
 import time
 from collections.abc import Callable
 
-from llamacffi._engine import batching, drafters
-from llamacffi._engine.admission import Queue
-from llamacffi._engine.cache.entries import common_prefix
-from llamacffi._engine.cache.prefixes import PrefixCache
-from llamacffi._engine.costs import Costs, Payoff
 from llamacffi._engine.jobs.job import Job
+from llamacffi._engine.kv_cache.entries import common_prefix
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
+from llamacffi._engine.scheduler import token_budget
+from llamacffi._engine.scheduler.output import Batch, Encode, RunnerOutput, Step
+from llamacffi._engine.scheduler.queue import Queue
+from llamacffi._engine.spec_decode import speculator
+from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy, StepCostModel
 from llamacffi._engine.stats import Counters
-from llamacffi._engine.step import Decode, Encode, Output, Step
 from llamacffi._native.adapters import AdapterKey
-from llamacffi._native.batches import Run
+from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.decoder import Status
 
 # llama.cpp sets adapters for the whole context, and a change costs a few steps. So jobs with
@@ -39,7 +40,7 @@ class Scheduler:
         self._steps_left = _TURN
         self._turns = itertools.count(1)
         self._has_just_encoded = False
-        self._costs = Costs()
+        self._costs = StepCostModel()
         self._began: float | None = None  # of a step that is being timed
 
     def add(self, job: Job) -> None:
@@ -50,9 +51,9 @@ class Scheduler:
         self.queue.refresh()
         if not (jobs := self._take_turns()):
             return None
-        counts, spare = batching.allot(jobs, self._capacity)
+        counts, spare = token_budget.allocate(jobs, self._capacity)
         if self._spare_rows is not None:
-            spare = min(spare, batching.limit_rows(counts, self._spare_rows))
+            spare = min(spare, token_budget.limit_rows(counts, self._spare_rows))
         # An image takes a step of its own, so it alternates with the others' batches.
         if len(counts) < len(jobs) and not (counts and self._has_just_encoded):
             for job in jobs:
@@ -62,16 +63,16 @@ class Scheduler:
         self._has_just_encoded = False
         return self._decode(counts, self._guesses(counts, spare))
 
-    def update(self, step: Step, output: Output) -> None:
+    def update(self, step: Step, output: RunnerOutput) -> None:
         if output.status is Status.OK:
-            if isinstance(step, Decode):
+            if isinstance(step, Batch):
                 self._deliver(step, output)
             else:
                 self._encoded(step.owner)
-        elif output.status is Status.FULL and isinstance(step, Decode):  # it changed nothing
+        elif output.status is Status.FULL and isinstance(step, Batch):  # it changed nothing
             self.queue.make_room()
         elif output.status:
-            jobs = list(step.runs) if isinstance(step, Decode) else [step.owner]
+            jobs = list(step.runs) if isinstance(step, Batch) else [step.owner]
             if output.error:
                 for job in jobs:
                     self._fail(job, output.error)
@@ -98,25 +99,27 @@ class Scheduler:
         drafting = [
             job
             for job, count in counts.items()
-            if job.drafters and job.is_streaming and len(job.slot.tokens) + count == len(job.tokens)
+            if job.proposers and job.is_decoding and len(job.slot.tokens) + count == len(job.tokens)
         ]
         if not (drafting and spare):
             return {}
-        payoff, n_streams = None, sum(job.is_streaming for job in counts)
+        policy, n_streams = None, sum(job.is_decoding for job in counts)
         if self._costs.largest:
-            payoff = Payoff(self._costs, sum(counts.values()), n_streams, can_undo=can_undo)
+            policy = DraftLengthPolicy(
+                self._costs, sum(counts.values()), n_streams, can_undo=can_undo
+            )
         if not can_undo:  # a miss would undo those before it too, and then there is no end to it
             drafting = [job for job in drafting if counts[job] == 1 or job.forced]
-        drafts = drafters.propose(drafting, payoff, self._fail)
-        shares = batching.share({job: len(draft) for job, draft in drafts.items()}, spare)
+        drafts = speculator.propose(drafting, policy, self._fail)
+        shares = token_budget.share({job: len(draft) for job, draft in drafts.items()}, spare)
         if n_streams == len(counts):  # a prompt's tokens cost less, having no logits
             self._began = time.perf_counter()
         for job in shares:
             if not job.forced:
-                self._cache.prepare_to_guess(job.slot)
+                self._cache.prepare_for_drafts(job.slot)
         return {job: drafts[job][:count] for job, count in shares.items()}
 
-    def _decode(self, counts: dict[Job, int], guesses: dict[Job, list[int]]) -> Decode:
+    def _decode(self, counts: dict[Job, int], guesses: dict[Job, list[int]]) -> Batch:
         runs, owner, largest, total = {}, None, 1, 0
         # Recurrent and split memories batch only sequences whose ids come in order.
         for job in sorted(counts, key=_slot_id) if len(counts) > 1 else counts:
@@ -125,7 +128,7 @@ class Scheduler:
             if job in guesses:
                 tokens += guesses[job]
             n_outputs = max(0, start + len(tokens) - job.first_output)
-            runs[job] = Run(job.slot.id, start, tokens, n_outputs)
+            runs[job] = SequenceChunk(job.slot.id, start, tokens, n_outputs)
             total += len(tokens)
             if len(tokens) > largest:
                 owner, largest = job, len(tokens)
@@ -134,9 +137,9 @@ class Scheduler:
         # rollback it would also spoil their state.
         if owner and total > largest and not (2 * largest > total and self._cache.can_undo):
             owner = None
-        return Decode(runs, guesses, owner)
+        return Batch(runs, guesses, owner)
 
-    def _deliver(self, step: Decode, output: Output) -> None:
+    def _deliver(self, step: Batch, output: RunnerOutput) -> None:
         cache, counters, end = self._cache, self.counters, 0
         for job, run in step.runs.items():
             cache.extend(job.slot, run.tokens)
@@ -147,13 +150,13 @@ class Scheduler:
             start, end = end, end + run.n_outputs
             guesses, n_known = step.guesses.get(job, []), len(job.tokens)
             try:
-                if run.n_outputs and job.outcome.wanted:
+                if run.n_outputs and job.future.is_active:
                     job.consume(output.logits[start:end], guesses, counters)
             except BaseException as error:  # a processor's, perhaps
                 self._fail(job, error)
             if guesses:
                 n_right = common_prefix(guesses, job.tokens[n_known:])
-                cache.settle_guess(job.slot, min(n_known + n_right, job.first_output))
+                cache.settle_drafts(job.slot, min(n_known + n_right, job.first_output))
         for job in step.runs:
             job.publish()
         if self._began is not None:

@@ -1,0 +1,1 @@
+"""Speculative decoding: draft tokens, which one step then checks together."""
