@@ -165,7 +165,7 @@ class Context(Handle[Engine]):
             self._inner.check_fits("the text", len(tokens))
         if len(tokens) < 2:
             return np.empty(0, np.float32)
-        job = functools.partial(ScoreJob, Prompt(tokens), 1, self._vocab.size)
+        job = functools.partial(ScoreJob, Prompt(tokens), 1)
         scores: Floats = self._inner.run(job)[0]
         return scores
 
@@ -197,7 +197,7 @@ class Context(Handle[Engine]):
                 raise ValueError(f"choice {index} merges with the prompt's only token")
             whole = Prompt(tokens, prompt.images)
             self._inner.check_fits(f"choice {index} with the prompt", whole.n_cells)
-            return functools.partial(ScoreJob, whole, start, self._vocab.size)
+            return functools.partial(ScoreJob, whole, start)
 
         with checks.argument("choices"):
             jobs = checks.each(checks.items("choices", choices), job)

@@ -1,6 +1,5 @@
 """Iterates over one view of a token log, as it grows."""
 
-import time
 from collections import deque
 from typing import Generic, Self, TypeVar
 
@@ -9,10 +8,6 @@ from llamacffi._base import locks
 from llamacffi._engine.outputs import TokenLog
 
 T = TypeVar("T")
-
-# Waking a thread costs the worker time and then takes a core from it, so a fast stream is read a
-# few tokens at a time. The first token and the end are never delayed.
-_PACE = 0.02  # seconds
 
 
 class Reader(Generic[T]):
@@ -27,15 +22,13 @@ class Reader(Generic[T]):
         self._position = 0  # in the log
         self._ready: deque[T] = deque()
         self._is_flushed = False
-        self._next_wake = 0.0
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> T:
         while (item := self._poll(StopIteration)) is None:
-            self._log.wait_for(self._position, cancels=self._cancels, not_before=self._next_wake)
-            self._next_wake = time.monotonic() + _PACE
+            self._log.wait_for(self._position, cancels=self._cancels)
         return item
 
     def __aiter__(self) -> Self:
@@ -43,10 +36,7 @@ class Reader(Generic[T]):
 
     async def __anext__(self) -> T:
         while (item := self._poll(StopAsyncIteration)) is None:
-            await self._log.await_item(
-                self._position, cancels=self._cancels, not_before=self._next_wake
-            )
-            self._next_wake = time.monotonic() + _PACE
+            await self._log.await_item(self._position, cancels=self._cancels)
         return item
 
     def _poll(self, end: type[Exception]) -> T | None:

@@ -9,8 +9,10 @@ from llamacffi._api.handle import unwrap
 from llamacffi._api.signatures import suggesting
 from llamacffi._api.vocab import Vocab
 from llamacffi._base import checks, locks
+from llamacffi._native.threads import Helpers
 from llamacffi._sampling import settings
 from llamacffi._sampling.chain import Chain
+from llamacffi._sampling.sampler import BatchSampler, SamplingState
 
 
 @suggesting
@@ -47,11 +49,18 @@ class Sampler(settings.Settings):
         lock = locks.Lock()
         window = tokenizer.weights.n_ctx_train
         chain = Chain(self, tokenizer, settings.draw_seed(self), history, window)
+        state = SamplingState(chain, history.copy)
+        sampler = BatchSampler(tokenizer.size, Helpers(tokenizer.resource, 0))
 
         def sample(logits: ArrayLike) -> int:
             with lock:
-                history.append(chain.choose(chain.as_row(logits), history))
-                chain.accept(history[-1])
-                return history[-1]
+                state.error = None
+                state.is_checked = False
+                sampler.sample(sampler.as_row(logits)[None], [0], [state])
+                if state.error:
+                    raise state.error
+                history.append(state.token)
+                chain.accept(state.token)
+                return state.token
 
         return sample

@@ -17,6 +17,7 @@ from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._base.files import StrPath, claimed, to_path
 from llamacffi._loader import log
 from llamacffi._loader.locate import BUNDLED
+from llamacffi._native import devices
 
 TYPES = ("auto", "f32", "f16", "bf16", "q8_0")
 
@@ -42,7 +43,8 @@ def convert(
 ) -> None:
     """Write a safetensors model or PEFT adapter, from a folder or `"hf:owner/repo"`, as GGUF.
 
-    `type` is `"f32"`, `"f16"`, `"bf16"`, `"q8_0"`, or `"auto"` for the model's own 16-bit type.
+    `type` is `"f32"`, `"f16"`, `"bf16"`, `"q8_0"`, or `"auto"` for the model's own 16-bit type
+    (`"bf16"` for a BERT embedder, where this CPU runs that faster).
     `mmproj` writes the multimodal projector instead. `base` names an adapter's base model, where
     its own configuration does not. `target` is replaced only on success. A model that would not
     stay the same raises `ModelError`.
@@ -83,6 +85,8 @@ def convert(
         else:
             script, flags = _SCRIPT, fidelity.prepare_model(folder)
             added = extras.metadata(folder)
+            if type == "auto" and extras.is_bert_embedder(folder) and devices.prefers_bf16():
+                type = "bf16"
         (scratch / _ADDED).write_text(json.dumps(added))
         # The converter fills in braces in the file's name.
         outfile = partial.with_name(partial.name.replace("{", "{{").replace("}", "}}"))

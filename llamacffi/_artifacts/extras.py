@@ -18,6 +18,12 @@ def metadata(folder: Path) -> dict[str, Any]:
     return found
 
 
+def is_bert_embedder(folder: Path) -> bool:
+    """In bf16, the vectors of these stay within a cosine of 0.9999 of those in float32."""
+    config = _optional(folder / "config.json")
+    return config.get("architectures") == ["BertModel"] and (folder / "modules.json").exists()
+
+
 def _end_tokens(config: dict[str, Any], generation: dict[str, Any]) -> dict[str, Any]:
     """transformers stops at those of the first of these places that has any."""
     for place in (generation, config, config.get("text_config") or {}):

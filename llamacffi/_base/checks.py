@@ -74,10 +74,10 @@ def items(name: str, values: Any) -> list[Any]:
     return list(values)
 
 
-def each(values: Iterable[Any], convert: Callable[[int, Any], T]) -> list[T]:
+def each(values: Iterable[Any], convert: Callable[[int, Any], T], start: int = 0) -> list[T]:
     """`convert(index, value)` for each. An error carries the `index`."""
     results: list[T] = []
-    for index, value in enumerate(values):
+    for index, value in enumerate(values, start):
         try:
             results.append(convert(index, value))
         except Exception as error:

@@ -7,6 +7,7 @@ import numpy as np
 from llamacffi._chat.reply import Route
 from llamacffi._grammar.matcher import Constraint
 from llamacffi._native.interop import Floats
+from llamacffi._sampling.sampler import Filter
 
 
 class Branch:
@@ -49,6 +50,12 @@ class Branches:
         for other in others:
             np.maximum(first, other, out=first)
         return first
+
+    def filter(self) -> Filter:
+        filters = [branch.current.filter() for branch in self._live]
+        if len(filters) == 1:
+            return filters[0]
+        return lambda tokens: map(any, zip(*(own(tokens) for own in filters), strict=True))
 
     def forced(self) -> list[int]:
         branch, *others = self._live

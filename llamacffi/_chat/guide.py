@@ -6,6 +6,7 @@ from llamacffi._chat.reply import Reply
 from llamacffi._grammar.matcher import Constraint, Grammar
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._sampling.sampler import Filter
 
 # A model that is cut off in mid-sentence otherwise goes on thinking in its answer.
 _OUT_OF_BUDGET = "\n\nMy time to think is up, so I will work it out and answer now."
@@ -32,9 +33,17 @@ class ReplyGuide:
         return bool(self._rest and self._rest.is_complete)
 
     def mask(self) -> Floats | None:
+        constraint = self._constraint()
+        return constraint.mask() if constraint else None
+
+    def filter(self) -> Filter | None:
+        constraint = self._constraint()
+        return constraint.filter() if constraint else None
+
+    def _constraint(self) -> Branches | Constraint | None:
         if self._rest:
-            return self._rest.mask()
-        return self._talk.mask() if self._talk and not self._talk.may_end else None
+            return self._rest
+        return self._talk if self._talk and not self._talk.may_end else None
 
     def forced(self) -> list[int]:
         forced, self._forced = self._forced, []

@@ -1,6 +1,7 @@
 """One native context at work: its scheduler, runner and cache, on one worker thread."""
 
 import functools
+import time
 import weakref
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,22 +10,27 @@ from typing import Any, Literal, TypeVar
 from llamacffi._base import checks, os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
 from llamacffi._engine.jobs.generate import GenerateJob
-from llamacffi._engine.jobs.job import Job, JobStatus, Proposer
+from llamacffi._engine.jobs.job import Job, JobStatus
 from llamacffi._engine.kv_cache import checkpoints, persistence
 from llamacffi._engine.kv_cache.entries import Slot
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
+from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
 from llamacffi._engine.model_runner import ModelRunner
 from llamacffi._engine.outputs import TokenLog
+from llamacffi._engine.publisher import Publisher
 from llamacffi._engine.request import Prompt, Request
+from llamacffi._engine.scheduler.output import Batch, Step
 from llamacffi._engine.scheduler.queue import check_has_slots
 from llamacffi._engine.scheduler.scheduler import Scheduler
 from llamacffi._engine.spec_decode.draft_context import DraftContext
 from llamacffi._engine.spec_decode.draft_model import DraftModelProposer
 from llamacffi._engine.spec_decode.fast_forward import FastForwardProposer
 from llamacffi._engine.spec_decode.ngram import NgramProposer
+from llamacffi._engine.spec_decode.proposer import Proposer
+from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._engine.stats import Stats
 from llamacffi._native.adapters import AdapterSet
-from llamacffi._native.decoder import Decoder
+from llamacffi._native.decoder import Decoder, Status
 from llamacffi._native.future import Future
 from llamacffi._native.memory import Memory
 from llamacffi._native.resource import Resource
@@ -57,13 +63,17 @@ class Engine:
             self.window = min(self.window, weights.n_ctx_train)
         self._settings = settings
         self._mapped = weights.mapped
-        self._cache = PrefixCache(
-            Memory(decoder, weights, unified=settings["kv_unified"]), cache_bytes
-        )
+        self._is_on_gpu = is_on_gpu = weights.is_on_gpu
+        memory = Memory(decoder, weights, unified=settings["kv_unified"])
+        self._cache = PrefixCache(memory, cache_bytes, SwapPolicy(is_on_gpu=is_on_gpu))
         n_rows = settings.get("n_outputs_max")
         spare_rows = n_rows and n_rows - self.n_seq_max
-        self._scheduler = Scheduler(self._cache, decoder.capacity, self._fail, spare_rows)
-        self._runner = ModelRunner(decoder, weights.n_vocab)
+        self._scheduler = Scheduler(
+            self._cache, decoder.capacity, self._fail, spare_rows, is_on_gpu=is_on_gpu
+        )
+        speculator = Speculator(self._fail, can_undo=self._cache.can_undo)
+        self._runner = ModelRunner(decoder, weights.n_vocab, speculator, is_on_gpu=is_on_gpu)
+        self._publisher = Publisher(self._scheduler.counters)
         self._adapters = AdapterSet(self.resource, {})
         self._forced, self._lookup = FastForwardProposer(), NgramProposer()
         self._draft_models = weakref.WeakKeyDictionary[Tokenizer, DraftModelProposer]()
@@ -95,7 +105,7 @@ class Engine:
                 proposers.append(self._drafter(request.draft, vocab))
         log = TokenLog(self.check_may_wait)
         job = GenerateJob(prompt, request, log, vocab, self.window)
-        job.proposers = proposers
+        self._runner.speculator.add(job, proposers)
         n_lasting = prompt.n_lasting() if self._cache.takes_checkpoints else None
         job.checkpoints_at = checkpoints.of_prompt(
             len(job.tokens), vocab.turn_ends(job.tokens), n_lasting, in_blocks=request.in_blocks
@@ -181,6 +191,7 @@ class Engine:
 
     def _when_idle(self, what: str, action: Callable[[], T], *, sequences_too: bool = True) -> T:
         def guarded() -> T:
+            self._publish(may_delay=False)
             queue = self._scheduler.queue
             queue.refresh()
             if len(queue):
@@ -210,9 +221,11 @@ class Engine:
         scheduler = self._scheduler
         try:
             with self._work:
-                if step := scheduler.schedule():
-                    scheduler.update(step, self._runner.run(step))
+                step = scheduler.schedule()
+                if step is not None:
+                    self._execute(step)
                     return True
+                self._publish(may_delay=False)
         except Exception as error:  # no single job's fault, so nobody may be left waiting
             for job in scheduler.queue.drain():
                 self._fail(job, error)
@@ -220,7 +233,43 @@ class Engine:
                 scheduler.queue.running.clear()
         return len(scheduler.queue) > 0
 
+    def _execute(self, step: Step) -> None:
+        """On a GPU, the last step's tokens are published while the device works on this one."""
+        scheduler, runner = self._scheduler, self._runner
+        is_batch = isinstance(step, Batch)
+        if isinstance(step, Batch) and step.draftable:
+            scheduler.add_drafts(step, runner.speculator.propose(step))
+        began = time.perf_counter()
+        if self._is_on_gpu and is_batch:
+            runner.launch(step)
+            self._publish(may_delay=_is_short(step))
+            runner.prepare(step)
+        else:
+            self._publish(may_delay=_is_short(step))
+            runner.launch(step)
+        output = runner.collect(step)
+        scheduler.update(step, output)
+        if isinstance(step, Batch):
+            self._publisher.add(step.chunks)
+            if step.has_prefill and output.status is Status.OK:
+                self._cache.swap_policy.record_prefill(step.n_tokens, time.perf_counter() - began)
+        if not self._is_on_gpu:  # so that a stop string wastes no step
+            self._publisher.flush()
+
+    def _publish(self, *, may_delay: bool) -> None:
+        self._publisher.flush()
+        self._publisher.wake(may_delay=may_delay)
+
     def _fail(self, job: Job, error: BaseException) -> None:
+        if isinstance(job, GenerateJob) and not self.resource.closed:
+            self._publisher.flush_one(job)  # it may have ended well before this
         if self.resource.closed:  # a generation then ends as cancelled, not as failed
             job.future.cancel()
         job.future.reject(error)
+
+
+def _is_short(step: Step) -> bool:
+    """Whether it will take about as long as the one before."""
+    if not isinstance(step, Batch) or step.has_prefill or step.n_tokens > 16 * len(step.chunks):
+        return False
+    return not any(job.runs_user_code for job in step.chunks)

@@ -34,6 +34,7 @@ class TokenLog(Stream[TokenEvent, Ending]):
     def __init__(self, check_may_wait: Callable[[], None]) -> None:
         super().__init__(check_may_wait)
         self.prompt_logprobs: list[TokenLogprob] = []
+        self.woken_at = 0.0  # when its readers last were
         self._n_cached = 0
         self._marks: list[float] = []  # when the prompt was started, and when it was done
 

@@ -6,9 +6,9 @@ from typing import Any, Literal, Protocol
 
 from llamacffi._grammar.matcher import Grammar
 from llamacffi._native.adapters import AdapterSet
-from llamacffi._native.interop import Floats
 from llamacffi._native.projector import Chunk
 from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._sampling.sampler import Guide
 from llamacffi._sampling.settings import Settings
 
 
@@ -23,23 +23,6 @@ class Prompt:
     def n_cells(self) -> int:
         """The room that it takes in the cache."""
         return len(self.tokens) + sum(c.n_cells - c.n_positions for c in self.images.values())
-
-
-class Guide(Protocol):
-    """Steers one generation."""
-
-    @property
-    def is_complete(self) -> bool:
-        """Nothing but the end can follow."""
-
-    def mask(self) -> Floats | None:
-        """0 for each token that may come next, and -inf for the rest."""
-
-    def forced(self) -> list[int]:
-        """The tokens that must come next."""
-
-    def accept(self, token: int) -> bool:
-        """Go on with `token`, or else refuse it. Forced tokens are never refused."""
 
 
 class OutputParser(Protocol):

@@ -1,9 +1,10 @@
 """A future that also gives items on the way to it."""
 
 import contextlib
-import time
+import functools
+import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from llamacffi._native.future import Future
 
@@ -23,22 +24,21 @@ class Stream(Future[T], Generic[Item, T]):
         self._on_item: list[Callable[[], None]] = []
 
     def append(self, item: Item) -> None:
-        self.append_quietly(item)
+        self.extend_quietly([item])
         self.wake_readers()
 
-    def append_quietly(self, item: Item) -> None:
+    def extend_quietly(self, items: list[Item]) -> None:
         with self._lock:
             if not self.done:
-                self.items.append(item)
+                self.items += items
 
     def wake_readers(self) -> None:
         if self._on_item:
             with self._lock:
                 self._notify(self._on_item)
 
-    def wait_for(self, index: int, *, cancels: bool = True, not_before: float = 0) -> None:
-        """Until there is such an item and the time has come, or until this is done."""
-        self._block(self._on_done, lambda: self.done, cancels, not_before)
+    def wait_for(self, index: int, *, cancels: bool = True) -> None:
+        """Until there is such an item, or until this is done."""
         self._block(self._on_item, lambda: self.done or index < len(self.items), cancels)
 
     def item(self, index: int, deadline: float) -> Item:
@@ -47,9 +47,7 @@ class Stream(Future[T], Generic[Item, T]):
             raise TimeoutError
         return self.items[index]
 
-    async def await_item(self, index: int, *, cancels: bool = True, not_before: float = 0) -> None:
-        if (delay := not_before - time.monotonic()) > 0:
-            await self._suspend(self._on_done, lambda: self.done, cancels, delay)
+    async def await_item(self, index: int, *, cancels: bool = True) -> None:
         await self._suspend(self._on_item, lambda: self.done or index < len(self.items), cancels)
 
     async def await_done(self) -> None:
@@ -64,27 +62,56 @@ class Stream(Future[T], Generic[Item, T]):
         listeners: list[Callable[[], None]],
         ready: Callable[[], bool],
         cancels: bool,
-        seconds: float | None = None,
     ) -> None:
         """Wait without holding a thread."""
         import asyncio
 
-        loop, event = asyncio.get_running_loop(), asyncio.Event()
+        if ready():
+            return
+        loop = asyncio.get_running_loop()
+        waiter = loop.create_future()
+        wake = functools.partial(_wake, loop, waiter)
+        self._listen(listeners, ready, wake)
+        try:
+            await waiter
+        except asyncio.CancelledError:
+            self._forget(listeners, wake)
+            if cancels:
+                self.cancel()
+            raise
 
-        def wake() -> None:
-            with contextlib.suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(event.set)
 
-        if not ready():
-            self._listen(listeners, ready, wake)
-            timer = seconds and loop.call_later(seconds, event.set)
-            try:
-                await event.wait()
-            except asyncio.CancelledError:
-                if cancels:
-                    self.cancel()
-                raise
-            finally:
-                self._forget(listeners, wake)
-                if timer:
-                    timer.cancel()
+class _Gathered(threading.local):
+    waiters: dict[Any, list[Any]] | None = None  # by event loop
+
+
+_gathered = _Gathered()
+
+
+class waking_together:
+    """A block after which each event loop is woken once, for all of its tasks."""
+
+    def __enter__(self) -> None:
+        _gathered.waiters = {}
+
+    def __exit__(self, *exception: object) -> None:
+        gathered, _gathered.waiters = _gathered.waiters, None
+        for loop, waiters in (gathered or {}).items():
+            _call(loop, waiters)
+
+
+def _wake(loop: Any, waiter: Any) -> None:
+    if _gathered.waiters is None:
+        _call(loop, [waiter])
+    else:
+        _gathered.waiters.setdefault(loop, []).append(waiter)
+
+
+def _call(loop: Any, waiters: list[Any]) -> None:
+    def resolve() -> None:
+        for waiter in waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+
+    with contextlib.suppress(RuntimeError):  # the loop has closed
+        loop.call_soon_threadsafe(resolve)

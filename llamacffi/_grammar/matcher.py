@@ -1,8 +1,9 @@
 """Structured output: JSON schemas, regular expressions and grammars, through llguidance."""
 
 import json
+import re
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,8 @@ _LONGEST_ERROR = 2000  # characters; llguidance quotes the grammar
 # four default slices take twice as long to build as this one.
 _STRING_TOKENS = r'[^"\\\x00-\x1F\x7F]{1,30}'
 _SPECIAL = b"\xff"  # llguidance's prefix for a token that is not text
+# The mask of eight tokens, for each byte of llguidance's bits.
+_MASKS = np.where(np.arange(256)[:, None] >> np.arange(8) & 1, np.float32(0), np.float32(-np.inf))
 
 
 class Grammar(NamedTuple):
@@ -37,6 +40,7 @@ class Grammar(NamedTuple):
 
     matcher: "LLMatcher"  # in its first state
     tokenizer: "LLTokenizer"
+    empty_tokens: frozenset[int]  # which add no text, so that no mask allows them
 
 
 def compile_constraint(
@@ -75,7 +79,7 @@ def compile_lark(vocab: Tokenizer, source: str) -> Grammar:
 def _compiled(vocab: Tokenizer, grammar: str) -> Grammar:
     if (compiler := _compilers.get(vocab)) is None:
         compiler = _compilers[vocab] = bounds.on_large_stack(lambda: _Compiler(vocab))
-    return Grammar(compiler.matcher(grammar), compiler.tokenizer)
+    return Grammar(compiler.matcher(grammar), compiler.tokenizer, compiler.empty_tokens)
 
 
 class Constraint:
@@ -83,13 +87,7 @@ class Constraint:
 
     def __init__(self, grammar: Grammar) -> None:
         self._matcher, self._tokenizer = grammar.matcher.deep_copy(), grammar.tokenizer
-        self._n_vocab = n_vocab = grammar.tokenizer.vocab_size
-        self._bits = np.zeros(-(-n_vocab // 32) * 4, np.uint8)
-        self._bytes = np.zeros(len(self._bits), np.intp)
-        self._mask = np.zeros((len(self._bits), 8), np.float32)
-        every_byte = np.arange(256, dtype=np.uint8)[:, None]
-        allowed = np.unpackbits(every_byte, axis=1, bitorder="little")
-        self._masks = np.where(allowed, np.float32(0), np.float32(-np.inf))
+        self._empty_tokens = grammar.empty_tokens
 
     @property
     def is_complete(self) -> bool:
@@ -100,11 +98,20 @@ class Constraint:
         return self._matcher.is_accepting()
 
     def mask(self) -> Floats:
-        self._matcher.unsafe_compute_mask_ptr(self._bits.ctypes.data, self._bits.nbytes)
+        bits = np.frombuffer(self._matcher.compute_bitmask(), np.uint8)
         self._check()
-        self._bytes[:] = self._bits
-        self._masks.take(self._bytes, axis=0, out=self._mask, mode="clip")
-        return self._mask.reshape(-1)[: self._n_vocab]
+        mask: Floats = _MASKS.take(bits, axis=0, mode="clip").reshape(-1)
+        return mask[: self._tokenizer.vocab_size]
+
+    def filter(self) -> Callable[[list[int]], Iterable[object]]:
+        return self._allows
+
+    def _allows(self, tokens: list[int]) -> Iterable[object]:
+        verdicts = map(self._matcher.validate_tokens, zip(tokens))  # type: ignore[arg-type]
+        if self._empty_tokens.isdisjoint(tokens):
+            return verdicts
+        pairs = zip(tokens, verdicts, strict=True)
+        return (is_valid and token not in self._empty_tokens for token, is_valid in pairs)
 
     def forced(self) -> list[int]:
         tokens = self._matcher.compute_ff_tokens()
@@ -118,7 +125,10 @@ class Constraint:
         """
         matcher = self._matcher
         if (first := matcher.compute_ff_tokens()[:1]) and not matcher.validate_tokens(first):
-            character = matcher.compute_ff_bytes().decode(errors="ignore")[:1]
+            forced = matcher.compute_ff_bytes()
+            if end_token := re.match(_SPECIAL + rb"\[(\d+)]", forced):  # which it would spell out
+                return [int(end_token[1])]
+            character = forced.decode(errors="ignore")[:1]
             return self._tokenizer.greedy_tokenize(character)
         return []
 
@@ -146,7 +156,9 @@ class _Compiler:
     def __init__(self, vocab: Tokenizer) -> None:
         self._resource = vocab.resource  # in use while llguidance may call llama_tokenize
         with vocab.resource:
-            self.tokenizer = _tokenizer(vocab)
+            pieces = vocab.pieces()
+            self.tokenizer = _tokenizer(vocab, pieces)
+        self.empty_tokens = frozenset(token for token, piece in enumerate(pieces) if not piece)
         self._matchers: dict[str, LLMatcher] = {}
 
     def matcher(self, grammar: str) -> "LLMatcher":
@@ -175,14 +187,13 @@ class _Compiler:
 _compilers: weakref.WeakKeyDictionary[Tokenizer, _Compiler] = weakref.WeakKeyDictionary()
 
 
-def _tokenizer(vocab: Tokenizer) -> "LLTokenizer":
+def _tokenizer(vocab: Tokenizer, pieces: list[bytes]) -> "LLTokenizer":
     from llguidance import LLTokenizer
 
     if not vocab.spells_any_text:
         raise ModelError("structured output needs a vocabulary that can spell any text")
     if not (ends := vocab.end_tokens()):
         raise ModelError("structured output needs a vocabulary with an end-of-text token")
-    pieces = vocab.pieces()
     for token in {*ends, *vocab.control_tokens}:
         pieces[token] = _SPECIAL + pieces[token]
     tokenizer: LLTokenizer = LLTokenizer.from_llamacpp(  # type: ignore[attr-defined]

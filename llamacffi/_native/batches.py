@@ -19,7 +19,7 @@ class SequenceChunk(NamedTuple):
 
 
 class Batch(Protocol):
-    def fill(self, runs: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
+    def fill(self, chunks: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
         """`inputs` has a row for each token, which stands in for that token's embedding."""
 
     def decode(self) -> int: ...
@@ -59,17 +59,29 @@ class Arrays:
         setattr(self._struct, field, array)
         return array
 
-    def fill(self, runs: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
-        end = 0
-        for sequence, position, tokens, n_outputs in runs:
+    def fill(self, chunks: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
+        ids: list[int] = []
+        positions: list[int] = []
+        sequences: list[int] = []
+        outputs: list[int] = []
+        for sequence, position, tokens, n_outputs in chunks:
             count = len(tokens)
-            start, end = end, end + count
-            if end > self._capacity:  # llama.cpp would abort the process
-                raise _overflow(self._capacity, end)
-            self._tokens[start:end] = tokens
-            self._positions[start:end] = range(position, position + count)
-            self._sequences[start:end] = [sequence] * count
-            self._outputs[start:end] = [0] * (count - n_outputs) + [1] * n_outputs
+            ids += tokens
+            if count == 1:  # as in most steps
+                positions.append(position)
+                sequences.append(sequence)
+                outputs.append(n_outputs)
+            else:
+                positions += range(position, position + count)
+                sequences += [sequence] * count
+                outputs += [0] * (count - n_outputs) + [1] * n_outputs
+        end = len(ids)
+        if end > self._capacity:  # llama.cpp would abort the process
+            raise _overflow(self._capacity, end)
+        self._tokens[0:end] = ids
+        self._positions[0:end] = positions
+        self._sequences[0:end] = sequences
+        self._outputs[0:end] = outputs
         self._struct.n_tokens = end
         if inputs is not None or self._inputs:
             null = raw.ffi.NULL
@@ -95,13 +107,13 @@ class Entries:
         self._position = raw.ffi.new("llama_pos *")
         self._addresses = interop.address(self._batch), interop.address(self._position)
 
-    def fill(self, runs: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
+    def fill(self, chunks: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
         add = interop.quick("llama_batch_ext_add_token")
         set_position = interop.quick("llama_batch_ext_set_pos")
         set_output = interop.quick("llama_batch_ext_set_output_logits")
         (batch, position_address), end = self._addresses, 0
         interop.quick("llama_batch_ext_clear")(batch)
-        for sequence, position, tokens, n_outputs in runs:
+        for sequence, position, tokens, n_outputs in chunks:
             if (end := end + len(tokens)) > self._capacity:
                 raise _overflow(self._capacity, end)
             for offset, token in enumerate(tokens):

@@ -77,6 +77,7 @@ class Decoder:
             interop.quick("llama_get_logits"), interop.address(context)
         )
         self._view: tuple[object, Any] = (None, None)
+        self._hidden_width = 0
 
     def arm(self) -> None:
         """Forget an earlier `abort`, unless it came from closing."""
@@ -129,6 +130,20 @@ class Decoder:
             self._view = place, interop.floats(raw.ffi.cast("float *", place[0]), rows, n_vocab)
         view: interop.Floats = self._view[1]
         return view
+
+    def output_hidden(self, width: int) -> None:
+        """From now on keep each token's last hidden state, which a model's draft heads read."""
+        if not self._hidden_width:
+            compat.require("draft heads", "llama_set_embeddings_nextn")
+            raw.lib.llama_set_embeddings_nextn(self.context, True, False)
+            self._hidden_width = width
+
+    def hidden(self, n_tokens: int) -> interop.Floats | None:
+        """A view that is valid until the next call, with a row for each token of the batch."""
+        if not self._hidden_width:
+            return None
+        pointer = raw.lib.llama_get_embeddings_nextn(self.context)
+        return interop.floats(pointer, n_tokens, self._hidden_width)
 
     def _process(self, evaluate: Callable[[], int]) -> Status:
         with log.errors() as errors:

@@ -138,3 +138,9 @@ def _knock(endpoint: str, host: str, port: int) -> None:
             if not connection.recv(1):
                 return
         raise LibraryError(f"{endpoint} is not an rpc worker, or is serving another client")
+
+
+def prefers_bf16() -> bool:
+    """Whether a model would run on a CPU that multiplies bf16 faster than f16."""
+    has_bf16 = getattr(raw.lib, "ggml_cpu_has_avx512_bf16", None)
+    return bool(has_bf16 and has_bf16()) and not accelerators()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from llamacffi._base import locks
+from llamacffi._native import openmp
 
 T = TypeVar("T")
 
@@ -92,6 +93,7 @@ class Future(Generic[T]):
         wake: Callable[[], None],
     ) -> None:
         self._check_may_wait()
+        openmp.release_team()  # this thread has nothing to compute while it waits
         with self._lock:
             if ready():
                 wake()

@@ -17,9 +17,9 @@ CLASSIFIER = {"cls.weight", "cls.output.weight"}  # the tensors of a reranker's 
 
 _POOLINGS = ("mean", "cls", "last")
 _MAX_TEXTS = 64  # in one batch; with mean pooling llama.cpp aborts unless it divides the batch size
-# Attention spans the whole batch, so on a CPU small batches are the fastest.
+# Attention spans the whole batch, and so does the mask that llama.cpp makes on the host.
 _BATCH_TOKENS = 256
-_BATCH_TOKENS_ON_GPU = 2048
+_BATCH_TOKENS_ON_GPU = 1024
 
 
 def pooling_name(weights: Weights, requested: str | int | None) -> str:
@@ -65,7 +65,7 @@ class Pooler:
             )
         self.resource.close_with(self)
         self.max_texts = _MAX_TEXTS if weights.can_roll_back else 1
-        self.batch_tokens = _BATCH_TOKENS_ON_GPU if weights.devices else _BATCH_TOKENS
+        self.batch_tokens = _BATCH_TOKENS_ON_GPU if weights.is_on_gpu else _BATCH_TOKENS
         self._pooling, self._separator = pooling, separator
         # A causal model takes a long text in pieces. Older builds rank only Qwen3 by its end.
         ranks_last = weights.header.architecture.startswith("qwen3")

@@ -4,7 +4,7 @@ import bisect
 import functools
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from llamacffi import params, raw
 from llamacffi._base import checks, system
@@ -16,18 +16,26 @@ from llamacffi._native.weights import Weights
 _STRUCT = "llama_context_params"
 LEAST_DEFAULT = 4096  # layers are offloaded only as far as leaves room for this
 _SPARE_ROWS = 64  # of logits in a step, beyond one for each sequence
-_LONGEST_DEFAULT = 32768  # the whole cache is allocated and cleared up front
 _MEMORY_SHARE = 4  # the default cache takes at most a quarter of what is free
 _CELL_BLOCK = 256  # llama.cpp rounds the cache up to this many tokens
 _HOST_CACHE_SHARE = 8  # likewise an eighth for the prefixes and checkpoints in host memory
 _LARGEST_HOST_CACHE = 4 << 30
-_SEQUENCES = 16
-_RECURRENT_SEQUENCES = 4  # each has a large state of its own
 # Other types crash, some only at the first decode.
 _CACHE_TYPES = (
     *("f32", "f16", "bf16", "f8_e4m3", "mxfp4"),
     *("q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"),
 )
+
+
+class _Defaults(NamedTuple):
+    n_ctx: int  # at most; the whole cache is allocated and cleared up front
+    n_seq_max: int
+    n_recurrent: int  # in its place, where each sequence has a large state of its own
+    n_ubatch: int | None = None
+
+
+_ON_CPU = _Defaults(32768, 16, 4)
+_ON_GPU = _Defaults(131072, 64, 16, 1024)
 
 
 def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -42,6 +50,9 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     chosen["n_threads"] = options.threads("n_threads", given.get("n_threads"))
     batch_threads = given.get("n_threads_batch", chosen["n_threads"])
     chosen["n_threads_batch"] = options.threads("n_threads_batch", batch_threads)
+    n_ubatch = _defaults(weights).n_ubatch
+    if n_ubatch and not weights.has_encoder:
+        chosen.setdefault("n_ubatch", n_ubatch)
     struct = params.to_c(_STRUCT, **chosen)
     for name in given:
         if isinstance(value := getattr(struct, name), float):
@@ -58,6 +69,11 @@ def cache_bytes(weights: Weights, requested: int | None) -> int:
     return 0 if weights.has_encoder else budget  # a saved state lacks the encoder's output
 
 
+def _defaults(weights: Weights) -> _Defaults:
+    """A GPU's take more memory, so a model that only just fits does without them."""
+    return _ON_GPU if weights.is_on_gpu and not weights.split.is_tight else _ON_CPU
+
+
 def _with_length(
     weights: Weights, struct: Any, chosen: dict[str, Any], n_ctx: int
 ) -> dict[str, Any]:
@@ -71,7 +87,8 @@ def _with_length(
             raise checks.at(param, ValueError(message))
         return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, chosen, 1, False)
     unified = chosen.get("kv_unified", True)
-    usual = _SEQUENCES if weights.can_roll_back else _RECURRENT_SEQUENCES
+    defaults = _defaults(weights)
+    usual = defaults.n_seq_max if weights.can_roll_back else defaults.n_recurrent
     chosen = _batching(struct, chosen, usual if unified else 1, unified)
     # Not always, because a raw batch on `Context.ptr` that asked for more would abort.
     if weights.split.is_tight and compat.can_limit_outputs():
@@ -93,7 +110,7 @@ def _batching(struct: Any, chosen: dict[str, Any], sequences: int, unified: bool
 def _length(weights: Weights, struct: Any, chosen: dict[str, Any]) -> int:
     """The system would grant too large a cache, then kill the process as it is touched."""
     requested = chosen.get("n_ctx")
-    n_ctx = requested or min(weights.n_ctx_train, _LONGEST_DEFAULT)
+    n_ctx = requested or min(weights.n_ctx_train, _defaults(weights).n_ctx)
     rough, free = n_ctx * _rough_bytes_per_token(weights, struct), system.available_memory()
     is_small = not weights.devices and rough <= free // _MEMORY_SHARE
     if not (is_small or (requested and weights.is_hollow)):

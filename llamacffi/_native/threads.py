@@ -1,6 +1,7 @@
 """The threads that make slow native calls, so that callers can be interrupted."""
 
 import atexit
+import functools
 import os
 import queue
 import time
@@ -8,14 +9,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from llamacffi._base import locks, os_threads
+from llamacffi._native import openmp
 from llamacffi._native.future import Future
 from llamacffi._native.resource import Resource
 
 T = TypeVar("T")
 
-# An idle worker ends, and takes its OpenMP team with it. While a process has more OpenMP threads
-# than cores, busy or not, libgomp makes all of them sleep at barriers instead of spinning.
-_LINGER = 0.1
+_PAUSE = 0.005  # seconds without work, after which a worker gives up its OpenMP team
+_LINGER = 0.1  # and after which it ends
 
 _calls: set[object] = set()  # that `in_thread` is running
 
@@ -29,9 +30,7 @@ class Worker:
     def __init__(self, resource: Resource[Any], step: Callable[[], bool] = lambda: False) -> None:
         self._resource = resource
         self._step = step
-        self._tasks: queue.SimpleQueue[Callable[[], None]] = os_threads.original(
-            "queue", "SimpleQueue"
-        )()
+        self._tasks: queue.SimpleQueue[Callable[[], None]] = _simple_queue()
         self._starting = locks.reentrant()
         self._running = locks.reentrant()  # Ctrl-C inside `post` can start a second thread
         self._is_started = False
@@ -78,14 +77,61 @@ class Worker:
                     return
 
     def _await_task(self) -> bool:
-        try:
-            self._tasks.get(timeout=_LINGER)()
-        except queue.Empty:
-            with self._starting:
-                if self._tasks.empty():
-                    self._is_started, self._thread = False, None
-                    return False
+        if self._run_next(_PAUSE):
+            return True
+        openmp.release_team()
+        if self._run_next(_LINGER):
+            return True
+        with self._starting:
+            if self._tasks.empty():
+                self._is_started, self._thread = False, None
+                return False
         return True
+
+    def _run_next(self, timeout: float) -> bool:
+        try:
+            task = self._tasks.get(timeout=timeout)
+        except queue.Empty:
+            return False
+        task()
+        return True
+
+
+class Helpers:
+    """Threads that take parts of a loop that mostly runs without the GIL. They end when idle."""
+
+    def __init__(self, resource: Resource[Any], count: int) -> None:
+        self._workers = [Worker(resource) for _ in range(count)]
+        self._errors: queue.SimpleQueue[BaseException | None] = _simple_queue()
+
+    def split(self, work: Callable[[int, int], None], count: int, least: int) -> None:
+        """Call `work(start, end)` on parts of `range(count)`, each of at least `least`."""
+        n_parts = min(count // least, len(self._workers) + 1)
+        if n_parts < 2:
+            return work(0, count)
+        ends = [count * part // n_parts for part in range(n_parts + 1)]
+        n_posted = 0
+        try:
+            for worker, start, end in zip(self._workers, ends[1:], ends[2:], strict=False):
+                worker.post(functools.partial(self._help, work, start, end))
+                n_posted += 1
+            work(0, ends[1])
+        finally:  # they may be reading native memory
+            errors = [self._errors.get() for _ in range(n_posted)]
+        for error in filter(None, errors):
+            raise error
+        return None
+
+    def _help(self, work: Callable[[int, int], None], start: int, end: int) -> None:
+        try:
+            work(start, end)
+            self._errors.put(None)
+        except BaseException as error:
+            self._errors.put(error)
+
+
+def _simple_queue() -> Any:
+    return os_threads.original("queue", "SimpleQueue")()
 
 
 def in_thread(

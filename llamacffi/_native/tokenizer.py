@@ -45,6 +45,8 @@ class Tokenizer:
         lib = raw.lib
         self.weights, self.resource = weights, weights.resource
         self._outputs: dict[int, Output | None] = {}
+        self._texts: dict[int, bytes] = {}
+        self._is_eog = interop.quick("llama_vocab_is_eog")
         with self.resource as model:
             self.ptr = vocab = lib.llama_model_get_vocab(model)
             self.address = interop.address(vocab)
@@ -131,8 +133,7 @@ class Tokenizer:
         return [self.id(token) for token in ids]
 
     def is_eog(self, token: int) -> bool:
-        is_native = interop.quick("llama_vocab_is_eog")(self.address, token)
-        return bool(is_native) or token in self._more_ends
+        return self._is_eog(self.address, token) or token in self._more_ends
 
     def piece(self, token: int, special: bool = False) -> bytes:
         to_piece, size = interop.quick("llama_token_to_piece"), -64
@@ -140,6 +141,13 @@ class Tokenizer:
             buffer = raw.ffi.new("char[]", -size)
             size = to_piece(self.address, token, interop.address(buffer), -size, 0, special)
         return bytes(raw.ffi.unpack(buffer, size))
+
+    def text_of(self, token: int) -> bytes:
+        """`piece`, for the tokens that a model says again and again."""
+        data = self._texts.get(token)
+        if data is None:
+            data = self._texts[token] = self.piece(token)
+        return data
 
     def output(self, token: int) -> Output | None:
         """`None` if the token ends the text."""

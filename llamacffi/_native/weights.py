@@ -11,7 +11,7 @@ from llamacffi._base import checks, system
 from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat, log
-from llamacffi._native import damage, devices, file_identity, own_keys, repacking
+from llamacffi._native import damage, devices, file_identity, layers, own_keys, repacking
 from llamacffi._native.gguf import Header
 from llamacffi._native.layers import Split
 from llamacffi._native.resource import Resource
@@ -82,6 +82,12 @@ class Weights:
 
     def __exit__(self, *exception: object) -> None:
         self.resource.close()
+
+    @property
+    def is_on_gpu(self) -> bool:
+        """Whether all of a step runs on accelerators, and leaves the CPU free."""
+        is_whole = self.split.n_gpu_layers >= layers.n_layers(self.header)
+        return bool(self.devices) and is_whole and not self.split.n_cpu_moe
 
     def check_usable(self) -> None:
         """Raises if it is closed, or if its weights have changed under it."""

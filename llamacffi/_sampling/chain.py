@@ -1,155 +1,121 @@
-"""One use of a `Sampler`: its native chain and its candidate array."""
+"""One use of a `Sampler`: its penalties, its native chain, and the candidates that this needs."""
 
-import functools
 import math
-from collections.abc import Iterator
+import random
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from llamacffi import params, raw
-from llamacffi._base.errors import ModelError
-from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat
 from llamacffi._native import interop
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.logits import Shortlist, argmax, parts
+from llamacffi._sampling.logits import argmax, at_least, softmax
 from llamacffi._sampling.penalties import Bias, Frequency, Repetition
 from llamacffi._sampling.settings import Settings
 
 _COLDEST = 1e-6  # a lower temperature would overflow the logits, and means greedy anyway
-_LONGEST_MEMORY = 1 << 20  # tokens; llama.cpp allocates a penalty's whole window at once
+_LONGEST_MEMORY = 1 << 20  # tokens; llama.cpp allocates DRY's whole window at once
 _MIROSTAT_SAMPLE = 100  # as in upstream's programs
 
 
 class Chain:
-    """`llama_sampler_sample` is avoided: it accepts a token before it can be checked."""
+    """llama.cpp's stages take tens of nanoseconds a token, so they get as few tokens as will do."""
 
     def __init__(
-        self, recipe: Settings, vocab: Tokenizer, seed: int, history: list[int], window: int
+        self, recipe: Settings, vocab: Tokenizer, seed: int, prompt: list[int], window: int
     ) -> None:
-        ffi, lib = raw.ffi, raw.lib
-        self._recipe = recipe
+        lib = raw.lib
+        self.recipe = recipe
         self._n_vocab = vocab.size
         self._window = min(window or _LONGEST_MEMORY, _LONGEST_MEMORY)
-        self._scratch = np.empty(self._n_vocab, np.float32)
-        biases = dict.fromkeys(vocab.suppressed, -math.inf) | dict(recipe.logit_bias or {})
-        self._penalties: list[Bias | Repetition | Frequency] = [Bias(biases)] if biases else []
-        span = self._span(recipe.repeat_last_n)
-        if recipe.repeat_penalty != 1 and span:
-            self._penalties.append(Repetition(recipe.repeat_penalty, span, history))
-        if recipe.frequency_penalty or recipe.presence_penalty:
-            self._penalties.append(Frequency(recipe.frequency_penalty, recipe.presence_penalty))
-
-        self._chain = ffi.gc(
+        self.penalties = list(self._penalties(vocab, prompt))
+        self._native = raw.ffi.gc(
             lib.llama_sampler_chain_init(params.to_c("llama_sampler_chain_params")),
             lib.llama_sampler_free,
         )
-        self._address = interop.address(self._chain)
-        self._memory = 0  # how many earlier tokens the native stages look at
-        if recipe.dry_multiplier:
-            self._memory = self._span(recipe.dry_penalty_last_n)
+        self.address = interop.address(self._native)
+        self._dry_span = self._span(recipe.dry_penalty_last_n) if recipe.dry_multiplier else 0
+        if self._dry_span:
             with vocab.resource:
                 self._add([self._dry(vocab)])
-        greedy = recipe.temperature < _COLDEST
-        self._is_argmax = greedy and not self._memory
-        self._add([lib.llama_sampler_init_greedy()] if greedy else self._selectors(seed))
+            for token in prompt[-self._dry_span :]:
+                interop.quick("llama_sampler_accept")(self.address, token)
 
-        top_k_is_first = not (self._memory or recipe.mirostat or recipe.top_n_sigma > 0)
-        shortens = top_k_is_first and Shortlist.pays(self._n_vocab, recipe.top_k)
-        self._shortlist = Shortlist(self._n_vocab, recipe.top_k) if shortens else None
-        candidates = np.empty(self._n_vocab, interop.dtype("llama_token_data"))
-        self._ids, self._logits = candidates["id"], candidates["logit"]
-        self._data = ffi.from_buffer("llama_token_data[]", candidates)
-        self._array = ffi.new("llama_token_data_array *")
-        self._apply = functools.partial(
-            interop.quick("llama_sampler_apply"), self._address, interop.address(self._array)
+        is_greedy = recipe.temperature < _COLDEST
+        needs_all = self._dry_span or (
+            not is_greedy and (recipe.mirostat or recipe.top_n_sigma > 0)
         )
-        for token in history[-self._memory :] if self._memory else ():
-            interop.quick("llama_sampler_accept")(self._address, token)
-
-    @cached_property
-    def _every_token(self) -> NDArray[Any]:
-        return np.arange(self._n_vocab, dtype=interop.dtype("llama_token"))
-
-    def as_row(self, logits: ArrayLike) -> Floats:
-        """A row of our own, from a user's logits."""
-        row = np.asarray(logits, np.float32)
-        if row.shape != (self._n_vocab,):
-            raise ValueError(f"logits must have the shape ({self._n_vocab},), not {row.shape}")
-        self._scratch[:] = row
-        return self._scratch
-
-    def choose(self, logits: Floats, history: list[int], mask: Floats | None = None) -> int:
-        """`mask` is 0 for the tokens that a constraint allows, and -inf for the rest."""
-        if self._recipe.processors:
-            logits = self._processed(logits, history, mask)
-        if mask is not None:  # after the processors too, so that none can lift the constraint
-            for part in parts(logits):
-                np.add(logits[part], mask[part], out=self._scratch[part])
-            logits = self._scratch
-        if not self._penalties:
-            return self._pick(logits)
-        before = []
-        try:
-            for penalty in self._penalties:  # in place, to save copying the row
-                tokens = penalty.tokens()
-                values = logits[tokens]
-                before.append((tokens, values))
-                logits[tokens] = penalty.applied(values)
-            return self._pick(logits)
-        finally:
-            for tokens, values in reversed(before):
-                logits[tokens] = values
-
-    def _pick(self, logits: Floats) -> int:
-        if self._is_argmax:
-            return argmax(logits)
-        if self._shortlist:
-            tokens = self._shortlist(logits)
-            count = len(tokens)
-            self._ids[:count], self._logits[:count] = tokens, logits[tokens]
-        else:
-            argmax(logits)  # as a check
-            count = self._n_vocab
-            for part in parts(logits):
-                self._ids[part], self._logits[part] = self._every_token[part], logits[part]
-        array = self._array
-        array.data, array.size, array.selected, array.sorted = self._data, count, -1, False
-        self._apply()
-        chosen = array.data[array.selected] if 0 <= array.selected < array.size else None
-        if chosen is None or not math.isfinite(chosen.logit):
-            raise ModelError("the sampler's settings left no token to choose from")
-        return int(chosen.id)
+        self.top_k = 0  # if the chain needs only so many of the best tokens
+        if not needs_all:
+            self.top_k = 1 if is_greedy else max(recipe.top_k, 0)
+        # With no top-k, what is kept depends on all the probabilities, which numpy works out.
+        self._is_by_mass = not (needs_all or self.top_k or recipe.typical_p < 1)
+        self._add([lib.llama_sampler_init_greedy()] if is_greedy else self._selectors(seed))
+        self._random = random.Random(seed) if self._is_by_mass else random
 
     def accept(self, token: int) -> None:
-        for penalty in self._penalties:
+        for penalty in self.penalties:
             penalty.accept(token)
-        if self._memory:  # the other stages keep no history
-            interop.quick("llama_sampler_accept")(self._address, token)
+        if self._dry_span:  # the other stages keep no history
+            interop.quick("llama_sampler_accept")(self.address, token)
 
-    def _processed(self, logits: Floats, history: list[int], mask: Floats | None) -> Floats:
-        """Processors get copies, which they are free to keep."""
-        logits = logits.copy() if mask is None else logits + mask
-        for processor in self._recipe.processors:
-            if (returned := processor(history.copy(), logits)) is not None:
-                logits = self.as_row(returned).copy()
-        return self.as_row(logits)
+    def penalize(self, logits: Floats) -> None:
+        for penalty in self.penalties:
+            tokens = penalty.tokens()
+            logits[tokens] = penalty.applied(logits[tokens])
 
-    def _add(self, stages: Iterator[Any] | list[Any]) -> None:
+    def candidates(self, logits: Floats) -> NDArray[np.intp]:
+        """Tokens from which the native chain draws as it would from the whole row."""
+        best = argmax(logits)
+        if self.top_k == 1:
+            return np.array([best])
+        if self.top_k:
+            tokens = at_least(logits, self.top_k)
+            return tokens[logits[tokens] > -math.inf]
+        recipe, maximum = self.recipe, logits.item(best)
+        if self._is_by_mass and recipe.top_p < 1:
+            return _nucleus(logits, best, recipe.top_p, recipe.min_p)
+        if self._is_by_mass and recipe.min_p:  # the chain makes the exact cut
+            return np.flatnonzero(logits >= maximum + math.log(recipe.min_p) - 1e-3)
+        if self._is_by_mass and not recipe.xtc_probability:
+            return self._one_column(logits, maximum)
+        return np.arange(self._n_vocab)
+
+    def _one_column(self, logits: Floats, maximum: float) -> NDArray[np.intp]:
+        """Draws a column of tokens by its probability, and leaves the chain to draw within it."""
+        sums = softmax(logits, maximum, self.recipe.temperature).columns.cumsum(dtype=np.float64)
+        column = sums.searchsorted(self._random.random() * sums[-1], "right")
+        tokens = np.arange(column, self._n_vocab, len(sums))
+        return tokens[logits[tokens] > -math.inf]
+
+    def _penalties(
+        self, vocab: Tokenizer, prompt: list[int]
+    ) -> Iterator[Bias | Repetition | Frequency]:
+        recipe = self.recipe
+        biases = dict.fromkeys(vocab.suppressed, -math.inf) | dict(recipe.logit_bias or {})
+        if biases:
+            yield Bias(biases)
+        if recipe.repeat_penalty != 1 and recipe.repeat_last_n:
+            yield Repetition(recipe.repeat_penalty, self._span(recipe.repeat_last_n), prompt)
+        if recipe.frequency_penalty or recipe.presence_penalty:
+            yield Frequency(recipe.frequency_penalty, recipe.presence_penalty)
+
+    def _add(self, stages: Iterable[Any]) -> None:
         for stage in stages:
             if not stage:
                 raise ValueError("llama.cpp refuses the sampler's settings")
-            raw.lib.llama_sampler_chain_add(self._chain, stage)
+            raw.lib.llama_sampler_chain_add(self._native, stage)
 
     def _span(self, last_n: int) -> int:
         """-1 means the whole window here, although newer libraries read it as "off"."""
         return self._window if last_n < 0 else min(last_n, self._window)
 
     def _dry(self, vocab: Tokenizer) -> Any:
-        recipe = self._recipe
+        recipe = self.recipe
         breakers = [raw.ffi.new("char[]", text.encode()) for text in recipe.dry_sequence_breakers]
         return compat.call(
             "llama_sampler_init_dry",
@@ -158,14 +124,14 @@ class Chain:
             dry_multiplier=recipe.dry_multiplier,
             dry_base=recipe.dry_base,
             dry_allowed_length=recipe.dry_allowed_length,
-            dry_penalty_last_n=self._memory,
+            dry_penalty_last_n=self._dry_span,
             seq_breakers=breakers,
             num_breakers=len(breakers),
         )
 
     def _selectors(self, seed: int) -> Iterator[Any]:
         """In upstream's default order, which ends with the stage that picks."""
-        r, lib = self._recipe, raw.lib
+        r, lib = self.recipe, raw.lib
         if r.mirostat:
             yield lib.llama_sampler_init_temp(r.temperature)
             tau, eta = r.mirostat_tau, r.mirostat_eta
@@ -176,12 +142,40 @@ class Chain:
             else:
                 yield lib.llama_sampler_init_mirostat_v2(seed, tau, eta)
             return
-        # Each of these does nothing at its neutral value, and keeps at least one token.
-        yield lib.llama_sampler_init_top_n_sigma(r.top_n_sigma)
+        # Each of these keeps at least one token.
+        if r.top_n_sigma > 0:
+            yield lib.llama_sampler_init_top_n_sigma(r.top_n_sigma)
         yield lib.llama_sampler_init_top_k(r.top_k)
-        yield lib.llama_sampler_init_typical(r.typical_p, 1)
-        yield lib.llama_sampler_init_top_p(r.top_p, 1)
+        if r.typical_p < 1:
+            yield lib.llama_sampler_init_typical(r.typical_p, 1)
+        if not self._is_by_mass:
+            yield lib.llama_sampler_init_top_p(r.top_p, 1)
         yield lib.llama_sampler_init_min_p(r.min_p, 1)
-        yield lib.llama_sampler_init_xtc(r.xtc_probability, r.xtc_threshold, 1, seed)
+        if r.xtc_probability:
+            yield lib.llama_sampler_init_xtc(r.xtc_probability, r.xtc_threshold, 1, seed)
         yield lib.llama_sampler_init_temp(r.temperature)
         yield lib.llama_sampler_init_dist(seed)
+
+
+def _nucleus(logits: Floats, best: int, top_p: float, min_p: float) -> NDArray[np.intp]:
+    """The fewest tokens that have `top_p` of the probability, or as many as pass `min_p`."""
+    weights, columns, _ = softmax(logits, logits.item(best))
+    total, largest = np.add.reduce(columns).item(), weights.item(best)
+    wanted = top_p * total
+    lowest = min(max((1 - top_p) * total / len(logits), 0.999 * min_p * largest), largest)
+    # Below `lowest`, all the tokens together have less than `1 - top_p`. The nucleus nearly always
+    # ends far above that, near the smallest of the columns that hold as much.
+    columns.sort()
+    smallest = columns.item(min(columns.cumsum().searchsorted(total - wanted), len(columns) - 1))
+    for floor in (min(max(smallest / 4, lowest), largest), lowest):
+        tokens = np.flatnonzero(weights >= floor)
+        kept = weights[tokens]
+        ranked = np.sort(kept)[::-1]
+        last = int(ranked.cumsum(dtype=np.float64).searchsorted(wanted))
+        if last < len(ranked) or floor == lowest:
+            break
+    last = min(last, len(ranked) - 1)
+    inside = kept > ranked[last]
+    ties = np.flatnonzero(kept == ranked[last])
+    inside[ties[: last + 1 - np.count_nonzero(inside)]] = True
+    return tokens.compress(inside)

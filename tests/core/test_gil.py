@@ -8,16 +8,12 @@ import threading
 import time
 from unittest import mock
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from llamacffi import Model, ModelError, Sampler, raw
+from llamacffi import Model, Sampler, raw
 from llamacffi._base import system
 from llamacffi._native import gil
 from llamacffi._native.decoder import Decoder
-from llamacffi._sampling.logits import LogSoftmax, Shortlist, argmax
 from tests.support import has_gpu
 from tests.support import tiny as tiny_models
 
@@ -56,9 +52,9 @@ def wide(tmp_path_factory):
         {},
         {"sampler": Sampler(temperature=0)},
         {"sampler": Sampler(repeat_penalty=1.1, logit_bias={2: -math.inf})},
-        {"logprobs": 5, "stop": "never"},
+        {"stop": "never"},
     ],
-    ids=["default", "greedy", "penalty", "logprobs"],
+    ids=["default", "greedy", "penalty", "stop"],
 )
 def test_a_stream_that_is_held_up_gives_up_the_gil_only_to_decode(options, wide, monkeypatch):
     decode, logits, marks = Decoder.decode, Decoder.logits, []
@@ -108,28 +104,9 @@ def test_a_busy_thread_is_left_a_core_for_as_long_as_it_is_busy(wide, monkeypatc
         assert threads_of_a_stream() == 2
 
 
-def in_parts(function, *arguments):
-    with mock.patch.object(gil.watch, "is_contended", True):
-        return function(*arguments)
-
-
-@given(st.integers(1024, 3000), st.integers(1, 256), st.integers(0, 2**32), st.floats(0, 0.999))
-def test_passes_in_parts_find_the_same(n_vocab, k, seed, banned):
-    random = np.random.default_rng(seed)
-    logits = random.normal(size=n_vocab).round(1).astype(np.float32)
-    logits[1:][random.random(n_vocab - 1) < banned] = -np.inf
-    shortlist, log_softmax = Shortlist(n_vocab, k), LogSoftmax(n_vocab, k)
-    assert in_parts(argmax, logits) == logits.argmax()
-    np.testing.assert_array_equal(in_parts(shortlist, logits), shortlist(logits))
-    expected = log_softmax(logits, 0).top
-    assert in_parts(log_softmax, logits, 0).top == pytest.approx(expected, abs=1e-5)
-
-
-@pytest.mark.parametrize("where", [0, 700, 1999])
-@pytest.mark.parametrize("value", [np.nan, np.inf])
-def test_passes_in_parts_refuse_the_same(where, value):
-    logits = np.zeros(2000, np.float32)
-    logits[where] = value
-    for find in (argmax, Shortlist(2000, 40)):
-        with pytest.raises(ModelError, match=f"logits hold {value}"):
-            in_parts(find, logits)
+@pytest.mark.parametrize("temperature", [0, 1])
+def test_sampling_beside_a_busy_thread_chooses_the_same(temperature, wide, monkeypatch):
+    options = {"max_tokens": 30, "sampler": Sampler(temperature=temperature, seed=1)}
+    usual = wide.context(n_threads=1).generate([9], **options).result()
+    monkeypatch.setattr(type(gil.watch), "update", lambda *_: True)
+    assert wide.context(n_threads=1).generate([9], **options).result().tokens == usual.tokens

@@ -7,8 +7,10 @@ from types import SimpleNamespace
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache import checkpoints
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
+from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
 from llamacffi._engine.scheduler.output import Batch, RunnerOutput
 from llamacffi._engine.scheduler.scheduler import Scheduler
+from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._native.decoder import Status
 from llamacffi._native.future import Future
 
@@ -88,7 +90,7 @@ class FakeMemory:
 
     def decode(self, step):
         changes = {}
-        for job, run in step.runs.items():
+        for job, run in step.chunks.items():
             state, key = self._states[run.sequence], job.adapters.key
             history = tuple((key, token) for token in [*job.tokens[: run.position], *run.tokens])
             hashes = list(itertools.accumulate(history, lambda *pair: hash(pair), initial=0))[1:]
@@ -97,7 +99,7 @@ class FakeMemory:
             if self.has_cells:
                 assert [cell for _, cell in state.cells] == hashes[: run.position]
             new = [(next(self._identities), h) for h in hashes[run.position :] if self.has_cells]
-            kept_from = run.position if job in step.guesses else len(history)
+            kept_from = run.position if job in step.drafts else len(history)
             first = max(state.first, kept_from - WINDOW + 1) if self._window else 0
             changes[run.sequence] = State((*state.cells, *new), history, first)
         return self._commit(changes)
@@ -113,11 +115,10 @@ class FakeMemory:
 class Say(Job):
     """A generation whose reply is dictated."""
 
-    def __init__(self, name, prompt, reply, adapters=(), proposer=None):
+    def __init__(self, name, prompt, reply, adapters=()):
         super().__init__(list(prompt), Future())
         self.name, self.reply = name, list(reply)
         self.adapters = SimpleNamespace(key=adapters)
-        self.proposers = [proposer] if proposer else []
         turn_ends = [at for at, token in enumerate(prompt, 1) if token == END]
         self.checkpoints_at = checkpoints.of_prompt(len(prompt), turn_ends)
 
@@ -127,16 +128,21 @@ class Say(Job):
     def max_draft_tokens(self):
         return len(self.reply) - 1
 
-    def consume(self, rows, guesses, counters):
-        assert len(rows) == len(guesses) + 1
-        self.is_decoding = True
-        for guess in [*guesses, None]:
+    def sample(self, draft):
+        """What the runner does with its rows."""
+        self.is_decoding, length = True, len(self.tokens)
+        for drafted in [*draft, None]:
             self.tokens.append(self.reply.pop(0))
-            if self.tokens[-1] != guess:
+            if self.tokens[-1] != drafted:
                 break
         self.first_output = len(self.tokens) - 1
         if not self.reply:
             self.future.resolve(self.n_cached)
+        return self.tokens[length:]
+
+
+def fail(job, error):
+    job.future.reject(error)
 
 
 @dataclass
@@ -146,36 +152,43 @@ class Bench:
     n_cells: int = 100_000
     budget: int = 10**9
     capacity: int = 512
+    is_on_gpu: bool = False
     steps: list = field(default_factory=list)  # for each, the tokens of each job by its name
 
     def __post_init__(self):
         self.memory = FakeMemory(self.kind, self.n_slots, self.n_cells)
-        self.cache = PrefixCache(self.memory, self.budget)
-        self.scheduler = Scheduler(self.cache, self.capacity, lambda j, e: j.future.reject(e))
+        self.cache = PrefixCache(self.memory, self.budget, SwapPolicy(is_on_gpu=self.is_on_gpu))
+        self.scheduler = Scheduler(self.cache, self.capacity, fail, is_on_gpu=self.is_on_gpu)
+        self.speculator = Speculator(fail, can_undo=self.cache.can_undo)
 
     @property
     def evaluated(self):
         return self.scheduler.counters.evaluated
 
-    def start(self, name, prompt, reply=(1,), **options):
-        self.scheduler.add(job := Say(name, prompt, reply, **options))
+    def start(self, name, prompt, reply=(1,), proposer=None, **options):
+        job = Say(name, prompt, reply, **options)
+        self.speculator.add(job, [proposer] if proposer else [])
+        self.scheduler.add(job)
         return job
 
     def step(self, *, abort=False):
         if not (step := self.scheduler.schedule()):
             return False
         assert isinstance(step, Batch)
-        assert len({job.adapters.key for job in step.runs}) == 1
-        assert 0 < sum(len(run.tokens) for run in step.runs.values()) <= self.capacity
+        if step.draftable:
+            self.scheduler.add_drafts(step, self.speculator.propose(step))
+        assert len({job.adapters.key for job in step.chunks}) == 1
+        assert 0 < sum(len(run.tokens) for run in step.chunks.values()) <= self.capacity
         if abort:
-            for run in step.runs.values():
+            for run in step.chunks.values():
                 self.memory.spoil(run.sequence)
             output = RunnerOutput(Status.ABORTED)
         elif self.memory.decode(step):
-            output = RunnerOutput(
-                Status.OK, range(sum(run.n_outputs for run in step.runs.values()))
-            )
-            self.steps.append({job.name: len(run.tokens) for job, run in step.runs.items()})
+            sampling = [job for job, run in step.chunks.items() if run.n_outputs and job.is_active]
+            tokens = {job: job.sample(step.drafts.get(job, [])) for job in sampling}
+            output = RunnerOutput(Status.OK, tokens)
+            self.speculator.observe(step, output)
+            self.steps.append({job.name: len(run.tokens) for job, run in step.chunks.items()})
         else:
             output = RunnerOutput(Status.FULL)
         self.scheduler.update(step, output)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from llamacffi._engine.kv_cache import checkpoints
 from llamacffi._engine.kv_cache.entries import Prefix, Rank, Snapshot, common_prefix, packed
 from llamacffi._engine.kv_cache.host import HostCache
+from llamacffi._engine.spec_decode.proposer import Proposer
 from tests.engine.fakes import CELL_BYTES, END, KINDS, Bench, text
 
 A, B, C, S, REPLY = (text(name, 50) for name in "ABCSR")
@@ -165,7 +166,7 @@ def test_common_prefix(shared, one, other):
     assert common_prefix(a, b) == max(n for n in range(min(len(a), len(b)) + 1) if a[:n] == b[:n])
 
 
-class DraftRunner:
+class PartlyRight(Proposer):
     def propose(self, jobs, policy):
         return [[*job.reply[:2], 5] for job in jobs]
 
@@ -183,11 +184,12 @@ JOBS = st.tuples(st.lists(PIECES, min_size=1, max_size=4), st.integers(1, 20), s
         st.sampled_from([160, 256]),
         st.sampled_from([0, 4000, 20_000, 10**6]),
         st.sampled_from([8, 64]),
+        st.booleans(),
     ),
     st.lists(st.one_of(JOBS, JOBS, st.integers(1, 30), st.sampled_from(["abort", "cancel"]))),
 )
 def test_any_load_ends_and_gives_each_token_its_true_history(bench, actions):
-    jobs, proposer = [], DraftRunner()
+    jobs, proposer = [], PartlyRight()
     for action in actions:
         match action:
             case (pieces, length, is_adapted):
@@ -205,3 +207,23 @@ def test_any_load_ends_and_gives_each_token_its_true_history(bench, actions):
     for job in jobs:
         assert job.future.done
         assert job.future.wait() >= 0
+
+
+@pytest.mark.parametrize(("is_on_gpu", "is_swapped"), [(False, True), (True, False)])
+def test_a_gpu_swaps_nothing_out_while_others_decode(is_on_gpu, is_swapped):
+    bench = Bench(n_slots=2, is_on_gpu=is_on_gpu)
+    bench.ask(text("A", 300))
+    bench.start("stream", text("s", 2), text("R", 200))
+    bench.step()
+    bench.ask(text("B", 300))
+    assert (bench.cache.host.n_swapped_tokens >= 300) is is_swapped
+
+
+@pytest.mark.parametrize(("copy_seconds", "n_cached"), [(0.1, 299), (1, 0)])
+def test_an_idle_gpu_swaps_out_only_if_that_is_cheaper_than_a_prefill(copy_seconds, n_cached):
+    bench = Bench(n_slots=1, is_on_gpu=True)
+    bench.cache.swap_policy.record_prefill(10**6, 1)
+    bench.cache.swap_policy.record_copy(10**6, copy_seconds)
+    bench.ask(text("A", 300))
+    bench.ask(text("B", 300))
+    assert bench.ask(text("A", 300)) == n_cached

@@ -64,6 +64,8 @@ def speedup(step_cost, accuracy, n_jobs=1, n_cold=0, n_cold_drafts=0):
 def simulate(proposer, jobs, step_cost, n_cold=0):
     """The time of the steps for 600 tokens a job, without drafts and with them."""
     costs, spent, noise, n_jobs = StepCostModel(), 0, random.Random(1), len(jobs)
+    for job in jobs:
+        proposer.begin(job)
     n_given = sum(len(job.tokens) for job in jobs)
     while (n_made := sum(len(job.tokens) for job in jobs) - n_given) < 600 * n_jobs:
         policy = DraftLengthPolicy(costs, n_jobs, n_jobs, can_undo=True) if costs.largest else None
@@ -74,7 +76,7 @@ def simulate(proposer, jobs, step_cost, n_cold=0):
         costs.record(n_tokens, step_cost(n_tokens) * error)
         spent += step_cost(n_tokens)
         for job, draft in zip(jobs, drafts, strict=True):
-            job.consume(range(len(draft) + 1), draft, None)
+            job.sample(draft)
     return step_cost(n_jobs) * n_made / n_jobs, spent
 
 

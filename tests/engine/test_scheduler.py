@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from llamacffi._engine.pooling import engine as pooling
 from llamacffi._engine.scheduler import token_budget
+from llamacffi._engine.spec_decode.proposer import Proposer
 from tests.engine.fakes import KINDS, Bench, text
 
 LONG_REPLY = text("R", 200)
 
 
-class Proposer:
+class AlwaysRight(Proposer):
     def __init__(self, length=32, fails_for=None):
         self.length, self.fails_for, self.calls = length, fails_for, []
 
@@ -39,7 +40,7 @@ def streaming(bench, names, **options):
     [
         ("", "", {"a": 4000}, {"a": 512}),
         ("", "", {"a": 4000, "b": 5}, {"a": 507, "b": 5}),
-        ("", "", {"a": 4000, "b": 4000, "c": 100}, {"a": 206, "b": 206, "c": 100}),
+        ("", "", {"a": 4000, "b": 4000, "c": 100}, {"a": 412, "c": 100}),
         ("s", "", {"a": 4000}, {"s": 1, "a": 128}),
         ("st", "", {"a": 4000, "b": 5}, {"s": 1, "t": 1, "a": 123, "b": 5}),
         ("", "d", {}, {"d": 33}),
@@ -50,7 +51,7 @@ def streaming(bench, names, **options):
 )
 def test_streams_then_prompts_then_drafts(plain, drafting, prompts, first_step):
     bench = Bench(n_slots=16)
-    proposer = Proposer(0)
+    proposer = AlwaysRight(0)
     streaming(bench, drafting, proposer=proposer)
     streaming(bench, plain)
     proposer.length = 32
@@ -60,9 +61,38 @@ def test_streams_then_prompts_then_drafts(plain, drafting, prompts, first_step):
     assert bench.steps == [first_step]
 
 
+def test_long_prompts_end_one_by_one():
+    bench = Bench(n_slots=8)
+    for name in "abcdefgh":
+        bench.start(name, text(name, 1024))
+    bench.finish()
+    ends = {name: number for number, step in enumerate(bench.steps, 1) for name in step}
+    assert ends == dict(zip("abcdefgh", range(2, 17, 2), strict=True))
+
+
+def test_a_proposer_sees_a_job_begin_each_step_and_what_was_accepted():
+    seen = []
+
+    class Recorder(Proposer):
+        def begin(self, job):
+            seen.append("begin")
+
+        def observe(self, step, output):
+            seen.append(step.n_tokens)
+
+        def propose(self, jobs, policy):
+            return [[*job.reply[:2], 5, 5] for job in jobs]
+
+        def accept(self, job, n_drafted, n_accepted):
+            seen.append((n_drafted, n_accepted))
+
+    Bench().ask(text("a", 600), text("R", 7), proposer=Recorder())
+    assert seen == ["begin", 512, 88, 5, (4, 2), 3, (2, 2)]
+
+
 def test_every_stream_gets_a_token_in_a_batch_that_has_no_more_room():
     bench = Bench(n_slots=8, capacity=8)
-    streaming(bench, "abcdefg", proposer=Proposer())
+    streaming(bench, "abcdefg", proposer=AlwaysRight())
     bench.start("p", text("p", 50))
     bench.step()
     assert bench.steps == [dict.fromkeys("abcdefgp", 1)]
@@ -139,7 +169,7 @@ def test_a_long_prompt_does_not_keep_other_adapters_waiting():
 
 
 def test_a_drafter_is_called_once_a_step_for_all_jobs():
-    bench, proposer = Bench(), Proposer(2)
+    bench, proposer = Bench(), AlwaysRight(2)
     streaming(bench, "abc", proposer=proposer)
     bench.step()
     bench.step()
@@ -148,18 +178,17 @@ def test_a_drafter_is_called_once_a_step_for_all_jobs():
 
 def test_a_drafters_failure_ends_that_job_alone():
     bench = Bench()
-    jobs = streaming(bench, "abc", proposer=Proposer(fails_for="b")) + streaming(bench, "d")
+    jobs = streaming(bench, "abc", proposer=AlwaysRight(fails_for="b")) + streaming(bench, "d")
     bench.finish()
     with pytest.raises(KeyError, match="proposer's own"):
         jobs.pop(1).future.wait()
     assert [job.tokens[2:] for job in jobs] == [LONG_REPLY] * 3
 
 
-@pytest.mark.parametrize("method", ["begin", "consume"])
-def test_a_jobs_own_failure_ends_it_alone(method):
+def test_a_jobs_own_failure_ends_it_alone():
     bench = Bench()
     bad, good = (bench.start(name, text(name, 5), LONG_REPLY) for name in "ab")
-    setattr(bad, method, lambda *_: 1 / 0)
+    bad.begin = lambda: 1 / 0
     bench.finish()
     with pytest.raises(ZeroDivisionError):
         bad.future.wait()
@@ -172,7 +201,7 @@ def test_a_jobs_own_failure_ends_it_alone(method):
         ("attention", "", {"a": 600}, "a"),
         ("attention", "s", {"a": 600}, "a"),
         ("attention", "s", {}, None),
-        ("attention", "", {"a": 600, "b": 600}, None),
+        ("attention", "", {"a": 200, "b": 200}, None),
         ("hybrid", "", {"a": 600}, "a"),
         ("hybrid", "s", {"a": 600}, None),
     ],

@@ -5,12 +5,9 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from llamacffi import Model, ModelError, Sampler, raw
 from llamacffi._loader import compat
-from llamacffi._sampling.logits import Shortlist
 from tests.support import tiny as tiny_models
 
 OPEN = {"temperature": 1, "top_k": 0, "top_p": 1, "min_p": 0, "seed": 0}
@@ -194,19 +191,10 @@ def test_unusable_logits_raise_instead_of_giving_an_arbitrary_token(options, whe
         sample(logits[:-1])
 
 
-@given(st.integers(1024, 5000), st.integers(1, 256), st.integers(0, 2**32), st.floats(0, 0.999))
-def test_the_shortlist_holds_the_best_tokens(n_vocab, k, seed, banned):
-    random = np.random.default_rng(seed)
-    logits = random.normal(size=n_vocab).round(1).astype(np.float32)
-    logits[1:][random.random(n_vocab - 1) < banned] = -np.inf
-    best = np.sort(logits[np.isfinite(logits)])[-k:]
-    np.testing.assert_array_equal(np.sort(logits[Shortlist(n_vocab, k)(logits)])[-k:], best)
-
-
 @pytest.mark.parametrize(
     "options", [{}, {"top_k": 0}, {"temperature": 0}, {"repeat_penalty": 1.1, "logit_bias": {1: 1}}]
 )
-def test_allocation_for_a_token_does_not_grow_with_the_vocabulary(options, smollm):
+def test_a_token_allocates_little_more_than_a_copy_of_its_row(options, smollm):
     logits = np.random.default_rng(0).normal(size=len(smollm.vocab)).astype(np.float32)
     sample = Sampler(**options).start(smollm.vocab)
     sample(logits)
@@ -217,7 +205,7 @@ def test_allocation_for_a_token_does_not_grow_with_the_vocabulary(options, smoll
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < len(smollm.vocab) / 4  # bytes: not even a quarter of one for each token
+    assert peak < 3 * logits.nbytes
 
 
 def test_a_sampler_is_an_immutable_value():

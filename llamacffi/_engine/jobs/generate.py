@@ -1,26 +1,29 @@
-"""The job behind a `Generation`: samples tokens until something ends the text."""
+"""The job behind a `Generation`: takes sampled tokens until something ends the text."""
 
 import sys
-from collections import deque
-from collections.abc import Sequence
-
-import numpy as np
+from typing import NamedTuple
 
 from llamacffi._base.locks import cached_property
 from llamacffi._engine.detokenizer import StopFinder
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
 from llamacffi._engine.outputs import FinishReason, TokenEvent, TokenLog
-from llamacffi._engine.request import Guide, OutputParser, Prompt, Request
-from llamacffi._engine.stats import Counters
+from llamacffi._engine.request import OutputParser, Prompt, Request
 from llamacffi._native.interop import Floats
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling.chain import Chain
-from llamacffi._sampling.logits import LogSoftmax, TokenLogprob
+from llamacffi._sampling.logits import TokenLogprob, logprob
+from llamacffi._sampling.sampler import SamplingState
+
+
+class _End(NamedTuple):
+    reason: FinishReason
+    logprob: TokenLogprob | None = None
+    stop: str | int | None = None
 
 
 class GenerateJob(Job):
-    """Whatever is as large as the vocabulary is made at first use, so queued jobs stay small."""
+    """`accept` does only what the next step needs. `flush` does the rest, while that step runs."""
 
     has_siblings = True
 
@@ -38,8 +41,12 @@ class GenerateJob(Job):
         self.own_adapters = request.adapters
         self.salt = request.salt
         self.private = request.private
-        self.forced: deque[int] = deque()
-        self._request, self._log, self._vocab, self._window = request, log, vocab, window
+        self.log = log
+        self.runs_user_code = bool(request.sampler.processors)
+        self._request, self._vocab, self._window = request, vocab, window
+        self._sampled: list[tuple[int, TokenLogprob | None]] = []  # not yet parsed
+        self._events: list[TokenEvent] = []  # not yet in the log
+        self._end: _End | None = None
         asked = sys.maxsize if request.max_tokens is None else request.max_tokens
         self._n_left = min(asked, room)
         self._limit: FinishReason = "max_tokens" if asked <= room else "context"
@@ -49,9 +56,19 @@ class GenerateJob(Job):
             log.finish(self._limit)
 
     @cached_property
-    def _chain(self) -> Chain:
-        history = [token for token in self.tokens if token >= 0]
-        return Chain(self._request.sampler, self._vocab, self._request.seed, history, self._window)
+    def sampling(self) -> SamplingState:
+        """Made at first use, so that queued jobs stay small."""
+        request, tokens = self._request, self.tokens
+        prompt = [token for token in tokens if token >= 0] if self.images else tokens
+        state = SamplingState(
+            Chain(request.sampler, self._vocab, request.seed, prompt, self._window),
+            (lambda: [max(token, -1) for token in tokens]) if self.images else tokens.copy,
+            request.guide(self._parser) if request.guide else None,
+            request.logprobs,
+        )
+        self.forced = state.forced
+        state.look_ahead()
+        return state
 
     @cached_property
     def _parser(self) -> OutputParser | None:
@@ -59,108 +76,88 @@ class GenerateJob(Job):
             return self._request.parser()
         return StopFinder(self._request.stop_texts) if self._request.stop_texts else None
 
-    @cached_property
-    def _guide(self) -> Guide | None:
-        return self._request.guide(self._parser) if self._request.guide else None
-
-    @cached_property
-    def _log_softmax(self) -> LogSoftmax | None:
-        k = self._request.logprobs
-        return None if k is None else LogSoftmax(self._vocab.size, k)
-
     def begin(self) -> None:
-        self._log.mark_started(self.n_resumed)
+        self.log.mark_started(self.n_resumed)
 
     def max_draft_tokens(self) -> int:
         return self._n_left - 1
 
-    def consume(self, rows: Floats, guesses: Sequence[int], counters: Counters) -> None:
-        """A guess stands only if sampling picks the same token, so guessing changes no future."""
-        if not self.is_decoding:
-            if not len(rows := self._score_prompt(rows)):
-                return None
-            self._log.mark_prompt_done()
-            if not self._n_left:
-                return self._log.finish(self._limit)
-            self.is_decoding = True
-            self._look_ahead()
-        for index, guess in enumerate([*guesses, None]):
-            if self._advance(rows[index], counters) != guess or self._log.done:
-                break
-        # Forced tokens need no logits, and are evaluated together in the next step. When their
-        # log-probabilities are wanted, they go as guesses instead.
-        while self.forced and not (self._log_softmax or self._log.done):
-            self._advance(rows[0], counters)
-        self.first_output = len(self.tokens) - 1
-        return None
+    def prefill(self, rows: Floats) -> bool:
+        """Take the prompt's rows, and say whether the last is one to sample from."""
+        targets = self.tokens[self.first_output + 1 :][: len(rows)]
+        k = self._request.prompt_logprobs or 0
+        self.log.prompt_logprobs += (logprob(*pair, k) for pair in zip(rows, targets, strict=False))
+        self.first_output += len(targets)
+        if len(targets) == len(rows):
+            return False
+        self.log.mark_prompt_done()
+        if not self._n_left:
+            self._finish(_End(self._limit))
+            return False
+        self.is_decoding = True
+        return True
 
-    def publish(self) -> None:
-        self._log.wake_readers()
-
-    def _score_prompt(self, rows: Floats) -> Floats:
-        """Take the rows that come before the prompt's last, and give back the rest."""
-        if targets := self.tokens[self.first_output + 1 :][: len(rows)]:
-            log_softmax = LogSoftmax(self._vocab.size, self._request.prompt_logprobs or 0)
-            self._log.prompt_logprobs += map(log_softmax, rows, targets)
-            self.first_output += len(targets)
-        return rows[len(targets) :]
-
-    def _advance(self, row: Floats, counters: Counters) -> int:
-        guide = self._guide
-        token = self._guided(guide, row) if guide else self._choose(row, None)
-        self._emit(token, row, counters)
-        return token
-
-    def _guided(self, guide: Guide, row: Floats) -> int:
-        mask = None if self.forced else guide.mask()
-        while not guide.accept(
-            token := self.forced.popleft() if self.forced else self._choose(row, mask)
-        ):
-            mask = np.zeros_like(row) if mask is None else mask
-            mask[token] = -np.inf
-            self._look_ahead()
-        return token
-
-    def _choose(self, row: Floats, mask: Floats | None) -> int:
-        history = [max(token, -1) for token in self.tokens] if self.images else self.tokens
-        return self._chain.choose(row, history, mask)
-
-    def _emit(self, token: int, row: Floats, counters: Counters) -> None:
-        logprob = self._log_softmax(row, token) if self._log_softmax else None
+    def accept(self, token: int, score: TokenLogprob | None) -> None:
         if token in self._request.stop_tokens:
-            return self._finish("stop", logprob, self._request.stop_tokens[token])
-        if (output := self._vocab.output(token)) is None:
-            return self._finish("end", logprob)
-        data = output.data
-        if self._prefix:
-            data, self._prefix = data.removeprefix(self._prefix), b""
-        self._chain.accept(token)
+            return self._finish(_End("stop", score, self._request.stop_tokens[token]))
+        if self._vocab.is_eog(token):
+            return self._finish(_End("end", score))
+        state = self.sampling
+        state.chain.accept(token)
+        self.first_output = len(self.tokens)
         self.tokens.append(token)
+        self._sampled.append((token, score))
         self._n_left -= 1
-        counters.generated += 1
-        parser = self._parser
-        parsed = parser.feed(token, data) if parser else None
-        self._log.append_quietly(TokenEvent(token, data, logprob, parsed))
-        if parser and parser.stop:
-            return self._finish("stop")
-        if self._guide:
-            if self._guide.is_complete:
-                return self._finish("end")
-            self._look_ahead()
-        return None if self._n_left else self._finish(self._limit)
+        if state.guide:  # which follows the parser
+            self._parse()
+            if self.is_finished:
+                return None
+            if state.guide.is_complete:
+                return self._finish(_End("end"))
+            state.look_ahead()
+        return None if self._n_left else self._finish(_End(self._limit))
 
-    def _finish(
-        self,
-        reason: FinishReason,
-        logprob: TokenLogprob | None = None,
-        stop: str | int | None = None,
-    ) -> None:
+    def fast_forward(self) -> None:
+        """Take the tokens that the guide forces. They need no logits, and go in one chunk.
+
+        When their log-probabilities are wanted, they go as drafts instead.
+        """
+        state = self.sampling
+        while state.guide and state.forced and state.n_logprobs is None and not self.is_finished:
+            token = state.forced.popleft()
+            state.guide.accept(token)
+            self.accept(token, None)
+
+    def flush(self) -> int:
+        """Put what has been accepted in the log, and give its count. Only an end wakes readers."""
+        self._parse()
+        events, self._events = self._events, []
+        self.log.extend_quietly(events)
+        return len(events)
+
+    def publish_end(self) -> None:
+        if self._end is None or self.log.done:
+            return
+        reason, score, stop = self._end
         parser = self._parser
         parsed = parser.finish(is_cut=reason != "end") if parser else None
         if parser and parser.stop:  # which may lie in what it had held back
             reason, stop = "stop", parser.stop
-        self._log.finish(reason, logprob, stop, parsed)
+        self.log.finish(reason, score, stop, parsed)
 
-    def _look_ahead(self) -> None:
-        if self._guide and not self.forced:
-            self.forced.extend(self._guide.forced())
+    def _parse(self) -> None:
+        sampled, self._sampled = self._sampled, []
+        parser = self._parser
+        for token, score in sampled:
+            data = self._vocab.text_of(token)
+            if self._prefix:
+                data, self._prefix = data.removeprefix(self._prefix), b""
+            parsed = parser.feed(token, data) if parser else None
+            self._events.append(TokenEvent(token, data, score, parsed))
+            if parser and parser.stop:  # any later tokens are dropped, and so is their end
+                return self._finish(_End("stop"))
+        return None
+
+    def _finish(self, end: _End) -> None:
+        self._end = end
+        self.is_finished = True

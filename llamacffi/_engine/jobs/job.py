@@ -3,12 +3,10 @@
 import sys
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from typing import Any, Protocol
+from typing import Any
 
-from llamacffi._engine.kv_cache.checkpoints import CheckpointPositions
+from llamacffi._engine.kv_cache.checkpoints import NOWHERE
 from llamacffi._engine.kv_cache.entries import Scope, Slot
-from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy
-from llamacffi._engine.stats import Counters
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.future import Future
 from llamacffi._native.interop import Floats
@@ -21,14 +19,6 @@ class JobStatus(Enum):
     PREEMPTED = auto()  # waiting again, with its tokens so far
 
 
-class Proposer(Protocol):
-    def propose(self, jobs: Sequence["Job"], policy: DraftLengthPolicy | None) -> list[list[int]]:
-        """For each job, guesses at the tokens that follow its own. It may be asked twice.
-
-        There is no `policy` until a few steps have been timed.
-        """
-
-
 class Job:
     """Gets `tokens` evaluated, and is shown the logits from position `first_output` on.
 
@@ -36,13 +26,15 @@ class Job:
     """
 
     max_outputs = sys.maxsize  # in one step
-    is_decoding = False  # somebody may be reading its tokens as they come
+    is_decoding = False  # its prefill is over, and it samples
+    is_finished = False  # it needs no more steps, though its future may not know yet
+    runs_user_code = False  # in a step, which may then take any time
     has_siblings = False  # its caller does not wait for it, and may be starting more
     source: list[int] | None = None  # an encoder's input, until it is encoded
     images: Mapping[int, Chunk] = {}  # by position
-    proposers: Sequence[Proposer] = ()  # the first that has a guess is used
+    takes_drafts = False
     forced: Sequence[int] = ()  # the tokens that are known to come next
-    checkpoints_at = CheckpointPositions()
+    checkpoints_at = NOWHERE
     pinned_slot: Slot | None = None  # the reserved slot that it must run in
     n_held: int | None = None  # if its pinned slot has this many tokens, they are its own first
     own_adapters: AdapterSet | None = None
@@ -65,6 +57,11 @@ class Job:
         self.first_output = len(tokens) - 1
 
     @property
+    def is_active(self) -> bool:
+        future = self.future
+        return not (self.is_finished or future.done or future.aborted)
+
+    @property
     def scope(self) -> Scope:
         return Scope(self.adapters.key, self.salt, self.private)
 
@@ -74,18 +71,9 @@ class Job:
     def max_draft_tokens(self) -> int:
         return 0
 
-    def consume(self, rows: Floats, guesses: Sequence[int], counters: Counters) -> None:
-        """Take the logits for `first_output` and on, of which the last follow `guesses`.
-
-        The rows are valid during the call only.
-        """
+    def consume(self, rows: Floats) -> None:
+        """Take the logits for `first_output` and on. They are valid during the call only."""
         self.future.resolve(rows[-1].copy())
-
-    def publish(self) -> None:
-        """Called once all the jobs of a step have had their rows.
-
-        A reader that woke any sooner would take the GIL from the sampling of the rest.
-        """
 
 
 class PrefillJob(Job):

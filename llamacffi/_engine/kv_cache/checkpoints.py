@@ -32,6 +32,9 @@ class CheckpointPositions(NamedTuple):
         return any(0 <= position - end <= _REPLY_HEADER for end in self.turn_ends or ())
 
 
+NOWHERE = CheckpointPositions()
+
+
 def of_prompt(
     length: int, turn_ends: Sequence[int], n_lasting: int | None = None, *, in_blocks: bool = False
 ) -> CheckpointPositions:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from llamacffi._engine.kv_cache.checkpoints import CheckpointPositions
+from llamacffi._engine.kv_cache.checkpoints import NOWHERE, CheckpointPositions
 from llamacffi._native.adapters import AdapterKey
 from llamacffi._native.memory import Data
 
@@ -71,9 +71,7 @@ class Slot:
     scope: Scope = field(default=Scope())
     tokens: Tokens = field(default_factory=packed)  # one for each evaluated position
     rank: Rank = field(default=Rank(False, 0))
-    checkpoints_at: CheckpointPositions = field(
-        default=CheckpointPositions()
-    )  # of the prompt that it last started
+    checkpoints_at: CheckpointPositions = NOWHERE  # of the prompt that it last started
     stops: list[int] = field(default_factory=list)  # where its prefill pauses for a checkpoint
     before_drafts: "Snapshot | None" = None  # for one step, where the memory cannot roll back
     busy: bool = False  # a job is running in it
@@ -90,7 +88,7 @@ class Slot:
 
 @dataclass(eq=False)
 class Snapshot:
-    """A sequence's state in host memory: all of it if swapped out, or a checkpoint's partial state."""
+    """A sequence's state in host memory: all of it, or a checkpoint's partial state."""
 
     prefix: Prefix
     data: Data

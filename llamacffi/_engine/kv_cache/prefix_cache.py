@@ -3,18 +3,19 @@
 import bisect
 import contextlib
 import itertools
+import time
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from llamacffi._engine.kv_cache.checkpoints import CheckpointPositions
+from llamacffi._engine.kv_cache.checkpoints import NOWHERE, CheckpointPositions
 from llamacffi._engine.kv_cache.entries import Prefix, Rank, Slot, Snapshot, packed, snapshot_size
 from llamacffi._engine.kv_cache.host import HostCache
+from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
 from llamacffi._native.memory import Data, Memory
 
 Entry: TypeAlias = Slot | Snapshot
 Related: TypeAlias = dict[Entry, int]  # the tokens that each has in common with a prefix
 
-_COPIES_PER_TOKEN = 128  # evaluating one token costs at least as much as copying this many
 _WORTH_A_FORK = 4  # tokens past the last checkpoint
 
 
@@ -41,7 +42,8 @@ def reusable(entry: Entry, common: int, checkpoints_at: CheckpointPositions) -> 
 
 
 class PrefixCache:
-    def __init__(self, memory: Memory, budget: int) -> None:
+    def __init__(self, memory: Memory, budget: int, swap_policy: SwapPolicy | None = None) -> None:
+        self.swap_policy = swap_policy or SwapPolicy()
         self.slots = [Slot(index) for index in range(memory.n_sequences)]
         self.host = HostCache(budget)
         self.memory = memory
@@ -54,9 +56,7 @@ class PrefixCache:
         idle = (slot for slot in self.slots if not (slot.busy or slot.reserved))
         return sorted(idle, key=lambda slot: slot.rank)
 
-    def lookup(
-        self, prefix: Prefix, checkpoints_at: CheckpointPositions = CheckpointPositions()
-    ) -> Match:
+    def lookup(self, prefix: Prefix, checkpoints_at: CheckpointPositions = NOWHERE) -> Match:
         return self._best(prefix, self._related(prefix), checkpoints_at)
 
     def acquire(
@@ -70,8 +70,8 @@ class PrefixCache:
     ) -> Slot | None:
         """A slot in which to evaluate `whole`, holding all that is cached of its first tokens.
 
-        It is `pinned_slot`, or else an idle one. If a cached prefix finds no room, this gives `None` when
-        the caller `may_wait`, and otherwise does without.
+        It is `pinned_slot`, or else an idle one. If a cached prefix finds no room, this gives
+        `None` when the caller `may_wait`, and otherwise does without.
         """
         wanted, fork = whole.cut(n_reusable), None
         if pinned_slot and pinned_slot.prefix == wanted:
@@ -151,10 +151,10 @@ class PrefixCache:
             for slot in slots if len(slots) == 1 else self.slots:
                 self._restart(slot)
 
-    def evict(self) -> bool:
-        """Free the cells of one idle prefix, if there is one."""
+    def evict(self, n_served: int = 0) -> bool:
+        """Free the cells of one idle prefix, if there is one, for `n_served` running jobs."""
         if slot := next((slot for slot in self.idle() if slot.tokens), None):
-            self._swap_out(slot)
+            self._swap_out(slot, n_served)
             self._clear(slot)
         return slot is not None
 
@@ -166,10 +166,10 @@ class PrefixCache:
     def adopt(self, prefix: Prefix, data: Data) -> bool:
         """Add a saved prefix as the most recently used, unless llama.cpp refuses it."""
         slot = min(self.idle(), key=lambda slot: bool(slot.tokens))
-        self._swap_out(slot)
-        slot.rank, slot.checkpoints_at = self._now(), CheckpointPositions()
+        self._copy_to_host(slot)
+        slot.rank, slot.checkpoints_at = self._now(), NOWHERE
         match = Match(len(prefix.tokens), Snapshot(prefix, data, slot.rank))
-        return self._resume_evicting(slot, prefix, match, CheckpointPositions())
+        return self._resume_evicting(slot, prefix, match, NOWHERE)
 
     def adopt_checkpoint(self, prefix: Prefix, data: Data) -> None:
         """It ranks below every prefix, being of no use without one."""
@@ -224,7 +224,7 @@ class PrefixCache:
         return match.length - self._copying(match.source)
 
     def _copying(self, entry: Entry) -> float:
-        return len(entry.tokens) / _COPIES_PER_TOKEN if self.memory.has_cells else 0
+        return self.swap_policy.cost(len(entry.tokens)) if self.memory.has_cells else 0
 
     def _fork(
         self, prefix: Prefix, related: Related, checkpoints_at: CheckpointPositions
@@ -347,14 +347,21 @@ class PrefixCache:
         self.memory.clear(slot.id)
         slot.tokens = packed()
 
-    def _swap_out(self, slot: Slot) -> None:
-        """Copy the slot to host memory, unless what is cached elsewhere is as good."""
+    def _swap_out(self, slot: Slot, n_served: int = 0) -> None:
+        others_wait = sum(other.busy for other in self.slots) > n_served
+        if self.swap_policy.allows(others_wait=others_wait):
+            self._copy_to_host(slot)
+
+    def _copy_to_host(self, slot: Slot) -> None:
+        """Unless what is cached elsewhere is as good."""
         if slot.tokens and self.host.budget:
             related = self._related(slot.prefix)
             del related[slot]
             elsewhere = self._worth(self._best(slot.prefix, related, slot.checkpoints_at))
             if len(slot.tokens) - self._copying(slot) > elsewhere:
+                began = time.perf_counter()
                 self._keep(slot, slot.rank, partial=False)
+                self.swap_policy.record_copy(len(slot.tokens), time.perf_counter() - began)
 
     def _checkpoint(self, slot: Slot) -> None:
         found = self.host.checkpoints.longest_within(slot.prefix)

@@ -1,7 +1,7 @@
 """Turns texts into the token lists that embedding and reranking need, and waits for the result."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from llamacffi._native.interop import Floats
 from llamacffi._native.pooler import CLASSIFIER, Pooler, pooling_name
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._native.weights import Progress, Weights
+
+_TEXTS_IN_PART = 64
 
 
 class Embedder:
@@ -37,17 +39,18 @@ class Embedder:
         with checks.argument("pooling"):
             name = pooling_name(self._weights, pooling)
         prompt = EmbeddingPrompt(self._weights.header, prompt_name)
-        with checks.argument("texts"):
-            inputs = checks.each(
-                texts, lambda index, text: self._tokenize(f"text {index}", text, prompt, truncate)
-            )
-        return self._run(inputs, name, n_threads, progress)
+
+        def tokenize(index: int, text: str) -> list[int]:
+            return self._tokenize(f"text {index}", text, prompt, truncate)
+
+        inputs = self._in_parts("texts", texts, tokenize)
+        return self._run(inputs, len(texts), name, n_threads, progress)
 
     def embed_tokens(self, text: str, n_threads: int | None, progress: Progress | None) -> Floats:
         self._weights.check_usable()
         with checks.argument("text"):
             tokens = self._tokenize("the text", text, str, truncate=False)
-        return self._run([tokens], "none", n_threads, progress)
+        return self._run([[tokens]], 1, "none", n_threads, progress)
 
     def rerank(
         self,
@@ -69,9 +72,18 @@ class Embedder:
                 tokens = self._fit(f"{name} with the query", *builder.parts(document), truncate)
             return tokens
 
-        with checks.argument("documents"):
-            pairs = checks.each(documents, pair)
-        return self._run(pairs, "rank", n_threads, progress)[:, column].copy()
+        pairs = self._in_parts("documents", documents, pair)
+        return self._run(pairs, len(documents), "rank", n_threads, progress)[:, column].copy()
+
+    def _in_parts(
+        self, name: str, texts: Sequence[str], tokenize: Callable[[int, str], list[int]]
+    ) -> Iterator[list[list[int]]]:
+        """A GPU works on each part while the next is tokenized. A CPU has no core to spare."""
+        size = _TEXTS_IN_PART if self._weights.is_on_gpu else max(len(texts), 1)
+        for start in range(0, len(texts), size):
+            with checks.argument(name):
+                part = checks.each(texts[start : start + size], tokenize, start)
+            yield part
 
     def _score_column(self) -> int:
         """The classifier's output that says how relevant a document is."""
@@ -135,19 +147,27 @@ class Embedder:
 
     def _run(
         self,
-        inputs: list[list[int]],
+        parts: Iterable[list[list[int]]],
+        n_texts: int,
         pooling: str,
         n_threads: int | None,
         progress: Progress | None,
     ) -> Floats:
         checks.callback("progress", progress)
         engine = self._engine(pooling)
-        n_rows = sum(map(len, inputs)) if pooling == "none" else len(inputs)
+        n_rows = n_texts
+        if pooling == "none":
+            parts = list(parts)
+            n_rows = sum(len(text) for part in parts for text in part)
         vectors = np.empty((n_rows, engine.width), np.float32)
-        job = EmbedJob(inputs, vectors, options.threads("n_threads", n_threads))
-        if inputs:
-            engine.submit(job)
-            job.wait(progress)
+        job = EmbedJob(n_texts, vectors, options.threads("n_threads", n_threads))
+        try:
+            for part in parts:
+                engine.submit(job, part)
+            if n_texts:
+                job.wait(progress)
+        finally:
+            job.future.cancel()
         if not np.isfinite(vectors).all():
             raise ModelError("the model gave values that are not finite; its file may be damaged")
         return vectors

@@ -35,12 +35,18 @@ class PoolingEngine:
         self._jobs: list[EmbedJob] = []
         self._worker = Worker(pooler.resource, self._step)
 
-    def submit(self, job: EmbedJob) -> None:
-        self._worker.post(functools.partial(self._jobs.append, job))
+    def submit(self, job: EmbedJob, texts: list[list[int]]) -> None:
+        """The job's next texts."""
+        self._worker.post(functools.partial(self._add, job, texts))
+
+    def _add(self, job: EmbedJob, texts: list[list[int]]) -> None:
+        job.extend(texts)
+        if job not in self._jobs:
+            self._jobs.append(job)
 
     def _step(self) -> bool:
         jobs, pooler = self._jobs, self._pooler
-        jobs[:] = [job for job in jobs if job.future.is_active]
+        jobs[:] = [job for job in jobs if job.future.is_active and job.n_done < len(job.texts)]
         if not jobs:
             return False
         counts = allocate(jobs, pooler.batch_tokens, pooler.max_texts)

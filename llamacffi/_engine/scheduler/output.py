@@ -1,6 +1,7 @@
 """What the scheduler asks of the runner, and what it gets back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from llamacffi._engine.jobs.job import Job
@@ -9,12 +10,17 @@ from llamacffi._native.decoder import Status
 from llamacffi._native.interop import Floats
 
 
-class Batch(NamedTuple):
-    """One batch. Its jobs have the same adapters."""
+@dataclass(slots=True)
+class Batch:
+    """One call of `llama_decode`. Its jobs have the same adapters."""
 
-    runs: dict[Job, SequenceChunk]
-    guesses: Mapping[Job, list[int]]  # these end their jobs' runs
-    owner: Job | None  # the job whose cancellation may abort the batch
+    chunks: dict[Job, SequenceChunk]
+    n_tokens: int
+    has_prefill: bool
+    owner: Job | None = None  # the job whose cancellation may abort the batch
+    draftable: Sequence[Job] = ()
+    draft_budget: int = 0  # tokens, for all of those together
+    drafts: dict[Job, list[int]] = field(default_factory=dict)  # these end their jobs' chunks
 
 
 class Encode(NamedTuple):
@@ -27,6 +33,10 @@ Step: TypeAlias = Batch | Encode
 
 
 class RunnerOutput(NamedTuple):
+    """Its arrays are valid until the next step."""
+
     status: Status | None  # `None` if nothing was done
-    logits: Floats | None = None  # valid until the next step
-    error: Exception | None = None
+    tokens: Mapping[Job, list[int]] = {}  # that were sampled from each job's rows
+    logits: Mapping[Job, Floats] = {}  # of the jobs that do not sample
+    hidden: Floats | None = None  # a row for each token of the batch, if a proposer needs them
+    errors: Mapping[Job, BaseException] = {}

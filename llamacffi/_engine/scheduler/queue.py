@@ -38,7 +38,7 @@ class Queue:
 
     def refresh(self) -> None:
         """Let go of the jobs that have ended, and start those that can."""
-        for job in [job for job in self.running if not job.future.is_active]:
+        for job in [job for job in self.running if not job.is_active]:
             self._stop(job)
             self._is_crowded = False
         if self.followers:
@@ -48,7 +48,7 @@ class Queue:
             index = self._order.next(self.waiting) if has_room else 0
             job = self.waiting[index]
             try:
-                if job.future.is_active and not self._place(job):
+                if job.is_active and not self._place(job):
                     return
             except Exception as error:
                 self._fail(job, error)
@@ -59,7 +59,7 @@ class Queue:
     def make_room(self) -> None:
         """Evict an idle prefix, or else preempt the newest job, or else give up on it."""
         cache = self._cache
-        if cache.evict():
+        if cache.evict(n_served=1):
             return
         movable = [job for job in self.running if not job.pinned_slot]
         if movable and len(self.running) > 1:
@@ -85,7 +85,7 @@ class Queue:
     def _stop(self, job: Job) -> None:
         self.running.remove(job)
         self._cache.release(job.slot)
-        if job.private and not job.future.is_active:
+        if job.private and not job.is_active:
             self._cache.discard(job.slot)
 
     def _wake_followers(self) -> None:

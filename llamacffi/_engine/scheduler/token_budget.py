@@ -1,4 +1,4 @@
-"""Fair token_budget, as pure functions: who gets how many of a step's tokens."""
+"""Chunked prefill, as pure functions: who gets how many of a step's tokens."""
 
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
@@ -7,25 +7,43 @@ from llamacffi._engine.jobs.job import Job
 
 K = TypeVar("K")
 
-_PROMPT_SHARE = 4  # while others stream, prompts and drafts get one part in this many of a batch
 
+def allocate(jobs: Iterable[Job], capacity: int, prefill_budget: int) -> tuple[dict[Job, int], int]:
+    """A token for each job that is decoding, and then the prompts. Also gives what is left.
 
-def allocate(jobs: Iterable[Job], capacity: int) -> tuple[dict[Job, int], int]:
-    """A token for each stream, then fair shares for prompts. Also gives what is left for drafts."""
+    While any job is decoding, prompts and drafts get `prefill_budget` together.
+    """
     counts: dict[Job, int] = {}
     wants: dict[Job, int] = {}
     for job in jobs:
-        if (ready := n_ready(job)) and job.is_decoding:
+        ready = n_ready(job)
+        if ready and job.is_decoding:
             counts[job] = 1
             ready -= 1
         if ready:
             wants[job] = ready
-    budget = min(capacity - len(counts), max(capacity // _PROMPT_SHARE, 1)) if counts else capacity
+    budget = min(capacity - len(counts), prefill_budget) if counts else capacity
     if wants:
-        for job, count in share(wants, budget).items():
+        for job, count in in_turn(wants, budget).items():
             counts[job] = counts.get(job, 0) + count
             budget -= count
     return counts, budget
+
+
+def in_turn(wants: Mapping[K, int], budget: int) -> dict[K, int]:
+    """Up to half for the oldest, which comes first, and the rest for the shortest.
+
+    Equal shares would make all the long prompts end last. This way they end one by one, a short
+    one does not wait for them, and none starves.
+    """
+    oldest = next(iter(wants))
+    counts = {oldest: min(wants[oldest], budget // 2)}
+    budget -= counts[oldest]
+    for key in sorted(wants, key=lambda key: wants[key] - counts.get(key, 0)):
+        more = min(wants[key] - counts.get(key, 0), budget)
+        counts[key] = counts.get(key, 0) + more
+        budget -= more
+    return {key: count for key, count in counts.items() if count}
 
 
 def limit_rows(counts: dict[Job, int], spare_rows: int) -> int:
@@ -53,7 +71,10 @@ def n_ready(job: Job) -> int:
     if job.source is not None:
         return 0
     slot = job.slot
-    start, end = len(slot.tokens), min(len(job.tokens), job.first_output + job.max_outputs)
+    start = len(slot.tokens)
+    end = len(job.tokens)
+    if end - job.first_output > job.max_outputs:
+        end = job.first_output + job.max_outputs
     if slot.stops:
         end = min(end, slot.stops[0])
     if job.images:

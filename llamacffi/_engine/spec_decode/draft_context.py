@@ -18,7 +18,7 @@ from llamacffi._native.decoder import Decoder, Status
 from llamacffi._native.memory import Memory
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.logits import LogSoftmax, argmax
+from llamacffi._sampling.logits import argmax, logprob
 
 _SHARED = ("n_ctx", "n_seq_max", "n_batch", "n_ubatch", "n_threads", "n_threads_batch")
 _CATCH_UP = 128  # tokens in a step, during which every stream waits
@@ -55,7 +55,6 @@ class DraftContext:
         self._cache = PrefixCache(Memory(decoder, weights, unified=shared["kv_unified"]), 0)
         self._window = min(decoder.n_ctx, weights.n_ctx_train)
         self._n_vocab, self._n_common = draft.size, min(draft.size, target.size)
-        self._softmax = LogSoftmax(self._n_common)
         self._followed: dict[Slot, tuple[weakref.ref[Job], int]] = {}  # and the tokens that are its
 
     def n_behind(self, job: Job) -> int | None:
@@ -88,7 +87,8 @@ class DraftContext:
                 return {}
             if ready := [job for job, run in runs.items() if run.n_outputs]:
                 for job, row in zip(ready, decoder.logits(len(ready), self._n_vocab), strict=True):
-                    best = self._softmax(row[: self._n_common], argmax(row[: self._n_common]))
+                    token = argmax(row[: self._n_common])
+                    best = logprob(row[: self._n_common], token, best=[token])
                     guesses[job] = best.token, math.exp(best.logprob)
         self.costs.record(sum(shares.values()), time.perf_counter() - began)
         return guesses

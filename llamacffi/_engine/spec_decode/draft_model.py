@@ -14,6 +14,7 @@ from llamacffi._engine.spec_decode.cost_model import (
     DraftLengthPolicy,
     StepCostModel,
 )
+from llamacffi._engine.spec_decode.proposer import Proposer
 
 _LONGEST = 16
 _FIRST_CHANCE = 0.85  # what a draft model is taken to get right until it has been tried
@@ -47,13 +48,17 @@ class _Record:
     bands: list[int] = field(default_factory=list)
 
 
-class DraftModelProposer:
+class DraftModelProposer(Proposer):
     """Guesses for all its jobs in one batch, a token at a time, for as long as that pays."""
 
     def __init__(self, runner: DraftRunner) -> None:
         self._runner = runner
         self._records: weakref.WeakKeyDictionary[Job, _Record] = weakref.WeakKeyDictionary()
         self._shared = _Record(AcceptanceRate(8, 256), defaultdict(lambda: AcceptanceRate(4, 256)))
+
+    def begin(self, job: Job) -> None:
+        self._records[job] = _Record()
+        self._shared.overall.age(16)  # so that a draft model that was given up on is tried again
 
     def propose(self, jobs: Sequence[Job], policy: DraftLengthPolicy | None) -> list[list[int]]:
         chances = {job: self._review(job) for job in jobs}
@@ -73,10 +78,7 @@ class DraftModelProposer:
 
     def _review(self, job: Job) -> float:
         """Learn from the job's last draft. Gives the chance that a next guess is right."""
-        shared = self._shared
-        if not (record := self._records.get(job)):
-            record = self._records[job] = _Record()
-            shared.overall.age(16)  # so that a draft model that was given up on is tried again
+        shared, record = self._shared, self._records[job]
         actual = job.tokens[record.start : record.start + len(record.tokens)]
         for guess, band, token in zip(record.tokens, record.bands, actual, strict=False):
             for own in (record, shared):

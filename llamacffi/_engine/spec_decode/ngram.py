@@ -7,21 +7,22 @@ from collections.abc import Sequence
 
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.spec_decode.cost_model import AcceptanceRate, DraftLengthPolicy
+from llamacffi._engine.spec_decode.proposer import Proposer
 
 _GRAM = 3
 _LONGEST = 32
 
 
-class NgramProposer:
+class NgramProposer(Proposer):
     """The proposer for `draft="lookup"`."""
 
     def __init__(self) -> None:
         self._followers: weakref.WeakKeyDictionary[Job, _Follower] = weakref.WeakKeyDictionary()
 
+    def begin(self, job: Job) -> None:
+        self._followers[job] = _Follower(job.tokens)
+
     def propose(self, jobs: Sequence[Job], policy: DraftLengthPolicy | None) -> list[list[int]]:
-        for job in jobs:
-            if job not in self._followers:
-                self._followers[job] = _Follower(job.tokens)
         drafts = [self._followers[job].draft() for job in jobs]
         if not (policy and any(drafts)):
             return [[] for _ in jobs]
