@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 TORCH := torch==2.13.0
 
 .PHONY: help build demo test-quick test test-full test-platforms test-gpu test-install compat coverage \
-	lint format regen check-drift upgrade wheel bench ray-example clean
+	lint format regen check-drift upgrade wheel bench race ray-example clean
 .NOTPARALLEL:
 
 help: ## list the targets
@@ -31,8 +31,10 @@ test-platforms: build .venv/.convert .venv/.wheel ## test under Wine, QEMU and V
 
 test-gpu: build .venv/.convert ## test and time this machine's GPU; set CMAKE_ARGS to build for it
 	$(BIN)/pytest -m gpu tests/platforms $(ARGS)
-	$(BIN)/pip install --quiet --group bench
-	$(BIN)/python -m benchmarks gpu-stream gpu-batch
+	$(BIN)/python -m benchmarks.gpu
+
+race: build ## time this machine's GPU against llama-server and llama-batched-bench
+	$(BIN)/python -m benchmarks.gpu $(ARGS)
 
 coverage: build .venv/.convert ## run `make test`'s tests, and report the lines that they miss
 	$(PYTEST) --cov --cov-report=term --cov-report=html:build/coverage/html $(ARGS)

@@ -34,15 +34,13 @@ MEASURES = {
 def main() -> None:
     known = [*RACES, *MEASURES]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", help=f"any of: {' '.join(known)} (default: all but gpu-*)"
-    )
+    parser.add_argument("names", nargs="*", help=f"any of: {' '.join(known)} (default: all)")
     parser.add_argument("--rounds", type=int, help="at least 2 (default: each race's own)")
     parser.add_argument("--against", metavar="PREFIX", help="race only our own code on this build")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"there is no benchmark {min(unknown)!r}")
-    names = arguments.names or [name for name in known if not name.startswith("gpu-")]
+    names = arguments.names or known
     programs.OUTPUT.mkdir(parents=True, exist_ok=True)
 
     results = []

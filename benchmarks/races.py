@@ -119,7 +119,6 @@ _BATCH_LOOPS = [
     Entry(LOOP, "unified cache", {"n_ctx": 4096, "n_prompts": 16, "cache": "unified"}),
     Entry(LOOP, "split cache", {"n_ctx": 4096, "n_prompts": 16}),
 ]
-_ON_CPU = Entry(OURS, "on the CPU", {"n_gpu_layers": 0})
 _EMBEDDING = {"embedding": True}
 _OVER_HTTP = [Entry(OURS, "HTTP", {"http": True}), Entry(SERVER, "HTTP", _SLOTS | {"http": True})]
 _BF16 = Entry(OURS, "bf16 weights", _EMBEDDING | {"path": minilm_bf16})
@@ -289,10 +288,6 @@ RACES = {
             Entry(OURS, "alone"),
         ],
         rounds=3,
-    ),
-    "gpu-stream": Race("One stream, 128 tokens", one_stream, [Entry(OURS), Entry(LOOP), _ON_CPU]),
-    "gpu-batch": Race(
-        "16 prompts, 64 tokens each", batch_of_stories, [Entry(OURS), *_BATCH_LOOPS, _ON_CPU]
     ),
     "knobs": Race(
         "Other settings: 8 prompts of 64 tokens, 32 new",

@@ -25,8 +25,7 @@ def start(
         return _over_http(path, threads)
     load(prefix)
     drafting = {"draft": Model(draft)} if draft else {}
-    layers = {name: settings.pop(name) for name in settings.keys() & {"n_gpu_layers"}}
-    model = Model(path, use_extra_bufts=repack, **layers)
+    model = Model(path, use_extra_bufts=repack)
     if settings.get("embedding"):
         return lambda request: len(model.embed(request["texts"], n_threads=threads))
     contexts = [model.context(n_threads=threads, **settings)]

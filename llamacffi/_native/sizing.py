@@ -1,6 +1,7 @@
 """Fills in a context's defaults, and refuses the settings that llama.cpp would abort on."""
 
 import bisect
+import contextlib
 import functools
 import math
 from collections.abc import Callable, Mapping
@@ -31,11 +32,11 @@ class _Defaults(NamedTuple):
     n_ctx: int  # at most; the whole cache is allocated and cleared up front
     n_seq_max: int
     n_recurrent: int  # in its place, where each sequence has a large state of its own
-    n_ubatch: int | None = None
 
 
 _ON_CPU = _Defaults(32768, 16, 4)
-_ON_GPU = _Defaults(131072, 64, 16, 1024)
+_ON_GPU = _Defaults(131072, 64, 16)
+_GPU_UBATCH = 1024
 
 
 def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -50,15 +51,18 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     chosen["n_threads"] = options.threads("n_threads", given.get("n_threads"))
     batch_threads = given.get("n_threads_batch", chosen["n_threads"])
     chosen["n_threads_batch"] = options.threads("n_threads_batch", batch_threads)
-    n_ubatch = _defaults(weights).n_ubatch
-    if n_ubatch and not weights.has_encoder:
-        chosen.setdefault("n_ubatch", n_ubatch)
     struct = params.to_c(_STRUCT, **chosen)
     for name in given:
         if isinstance(value := getattr(struct, name), float):
             checks.real(name, value, 0 if name.startswith("rope_freq") else -1e30)
 
-    return _with_length(weights, struct, chosen, _length(weights, struct, chosen))
+    # A GPU's defaults take more memory, so a context that only just fits does without them.
+    if weights.is_on_gpu and not (weights.split.is_tight or weights.has_encoder):
+        with contextlib.suppress(MemoryError):
+            roomy = _completed(weights, {"n_ubatch": _GPU_UBATCH} | chosen, _ON_GPU)
+            if given.get("n_ctx") or roomy["n_ctx"] >= min(weights.n_ctx_train, LEAST_DEFAULT):
+                return roomy
+    return _completed(weights, chosen, _ON_CPU)
 
 
 def cache_bytes(weights: Weights, requested: int | None) -> int:
@@ -69,13 +73,14 @@ def cache_bytes(weights: Weights, requested: int | None) -> int:
     return 0 if weights.has_encoder else budget  # a saved state lacks the encoder's output
 
 
-def _defaults(weights: Weights) -> _Defaults:
-    """A GPU's take more memory, so a model that only just fits does without them."""
-    return _ON_GPU if weights.is_on_gpu and not weights.split.is_tight else _ON_CPU
+def _completed(weights: Weights, chosen: dict[str, Any], defaults: _Defaults) -> dict[str, Any]:
+    struct = params.to_c(_STRUCT, **chosen)
+    n_ctx = _length(weights, struct, chosen, defaults)
+    return _with_length(weights, struct, chosen, n_ctx, defaults)
 
 
 def _with_length(
-    weights: Weights, struct: Any, chosen: dict[str, Any], n_ctx: int
+    weights: Weights, struct: Any, chosen: dict[str, Any], n_ctx: int, defaults: _Defaults
 ) -> dict[str, Any]:
     """`chosen`, with `n_ctx` and the defaults that depend on it."""
     chosen = chosen | {"n_ctx": n_ctx}
@@ -87,7 +92,6 @@ def _with_length(
             raise checks.at(param, ValueError(message))
         return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, chosen, 1, False)
     unified = chosen.get("kv_unified", True)
-    defaults = _defaults(weights)
     usual = defaults.n_seq_max if weights.can_roll_back else defaults.n_recurrent
     chosen = _batching(struct, chosen, usual if unified else 1, unified)
     # Not always, because a raw batch on `Context.ptr` that asked for more would abort.
@@ -107,14 +111,14 @@ def _batching(struct: Any, chosen: dict[str, Any], sequences: int, unified: bool
     return chosen | {"n_seq_max": sequences, "kv_unified": unified}
 
 
-def _length(weights: Weights, struct: Any, chosen: dict[str, Any]) -> int:
+def _length(weights: Weights, struct: Any, chosen: dict[str, Any], defaults: _Defaults) -> int:
     """The system would grant too large a cache, then kill the process as it is touched."""
     requested = chosen.get("n_ctx")
-    n_ctx = requested or min(weights.n_ctx_train, _defaults(weights).n_ctx)
+    n_ctx = requested or min(weights.n_ctx_train, defaults.n_ctx)
     rough, free = n_ctx * _rough_bytes_per_token(weights, struct), system.available_memory()
     is_small = not weights.devices and rough <= free // _MEMORY_SHARE
     if not (is_small or (requested and weights.is_hollow)):
-        settings = _with_length(weights, struct, chosen, _CELL_BLOCK)
+        settings = _with_length(weights, struct, chosen, _CELL_BLOCK, defaults)
         with weights.hollow() as hollow:
             size = functools.cache(lambda n: dry_run.sizes(hollow, settings | {"n_ctx": n}))
             if requested:

@@ -32,8 +32,8 @@ PIECES = st.sampled_from([letters(n, n) for n in (1, 3, 20, 70)] + [[tiny_models
 NUMBERS = st.integers(0, 1000)
 
 
-@pytest.mark.timeout(2700)
-@pytest.mark.parametrize("examples", [5, pytest.param(300, marks=pytest.mark.soak)])
+@pytest.mark.timeout(7200)
+@pytest.mark.parametrize("examples", [5, pytest.param(1000, marks=pytest.mark.soak)])
 def test_any_load(each_memory, examples, tmp_path):
     model, architecture = each_memory, each_memory.metadata["general.architecture"]
     tolerance = GPU_ROUNDING if has_gpu() else TOLERANCES.get(architecture, 2e-3)

@@ -1,6 +1,6 @@
 """The order of work on a GPU, where the last step is published while this one runs.
 
-Here the CPU takes that order. `test_any_load` runs it on an RPC worker and on Vulkan too.
+Here the CPU takes that order. `test_rpc.py` and the tests on Vulkan have a real device.
 """
 
 import asyncio

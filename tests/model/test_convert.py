@@ -6,7 +6,7 @@ import huggingface_hub
 import numpy as np
 import pytest
 
-from llamacffi import Model, ModelError, convert
+from llamacffi import Model, ModelError, convert, raw
 from llamacffi._artifacts import convert as module
 from tests.support import cli, output_of
 from tools import models
@@ -25,6 +25,17 @@ def test_converting_from_the_hub(minilm, tmp_path):
     result = cli("convert", f"hf:{models.MINILM}", tmp_path / "out.gguf", "--type", "q8_0")
     assert (result.returncode, result.stdout) == (0, ""), result.stderr
     assert Model(tmp_path / "out.gguf").embed("A sentence.") @ minilm.embed("A sentence.") > 0.999
+
+
+@pytest.mark.parametrize(("is_faster", "kind"), [(True, "BF16"), (False, "F16")])
+def test_an_embedder_gets_bf16_where_that_is_faster(
+    is_faster, kind, folder, minilm, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(module.devices, "prefers_bf16", lambda: is_faster)
+    convert(folder, tmp_path / "out.gguf")
+    model = Model(tmp_path / "out.gguf")
+    assert model.metadata["general.file_type"] == getattr(raw.lib, f"LLAMA_FTYPE_MOSTLY_{kind}")
+    assert model.embed("A sentence.") @ minilm.embed("A sentence.") > 0.9999
 
 
 def test_converting_a_folder_runs_none_of_its_code(folder, minilm, tmp_path, monkeypatch):

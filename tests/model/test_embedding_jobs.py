@@ -37,8 +37,8 @@ def together(calls, monkeypatch):
     queued, submit, decode = threading.Semaphore(0), PoolingEngine.submit, Decoder.decode
     missing = list(calls)
 
-    def counted(self, job):
-        submit(self, job)
+    def counted(self, job, texts):
+        submit(self, job, texts)
         queued.release()
 
     def held(self, runs):

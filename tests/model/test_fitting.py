@@ -115,7 +115,10 @@ def give_room(monkeypatch):
 def test_as_much_is_offloaded_as_fits(architecture, rpc, give_room, tmp_path, caplog):
     path = tiny_models.write(tmp_path / "m.gguf", architecture, n_ctx=1024)
     *_, expected = allocated(path, caplog, {})
+    roomy = estimate_memory(path, rpc=rpc)
+    give_room(roomy.on_gpu - 1000)  # which first costs the larger batches and the extra slots
     whole = estimate_memory(path, rpc=rpc)
+    assert whole.n_gpu_layers == roomy.n_gpu_layers
     give_room(room := whole.on_gpu - 1000)
     fitted = estimate_memory(path, rpc=rpc)
     buffers, n_ctx, tokens = allocated(path, caplog, {"rpc": rpc})
@@ -123,6 +126,15 @@ def test_as_much_is_offloaded_as_fits(architecture, rpc, give_room, tmp_path, ca
     assert room >= fitted.on_gpu == total(buffers, place="RPC")
     step = (whole.n_gpu_layers - fitted.n_gpu_layers, fitted.n_cpu_moe)
     assert step == ((0, 1) if architecture == "qwen3moe" else (1, 0))
+
+
+@pytest.mark.slow
+def test_a_window_that_fits_only_with_fewer_slots_gets_fewer(rpc, give_room, tiny_path):
+    with Model(tiny_path, rpc=rpc) as model:
+        assert model.context(n_ctx=8192).n_seq_max == 64
+        estimate = estimate_memory(tiny_path, rpc=rpc, n_ctx=8192)
+        give_room(estimate.on_gpu - estimate.weights - 1000)
+        assert model.context(n_ctx=8192).n_seq_max == 16
 
 
 @pytest.mark.slow

@@ -68,6 +68,25 @@ def test_two_workers_give_the_local_text():
         assert any(endpoint in line and "model buffer size" in line for line in log)
 
 
+@pytest.mark.slow
+def test_a_batch_on_a_worker_has_the_local_scores(tiny_path):
+    code = """
+        import sys, llamacffi, numpy
+        remote = llamacffi.Model(sys.argv[1], rpc=sys.argv[2:]).context(n_ctx=2048, n_threads=1)
+        local = llamacffi.Model(sys.argv[1], n_gpu_layers=0).context(n_threads=1)
+        options = [{}, {"regex": "[a-z]{12}"}, {"stop": "e"}, {"draft": "lookup"}] * 6
+        jobs = [remote.generate("ab" * 9, max_tokens=12, logprobs=0, **own) for own in options]
+        for job in jobs:
+            text, result = "".join(job), job.result()
+            assert text == result.text
+            scores = local.score(result.prompt_tokens + result.tokens)[-len(result.tokens) :]
+            numpy.testing.assert_allclose([e.logprob for e in result.logprobs], scores, atol=0.05)
+        print(remote.n_seq_max)
+    """
+    with worker() as endpoint:
+        assert output_of(code, tiny_path, endpoint).strip() == "64"
+
+
 def test_an_unreachable_worker_raises(tiny_path):
     with pytest.raises(LibraryError, match="cannot reach the rpc worker"):
         Model(tiny_path, rpc=[f"127.0.0.1:{free_port()}"])

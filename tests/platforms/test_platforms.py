@@ -18,7 +18,7 @@ SUITE = (
     "tests/engine/test_any_load.py tests/engine/test_drafting.py tests/engine/test_reuse.py",
     "tests/model tests/sampling/test_constraint.py tests/sampling/test_sampler.py",
 )
-SHORT = "tests/context/test_sizing.py tests/context/test_events.py"
+SHORT = "tests/context/test_sizing.py tests/context/test_events.py tests/engine/test_overlap.py"
 EMULATED = ["windows", "arm", "vulkan"]
 PLATFORMS = [*EMULATED, pytest.param("gpu", marks=pytest.mark.gpu)]
 

@@ -40,5 +40,6 @@ class EmbedJob:
             if progress:
                 stream.wait_for(index)
             if not progress or index == len(stream.items):
-                return stream.wait()
+                break
             progress(stream.items[index])
+        stream.wait()
