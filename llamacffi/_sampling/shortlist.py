@@ -47,41 +47,41 @@ class Prefilter:
 
     def __call__(self, logits: Floats, rows: list[int], k: int) -> Shortlists:
         """`logits` is contiguous, and `rows` ascend. A logit of -inf or NaN is no candidate."""
-        n_vocab, n_rows = self._n_vocab, len(rows)
-        maxima = self._column_maxima(logits, rows)
-        groups = maxima[:, : self._n_grouped].reshape(n_rows, self._group_size, -1)
+        if len(self._maxima) < len(rows):
+            self._maxima = np.empty((len(rows), self._width), np.float32)
+        parts: dict[int, NDArray[np.intp]] = {}
+
+        def search(start: int, end: int) -> None:
+            parts[start] = self._places(logits, rows[start:end], k, self._maxima[start:end])
+
+        self._helpers.split(search, len(rows), _ROWS_PER_THREAD)
+        found = np.concatenate(list(parts.values()))
+        found.sort()
+        ends = found.searchsorted((np.array(rows) + 1) * self._n_vocab).tolist()
+        return Shortlists(found % self._n_vocab, logits.take(found), ends)
+
+    def _places(self, logits: Floats, rows: list[int], k: int, maxima: Floats) -> NDArray[np.intp]:
+        """Where the candidates of `rows` lie in `logits`."""
+        self._find_maxima(logits, rows, maxima)
+        groups = maxima[:, : self._n_grouped].reshape(len(rows), self._group_size, -1)
         ranked = np.fmax.reduce(groups, 1)
         ranked.sort()
         floors = np.maximum(ranked[:, -k], _LOWEST)
 
-        flat = logits.reshape(-1)
-        starts = np.array(rows) * n_vocab
-        owners, columns = np.divmod(
-            (maxima >= floors[:, None]).reshape(-1).nonzero()[0], self._width
-        )
+        starts = np.array(rows) * self._n_vocab
+        owners, columns = np.divmod(np.flatnonzero(maxima >= floors[:, None]), self._width)
         places = (starts[owners] + columns)[:, None] + self._down
-        found = places[flat.take(places) >= floors[owners, None]]
-        if self._n_tabled < n_vocab:
-            places = starts[:, None] + np.arange(self._n_tabled, n_vocab)
-            found = np.concatenate([found, places[flat.take(places) >= floors[:, None]]])
-        found.sort()
-        ends = found.searchsorted(starts + n_vocab).tolist()
-        return Shortlists(found % n_vocab, flat.take(found), ends)
+        found: NDArray[np.intp] = places[logits.take(places) >= floors[owners, None]]
+        if self._n_tabled < self._n_vocab:
+            places = starts[:, None] + np.arange(self._n_tabled, self._n_vocab)
+            found = np.concatenate([found, places[logits.take(places) >= floors[:, None]]])
+        return found
 
-    def _column_maxima(self, logits: Floats, rows: list[int]) -> Floats:
+    def _find_maxima(self, logits: Floats, rows: list[int], maxima: Floats) -> None:
         """`fmax` is nearly twice as fast as `maximum` on rows that are not in the CPU's cache."""
-        if len(self._maxima) < len(rows):
-            self._maxima = np.empty((len(rows), self._width), np.float32)
-        maxima = self._maxima[: len(rows)]
         tables = logits[:, : self._n_tabled].reshape(-1, self._height, self._width)
-
-        def reduce(start: int, end: int) -> None:
-            first, last = rows[start], rows[end - 1]
-            if last - first == end - 1 - start:
-                np.fmax.reduce(tables[first : last + 1], 1, out=maxima[start:end])
-            else:
-                for index in range(start, end):
-                    np.fmax.reduce(tables[rows[index]], out=maxima[index])
-
-        self._helpers.split(reduce, len(rows), _ROWS_PER_THREAD)
-        return maxima
+        if rows[-1] - rows[0] == len(rows) - 1:
+            np.fmax.reduce(tables[rows[0] : rows[-1] + 1], 1, out=maxima)
+        else:
+            for row, own in zip(rows, maxima, strict=True):
+                np.fmax.reduce(tables[row], out=own)
