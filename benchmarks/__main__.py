@@ -26,6 +26,9 @@ MEASURES = {
     "masks": masks.gbnf,
     "constraint": savings.first_constraint,
     "documents": savings.documents,
+    "restart": savings.restart,
+    "state": savings.state_size,
+    "trim": savings.trimming,
     "picture": savings.picture,
     "wording": accuracy.wording,
 }

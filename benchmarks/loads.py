@@ -17,6 +17,7 @@ from benchmarks.programs import OUTPUT, ROOT
 from llamacffi import Context, Sampler
 
 NEW_TOKENS = 128
+LOG = OUTPUT / "server.log"
 
 
 class Load(NamedTuple):
@@ -32,6 +33,7 @@ class Load(NamedTuple):
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "": {},
+    "`draft=None`": {"draft": None},
     "greedy": {"sampler": Sampler(temperature=0)},
     "a penalty": {"sampler": Sampler(presence_penalty=1.5)},
     "`top_p` alone": {"sampler": Sampler(temperature=1, top_k=0, min_p=0)},
@@ -72,12 +74,13 @@ def in_process(context: Context, load: Load, seed: int) -> Timing:
 
 @contextlib.contextmanager
 def serving(command: Sequence[object]) -> Iterator[int]:
-    """Gives the port, once the server is ready. Its log is in the output folder."""
+    """Gives the port, once the server is ready. Its output goes to `LOG`."""
     with socket.create_server(("127.0.0.1", 0)) as trial:
         port = trial.getsockname()[1]
+    OUTPUT.mkdir(parents=True, exist_ok=True)
     line = [*map(str, command), "--port", str(port)]
     with (
-        (OUTPUT / "server.log").open("w") as log,
+        LOG.open("w") as log,
         subprocess.Popen(line, stdout=log, stderr=log, cwd=ROOT) as process,
     ):
         try:

@@ -86,7 +86,7 @@ def with_draft(title: str, tasks: list[str], model: Callable[[], Path], *peers: 
     return Race(
         title,
         lambda number: generating([texts.task(tasks, number)], 96, greedy=True),
-        [Entry(OURS, "135M draft", _DRAFTED), Entry(OURS, "no draft", _SHORT), *peers],
+        [Entry(OURS, "135M draft", _DRAFTED), Entry(OURS, "no draft", _SHORT, _PLAIN), *peers],
         model,
         rounds=4,
     )
@@ -109,6 +109,7 @@ def a_call(number: int) -> Request:
     return generating([], 64) | asked
 
 
+_PLAIN = {"draft": None}
 _SHORT = {"n_ctx": 2048}
 _DRAFTED = _SHORT | {"draft": smollm}
 _TUNED = {"n_ctx": 2048, "flash_attn": True, "bare": True}
@@ -254,15 +255,15 @@ RACES = {
     "crowd": Race(
         "1.7B: 16 streams, 24 tokens each",
         lambda n: generating([story[:2] for story in stories(n)], 24) | {"ignore_eos": True},
-        [Entry(OURS, "135M draft", _DRAFTED), Entry(OURS, "no draft", _SHORT)],
+        [Entry(OURS, "135M draft", _DRAFTED), Entry(OURS, "no draft", _SHORT, _PLAIN)],
         larger,
         rounds=3,
     ),
     "quote": Race(
-        "Quoting the prompt, with a draft",
+        "Quoting the prompt",
         lambda number: generating([texts.quotation(number)], 128, greedy=True),
         [
-            Entry(OURS, "draft", options={"draft": "lookup"}),
+            Entry(OURS),
             Entry(LOOP),
             Entry(CTYPES, "draft", _TUNED | {"draft": 16}),
             Entry(SERVER, "draft", {"draft": True}),
@@ -270,9 +271,9 @@ RACES = {
         rounds=11,
     ),
     "misses": Race(
-        "Free text, with a draft",
+        "Free text",
         one_stream,
-        [Entry(OURS, "draft", options={"draft": "lookup"}), Entry(OURS, "no draft")],
+        [Entry(OURS), Entry(OURS, "no draft", options=_PLAIN)],
     ),
     "idle": Race(
         "Beside an idle context",

@@ -7,11 +7,12 @@ The times were measured on that GPU with `llama-batched-bench`, and with timers 
 import sys
 import time
 from collections.abc import Iterable
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from llamacffi._native import batches
+from llamacffi._native import batches, step_costs
 from llamacffi._native.decoder import Decoder
 from llamacffi._native.interop import Floats
 from llamacffi._native.memory import Memory
@@ -23,7 +24,9 @@ _BLOCKING = (0.09, 0.25, 0.38, 0.38)  # the part of a step that passes before th
 _PROMPT_SECONDS = 1 / 40_000  # for a token with no logits
 _BYTES_PER_TOKEN = 32768
 _COPY_RATE = 0.6e9  # bytes a second, between the cache and new host memory
-_N_LOGITS = 512  # rows that are used in turn, so that none is in the CPU's cache
+# Not measured: for each of the two steps after a change of shape, which have no CUDA graph.
+_RESHAPE_SECONDS = 0.5e-3
+_N_LOGITS = 1024  # rows to draw from, so that none is in the CPU's cache and no text repeats
 
 
 def seconds(n_tokens: int, n_rows: int) -> float:
@@ -37,8 +40,9 @@ class Device:
         random = np.random.default_rng(0)
         self._logits = random.standard_normal((_N_LOGITS, len(usual_logits)), np.float32)
         self._logits *= usual_logits[usual_logits != 0].std() * (usual_logits != 0)
-        self._n_used = 0
+        self._random = Random(0)
         self._ready_at = 0.0
+        self._shapes = [(0, 0), (0, 0)]  # of the last steps
         self._times: dict[tuple[int, int], tuple[float, float]] = {}
 
     def launch(self, n_tokens: int, n_rows: int) -> None:
@@ -47,6 +51,9 @@ class Device:
             blocking = float(np.interp(n_rows, _ROWS, _BLOCKING)) * seconds(n_rows, n_rows)
             self._times[n_tokens, n_rows] = total, blocking
         total, blocking = self._times[n_tokens, n_rows]
+        if self._shapes != [(n_tokens, n_rows)] * 2 and n_tokens == n_rows:
+            total, blocking = total + _RESHAPE_SECONDS, blocking + _RESHAPE_SECONDS
+        self._shapes = [self._shapes[1], (n_tokens, n_rows)]
         self.wait()
         self._ready_at = time.perf_counter() + total
         time.sleep(blocking)
@@ -58,9 +65,8 @@ class Device:
 
     def logits(self, n_rows: int) -> Floats:
         self.wait()
-        start = self._n_used if self._n_used + n_rows <= _N_LOGITS else 0
-        self._n_used = start + n_rows
-        return self._logits[start : self._n_used]
+        start = self._random.randrange(_N_LOGITS - n_rows + 1)
+        return self._logits[start : start + n_rows]
 
     def copy(self, n_bytes: int) -> None:
         self.wait()
@@ -73,13 +79,15 @@ def install(path: str) -> Device:
 
     with Model(path, n_gpu_layers=0) as model:
         device = Device(model.context(n_ctx=256).sequence().append([1]))
-    lengths: dict[int, int] = {}  # of the sequences, in the one context that is used at a time
-    initialize, fill = Decoder.__init__, batches.Arrays.fill
+    initialize, attach, fill = Decoder.__init__, Memory.__init__, batches.Arrays.fill
 
     def create(decoder: Decoder, model: Any, options: dict[str, Any], **_: bool) -> None:
         initialize(decoder, model, options, is_remote=True)
-        lengths.clear()
-        vars(decoder)["_batch"].n_cells = decoder.n_ctx
+        vars(vars(decoder)["_batch"]).update(n_cells=decoder.n_ctx, lengths={})
+
+    def remember(memory: Any, decoder: Any, *others: Any) -> None:
+        attach(memory, decoder, *others)
+        memory.lengths = vars(decoder)["_batch"].lengths  # of the sequences
 
     def record(batch: Any, chunks: Iterable[Any], inputs: None = None) -> None:
         batch.chunks = list(chunks)
@@ -87,28 +95,31 @@ def install(path: str) -> Device:
 
     def decode(batch: Any) -> int:
         n_tokens = n_rows = 0
-        after = lengths.copy()
+        after = batch.lengths.copy()
         for sequence, position, tokens, n_outputs in batch.chunks:
             after[sequence] = position + len(tokens)
             n_tokens += len(tokens)
             n_rows += n_outputs
         if sum(after.values()) > batch.n_cells:
             return 1
-        lengths.update(after)
+        batch.lengths.update(after)
         device.launch(n_tokens, n_rows)
         return 0
 
-    def resize(sequence: int, length: int) -> bool:
-        lengths[sequence] = length
+    def resize(memory: Any, sequence: int, length: int = 0) -> bool:
+        memory.lengths[sequence] = length
         return True
 
-    def save(memory: Memory, sequence: int) -> Any:
+    def size(memory: Any, sequence: int, partial: bool = False) -> int:
+        return int(memory.lengths[sequence] * _BYTES_PER_TOKEN)
+
+    def save(memory: Memory, sequence: int, partial: bool = False) -> Any:
         device.copy(memory.size(sequence))
         return np.empty(memory.size(sequence), np.uint8)
 
-    def load(sequence: int, data: Any) -> bool:
+    def load(memory: Memory, sequence: int, data: Any, partial: bool = False) -> bool:
         device.copy(len(data))
-        return resize(sequence, len(data) // _BYTES_PER_TOKEN)
+        return resize(memory, sequence, len(data) // _BYTES_PER_TOKEN)
 
     replacements: dict[tuple[type, str], object] = {
         (Weights, "is_on_gpu"): True,
@@ -116,13 +127,16 @@ def install(path: str) -> Device:
         (Decoder, "logits"): lambda _, n_rows, n_vocab: device.logits(n_rows),
         (batches.Arrays, "fill"): record,
         (batches.Arrays, "decode"): decode,
-        (Memory, "trim"): lambda _, sequence, length: resize(sequence, length),
-        (Memory, "clear"): lambda _, sequence: resize(sequence, 0),
-        (Memory, "share"): lambda _, source, target, length: resize(target, length),
-        (Memory, "size"): lambda _, sequence, partial=False: lengths[sequence] * _BYTES_PER_TOKEN,
-        (Memory, "save"): lambda memory, sequence, partial=False: save(memory, sequence),
-        (Memory, "load"): lambda _, sequence, data, partial=False: load(sequence, data),
+        (Memory, "__init__"): remember,
+        (Memory, "trim"): resize,
+        (Memory, "clear"): resize,
+        (Memory, "share"): lambda memory, source, target, length: resize(memory, target, length),
+        (Memory, "size"): size,
+        (Memory, "save"): save,
+        (Memory, "load"): load,
     }
+    # The model is a toy in all but its vocabulary, so the estimate has to be told the device.
+    step_costs.estimate = lambda weights: step_costs.GPU
     for (owner, name), replacement in replacements.items():
         setattr(owner, name, replacement)
     return device

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from llamacffi import Model, raw
-from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy, StepCostModel
-from llamacffi._native import pooler
+from llamacffi._engine.spec_decode.mtp import MtpProposer
+from llamacffi._engine.spec_decode.timed_costs import DraftLengthPolicy, StepCostModel
+from llamacffi._native import pooler, step_costs
 from llamacffi._native.decoder import Decoder, Status
 from tests.support import tiny as tiny_models
 from tools import models
@@ -141,8 +142,16 @@ def small_batches(monkeypatch):
 
 
 @pytest.fixture
+def no_drafts(monkeypatch):
+    """For tests that count the tokens evaluated, to which a wrong draft token adds."""
+    monkeypatch.setattr(step_costs, "estimate", lambda _: step_costs.StepCosts(1000, 1000))
+
+
+@pytest.fixture
 def eager(monkeypatch):
-    """Makes guesses look free, so that what is tested does not depend on the clock."""
+    """Makes draft tokens look free, so that there are many, whatever the clock says."""
+    monkeypatch.setattr(step_costs, "estimate", lambda _: step_costs.StepCosts(0, 1e-3))
+    monkeypatch.setattr(MtpProposer, "_best_length", lambda self, *_: self._longest)
     monkeypatch.setattr(StepCostModel, "record", lambda *_: None)
     monkeypatch.setattr(StepCostModel, "largest", 100)
     monkeypatch.setattr(StepCostModel, "__call__", lambda _, n_tokens: 1 + n_tokens / 1000)

@@ -36,9 +36,10 @@ def test_the_code_runs(page, tmp_path):
 def test_the_links_resolve(page):
     for link in re.findall(r"]\((?!https:)([^)]+)\)", page.read_text()):
         name, _, anchor = link.partition("#")
-        assert (page.parent / name).exists(), link
+        target = page.parent / (name or page.name)
+        assert target.exists(), link
         if anchor:
-            headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text(), re.M)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from llamacffi._api import choices as continuations
 from llamacffi._api import lora
+from llamacffi._api.drafts import Drafts
 from llamacffi._api.generation import Generation
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
@@ -23,6 +24,7 @@ from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.engine import Engine
 from llamacffi._engine.jobs.job import PrefillJob
 from llamacffi._engine.jobs.score import ScoreJob
+from llamacffi._engine.kv_cache import folder
 from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stats import Stats
 from llamacffi._native import gguf, sizing
@@ -47,9 +49,16 @@ class Context(Handle[Engine]):
         self._sampler = model.sampler()
         fields = dict(options)
         budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
+        if weights.n_swa and not budget:  # with no checkpoints, only the cells can be resumed from
+            fields.setdefault("swa_full", True)
+        path, bound = fields.pop("cache_dir", None), fields.pop("cache_dir_bytes", None)
         settings = sizing.settings(weights, fields)
-        self._inner = Engine(weights, settings, budget)
+        stamps = [*weights.header.stamps, *(projector.stamps if projector else ())]
+        if path is not None:
+            self._require_plain_decoder("cache_dir")
+        self._inner = Engine(weights, settings, budget, folder.of(path, bound, stamps, settings))
         self._projector = projector and projector.for_batches_of(self._inner.capacity)
+        self._drafts = Drafts(weights, self._inner.resource)
         self._inner.resource.close_with(self)
 
     @property
@@ -93,7 +102,10 @@ class Context(Handle[Engine]):
             json_schema: A schema, or a type that pydantic can describe, for the output to fit.
             regex: A pattern for the output to match.
             grammar: GBNF or Lark for the output to fit. At most one of these three can be given.
-            draft: A smaller `Model` to guess ahead, or `"lookup"` to guess from the prompt.
+            draft: The source of draft tokens, for speculative decoding. `"lookup"` repeats earlier
+                text, and `"auto"`, the default, also uses the model's own heads. Or a smaller
+                `Model`, the file of one or of draft heads, or `None`.
+            prediction: A text that the output is expected to resemble, for drafts.
             prompt_logprobs: As `logprobs`, for the prompt's tokens.
             loras: Adapters and their scales, in place of the context's own.
             cache_salt: A secret. Prefixes are shared only between generations with equal ones.
@@ -126,7 +138,8 @@ class Context(Handle[Engine]):
             tools: What the model may call: Python functions, or dicts in OpenAI's shape.
             template: Jinja source to use in place of the model's.
             template_vars: More variables for the template.
-            trim: Whether to drop the oldest turns until there is room to reply.
+            trim: Whether to drop the oldest messages, in large blocks, so that there is room to
+                reply.
             tool_choice: `"auto"`, the default, or `"none"`, `"required"` or a tool's name.
             parallel_tool_calls: `False` allows one call at most.
             reasoning: Whether to think first, how hard, or for how many tokens at most.
@@ -276,7 +289,7 @@ class Context(Handle[Engine]):
 
     def _request(self, owner: str, options: Options, also: Iterable[str] = ()) -> Request:
         self._inner.resource.check()
-        return request(owner, options, self._vocab, self._inner.resource, self._sampler, also)
+        return request(owner, options, self._vocab, self._inner, self._sampler, self._drafts, also)
 
     def _tokens(self, prompt: str | Iterable[int]) -> list[int]:
         if not isinstance(prompt, str):
@@ -309,7 +322,7 @@ class Context(Handle[Engine]):
                 if prompt.images:
                     raise ValueError("prompt_logprobs cannot be had for a prompt with an image")
         log = self._inner.generate(_not_empty(prompt), checked, self._vocab)
-        return Generation(self, prompt.tokens, checked, log, make_views)
+        return Generation(self, prompt, checked, log, make_views)
 
     def _fingerprints(self) -> dict[str, str | None]:
         projector = self._projector.fingerprint if self._projector else None

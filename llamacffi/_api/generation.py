@@ -14,7 +14,7 @@ from llamacffi._api.reader import Reader
 from llamacffi._api.results import Event, Result
 from llamacffi._base import checks
 from llamacffi._engine.outputs import TokenLog
-from llamacffi._engine.request import Request
+from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stream import Stream
 
 
@@ -29,16 +29,16 @@ class Generation:
     def __init__(
         self,
         context: object,
-        prompt: list[int],
+        prompt: Prompt,
         request: Request,
         log: TokenLog,
         make_views: views.MakeViews,
     ) -> None:
         self._context = context  # kept alive
-        self._prompt, self._log = prompt, log
+        self._prompt, self._n_trimmed, self._log = prompt.tokens, prompt.n_trimmed, log
         # Adapters and a draft model are needed only as long as the job.
-        self._request = dataclasses.replace(request, adapters=None, draft=None)
-        self._views = make_views(self._request, prompt, log)
+        self._request = dataclasses.replace(request, adapters=None, draft=None, prediction=())
+        self._views = make_views(self._request, prompt.tokens, log)
         self._pieces = Reader(log, self._views.pieces(), cancels=True)
         self._results: list[Result] = []  # the first, should threads race to make it
         # Weakly, because the traceback of a failure leads from the log back to this.
@@ -67,9 +67,8 @@ class Generation:
         if not self._results:
             ending = self._log.wait(deadline)
             items, contents = self._log.items, self._views.contents()
-            self._results.append(
-                views.result(self.prompt_tokens, self._request, items, ending, contents)
-            )
+            prompt = Prompt(self.prompt_tokens, n_trimmed=self._n_trimmed)
+            self._results.append(views.result(prompt, self._request, items, ending, contents))
         return self._results[0]
 
     def events(self) -> Reader[Event]:

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
     class ContextOptions(llama_context_params, total=False):
         cache_bytes: int | None
+        cache_dir: StrPath | None
+        cache_dir_bytes: int | None
 
 
 class Model(Handle[Weights]):
@@ -163,7 +165,9 @@ class Model(Handle[Weights]):
 
         Args:
             **context_params: Fields of `llama_context_params`, such as `n_ctx` and `n_threads`,
-                and `cache_bytes`: the host memory for checkpoints and evicted prefixes.
+                and three more. `cache_bytes` is the host memory for checkpoints and evicted
+                prefixes. `cache_dir` is a folder in which prefixes outlast the process, within
+                `cache_dir_bytes`.
 
         Raises:
             ModelError: The model does not generate text.

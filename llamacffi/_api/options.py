@@ -5,21 +5,21 @@ import functools
 import hashlib
 import itertools
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from llamacffi._api import lora
-from llamacffi._api.handle import Handle, unwrap
+from llamacffi._api.drafts import Drafts
 from llamacffi._api.lora import Lora
 from llamacffi._api.sampler import Sampler
 from llamacffi._base import checks, limits
+from llamacffi._base.files import StrPath
 from llamacffi._chat.tools import ToolSpec
+from llamacffi._engine.engine import Engine
 from llamacffi._engine.request import Request
 from llamacffi._grammar.matcher import Constraint, compile_constraint
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.options import homes
-from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._native.weights import Weights
 from llamacffi._sampling import settings
 
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ class Constraints(TypedDict, total=False):
 
 
 class Options(_Sampling, Constraints, total=False):
-    draft: "Literal['lookup'] | Model | None"
+    draft: "Literal['auto', 'lookup'] | Model | StrPath | None"
+    prediction: str | Iterable[int] | None
     prompt_logprobs: int | None
     loras: Mapping[Lora, float] | None
     cache_salt: str | None
@@ -76,8 +77,9 @@ def request(
     owner: str,
     options: Options,
     vocab: Tokenizer,
-    context: Resource[Any],
+    engine: Engine,
     usual: Sampler,
+    drafts: Drafts,
     also: Iterable[str] = (),
 ) -> Request:
     """`usual` is the default sampler. `also` names the caller's other keywords."""
@@ -89,12 +91,19 @@ def request(
     adapters = None
     if (loras := options.get("loras")) is not None:
         with checks.argument("loras"):
-            adapters = AdapterSet(context, lora.scales("loras=", loras, vocab.weights))
+            adapters = AdapterSet(engine.resource, lora.scales("loras=", loras, vocab.weights))
 
     caching = options.get("cache_prompt")
     if not (isinstance(caching, bool | None) or caching == "blocks"):
         message = f'cache_prompt must be True, False or "blocks", not {caching!r}'
         raise checks.at("cache_prompt", ValueError(message))
+
+    with checks.argument("draft"):
+        draft = drafts.resolve(options.get("draft", "auto"))
+    with checks.argument("prediction"):
+        prediction = _prediction(options.get("prediction"), vocab, engine.window)
+        if prediction and draft is None:
+            raise ValueError("a prediction is used for drafts, which draft=None turns off")
 
     schema = options.get("json_schema")
     grammar = compile_constraint(vocab, schema, options.get("regex"), options.get("grammar"))
@@ -109,7 +118,8 @@ def request(
         grammar=grammar,
         output_type=Any if isinstance(schema, Mapping) else schema,
         guide=(lambda _: Constraint(grammar)) if grammar else None,
-        draft=_draft(options.get("draft")),
+        draft=draft,
+        prediction=prediction,
         adapters=adapters,
         salt=_salt(options.get("cache_salt")),
         private=next(_private_numbers) if caching is False else 0,
@@ -144,14 +154,15 @@ def _hints() -> dict[str, str]:
     }
 
 
-def _draft(given: Any) -> Literal["lookup"] | Tokenizer | None:
-    if isinstance(given, Handle) and isinstance(unwrap(given), Weights):
-        vocab: Tokenizer = unwrap(cast("Model", given).vocab)
-        return vocab
-    if given not in (None, "lookup"):
-        message = f'draft must be "lookup", a smaller Model or None, not {given!r}'
-        raise checks.at("draft", ValueError(message))
-    return "lookup" if given else None
+def _prediction(given: Any, vocab: Tokenizer, window: int) -> list[int]:
+    """No reply is longer than the window, so neither is the part of this that can match."""
+    if given is None:
+        return []
+    if not isinstance(given, str):
+        return vocab.ids(given)[:window]
+    text = vocab.head(checks.text("prediction", given), window)
+    with vocab.resource:
+        return vocab.continuation(text)[:window]
 
 
 def _salt(given: object) -> str:

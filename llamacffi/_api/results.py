@@ -38,6 +38,7 @@ class Result:
     message: dict[str, Any] = field(default_factory=dict)  # the assistant's, in OpenAI's shape
     end_logprob: TokenLogprob | None = None  # of the end or stop token that `tokens` leaves out
     stop: str | int | None = None  # the stop string or token that matched
+    n_trimmed: int = 0  # the messages that `trim` dropped
 
     def __post_init__(self) -> None:
         if not vars(self).get("message"):

@@ -8,7 +8,7 @@ from llamacffi._api.results import Event, Result
 from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta, message
 from llamacffi._engine.detokenizer import IncrementalDetokenizer
 from llamacffi._engine.outputs import Ending, TokenEvent, TokenLog
-from llamacffi._engine.request import Request
+from llamacffi._engine.request import Prompt, Request
 from llamacffi._sampling.logits import TokenLogprob
 
 T_co = TypeVar("T_co", covariant=True)
@@ -141,13 +141,14 @@ def event(
 
 
 def result(
-    prompt: list[int], request: Request, items: list[TokenEvent], end: Ending, contents: Contents
+    prompt: Prompt, request: Request, items: list[TokenEvent], end: Ending, contents: Contents
 ) -> Result:
     text, content, reasoning, calls = contents
     made = Result(
         text=text,
         tokens=[item.token for item in items],
-        prompt_tokens=prompt,
+        prompt_tokens=prompt.tokens,
+        n_trimmed=prompt.n_trimmed,
         n_cached=end.n_cached,
         finish_reason=end.reason,
         logprobs=_logprobs(request, items),

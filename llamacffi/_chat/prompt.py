@@ -1,20 +1,20 @@
 """Turns a chat into a prompt, and says how its reply begins."""
 
-import bisect
 import functools
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from llamacffi._base import checks, limits
 from llamacffi._base.errors import ContextFullError, ModelError
-from llamacffi._chat import images, reasoning
+from llamacffi._chat import images, reasoning, trimming
 from llamacffi._chat import messages as checking
 from llamacffi._chat import template as templates
 from llamacffi._chat.conversation import Renderer
 from llamacffi._chat.format.derive import format_of
 from llamacffi._chat.format.model import Format, is_tag, words
-from llamacffi._chat.messages import INSTRUCTIONS, Message
+from llamacffi._chat.messages import Message
 from llamacffi._chat.parsing import whole
 from llamacffi._chat.parsing.start import Start, ends_with, format_after, start_after
 from llamacffi._chat.shield import Shield
@@ -27,7 +27,6 @@ from llamacffi._native.tokenizer import Tokenizer
 
 Image = Callable[[], list[int | Chunk]]  # splits an image, if it is not trimmed away first
 
-_TURNS_AT_FIRST = 64  # `trimmed` begins with one turn for each so many tokens
 _NEXT_TURN = [{"role": "assistant", "content": "x"}, {"role": "user", "content": "x"}]
 
 
@@ -99,32 +98,23 @@ class ChatPrompt:
         return self._prompt(self._messages, window)
 
     def trimmed(self, limit: int, window: int) -> ReplyPrompt:
-        """The most recent whole turns that fit `limit`, or else the last turn alone."""
-        messages = self._messages
-        roles = [message["role"] for message in messages]
-        opening = next((i for i, role in enumerate(roles) if role not in INSTRUCTIONS), len(roles))
-        starts = [opening, *(i for i, role in enumerate(roles) if role == "user" and i > opening)]
+        """The end of the conversation, within `limit` unless its last step alone is longer."""
 
         @functools.cache
-        def last_turns(count: int) -> ReplyPrompt:
-            start = starts[-count]
-            kept = [m for m in messages[:start] if m["role"] in INSTRUCTIONS] + messages[start:]
+        def kept_from(start: int) -> ReplyPrompt:
+            kept = trimming.kept(self._messages, start)
             self._check_may_fit(kept, window)
-            return self._prompt(kept, window)
+            prompt = self._prompt(kept, window)
+            prompt.n_trimmed = len(self._messages) - len(kept)
+            return prompt
 
-        def overflows(count: int) -> bool:
+        def length(start: int) -> float:
             try:
-                return last_turns(count).n_cells > limit
+                return kept_from(start).n_cells
             except ContextFullError:
-                return True
+                return math.inf
 
-        # From the end, so that what is dropped is never rendered.
-        high = min(len(starts), max(limit // _TURNS_AT_FIRST, 1))
-        while not overflows(high):
-            if high == len(starts):
-                return last_turns(high)
-            high = min(len(starts), 2 * high)
-        return last_turns(max(bisect.bisect_left(range(1, high), True, key=overflows), 1))
+        return kept_from(trimming.start(self._messages, length, limit))
 
     def _check_may_fit(self, messages: list[Message], window: int) -> None:
         """Templates may drop parts of what the assistant said."""

@@ -13,6 +13,7 @@ from llamacffi._cli.text import read_json, read_text
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
 
 _OWN = ("mmproj", "image_max_tokens", "n_cpu_moe")  # the options of the main model alone
+CACHE_DIR = ("cache_dir", "cache_dir_bytes")
 _SWITCH = {"on": True, "off": False}
 _SAMPLER_FLAGS = {
     "temperature": (float, "0 is greedy"),
@@ -54,10 +55,17 @@ def add_loading(parser: argparse.ArgumentParser) -> None:
 
 def add_companions(group: "argparse._ArgumentGroup") -> None:
     group.add_argument(
-        "--draft", metavar="MODEL", help="a smaller model to guess ahead, or 'lookup' in the prompt"
+        "--draft",
+        metavar="SOURCE",
+        help="for speculative decoding: auto (the default), lookup, none, a smaller model or heads",
     )
     group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
     group.add_argument("--image-max-tokens", type=int, metavar="N", help="positions for an image")
+
+
+def add_cache_dir(group: "argparse._ArgumentGroup") -> None:
+    group.add_argument("--cache-dir", metavar="FOLDER", help="keep prefixes there between runs")
+    group.add_argument("--cache-dir-bytes", type=int, metavar="N", help="default: 16 GiB")
 
 
 def add_generation(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +80,7 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
         "--reasoning", metavar="HOW", help="on, off, low, medium, high, or a budget in tokens"
     )
     add_companions(group)
+    add_cache_dir(group)
     only_one = group.add_mutually_exclusive_group()
     only_one.add_argument("--json-schema", metavar="FILE", help="make the output fit a schema")
     only_one.add_argument("--regex", metavar="PATTERN", help="make the output match a pattern")
@@ -117,9 +126,7 @@ def model_options(model: Model, arguments: argparse.Namespace) -> dict[str, Any]
 
 
 def draft(arguments: argparse.Namespace) -> dict[str, Any]:
-    if arguments.draft in (None, "lookup"):
-        return given(arguments, "draft")
-    return {"draft": load_model(arguments, arguments.draft)}
+    return {"draft": None} if arguments.draft == "none" else given(arguments, "draft")
 
 
 def opening_messages(system: str | None) -> list[dict[str, Any]]:
@@ -141,7 +148,7 @@ def load_model(arguments: argparse.Namespace, other: str | None = None) -> Model
 @contextlib.contextmanager
 def open_context(arguments: argparse.Namespace) -> Iterator[Context]:
     with load_model(arguments) as model:
-        yield model.context(**given(arguments, "n_ctx", "n_threads"))
+        yield model.context(**given(arguments, "n_ctx", "n_threads", *CACHE_DIR))
 
 
 @contextlib.contextmanager

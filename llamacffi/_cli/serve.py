@@ -41,11 +41,12 @@ def register(commands: common.Commands) -> None:
     group = parser.add_argument_group("load")
     for name, text in {
         "n-ctx": "the window; default: what model and memory allow",
-        "n-seq-max": "generations that run at once; default: 16",
+        "n-seq-max": "generations that run at once; default: 16, or 64 on a GPU",
         "cache-bytes": "host memory for prefixes; default: up to 4 GiB",
         "max-body-bytes": "default: 32 MiB",
     }.items():
         group.add_argument(f"--{name}", type=int, metavar="N", help=text)
+    common.add_cache_dir(group)
     group.add_argument(
         "--max-requests", type=int, default=128, metavar="N", help="running or queued; default: 128"
     )
@@ -85,7 +86,9 @@ def serve(arguments: argparse.Namespace) -> None:
         if not (arguments.api_key or os.environ.get("LLAMACFFI_API_KEY")):
             access.check(trial, arguments, "could use the server. Set --api-key")
     shared: dict[str, Any] = common.given(arguments, "n_threads")
-    shared["context"] = common.given(arguments, "n_ctx", "n_seq_max", "cache_bytes")
+    shared["context"] = common.given(
+        arguments, "n_ctx", "n_seq_max", "cache_bytes", *common.CACHE_DIR
+    )
     options = {name: dict(shared) for name in sources}
     options[first] |= common.draft(arguments)
     for name in arguments.matryoshka:

@@ -1,20 +1,24 @@
 """One native context at work: its scheduler, runner and cache, on one worker thread."""
 
+import contextlib
 import functools
 import time
 import weakref
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from llamacffi._base import checks, os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
 from llamacffi._engine.jobs.generate import GenerateJob
 from llamacffi._engine.jobs.job import Job, JobStatus
 from llamacffi._engine.kv_cache import checkpoints, persistence
+from llamacffi._engine.kv_cache.disk import DiskCache
 from llamacffi._engine.kv_cache.entries import Slot
+from llamacffi._engine.kv_cache.folder import Folder
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
+from llamacffi._engine.kv_cache.transfers import Transfers
 from llamacffi._engine.model_runner import ModelRunner
 from llamacffi._engine.outputs import TokenLog
 from llamacffi._engine.publisher import Publisher
@@ -22,11 +26,7 @@ from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.scheduler.output import Batch, Step
 from llamacffi._engine.scheduler.queue import check_has_slots
 from llamacffi._engine.scheduler.scheduler import Scheduler
-from llamacffi._engine.spec_decode.draft_context import DraftContext
-from llamacffi._engine.spec_decode.draft_model import DraftModelProposer
-from llamacffi._engine.spec_decode.fast_forward import FastForwardProposer
-from llamacffi._engine.spec_decode.ngram import NgramProposer
-from llamacffi._engine.spec_decode.proposer import Proposer
+from llamacffi._engine.spec_decode.choice import Proposers
 from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._engine.stats import Stats
 from llamacffi._native.adapters import AdapterSet
@@ -46,7 +46,13 @@ _GATHER_SECONDS = 0.0005  # so that jobs which one loop starts share their first
 class Engine:
     """Any thread may call it. It keeps no `Weights`, so an idle worker keeps no model alive."""
 
-    def __init__(self, weights: Weights, settings: dict[str, Any], cache_bytes: int) -> None:
+    def __init__(
+        self,
+        weights: Weights,
+        settings: dict[str, Any],
+        cache_bytes: int,
+        folder: Folder | None = None,
+    ) -> None:
         self._decoder = decoder = Decoder(
             weights.resource, settings, is_remote=bool(weights.devices)
         )
@@ -64,26 +70,28 @@ class Engine:
         self._settings = settings
         self._mapped = weights.mapped
         self._is_on_gpu = is_on_gpu = weights.is_on_gpu
-        memory = Memory(decoder, weights, unified=settings["kv_unified"])
+        memory = Memory(decoder, weights, settings)
         self._cache = PrefixCache(memory, cache_bytes, SwapPolicy(is_on_gpu=is_on_gpu))
         n_rows = settings.get("n_outputs_max")
         spare_rows = n_rows and n_rows - self.n_seq_max
         self._scheduler = Scheduler(
             self._cache, decoder.capacity, self._fail, spare_rows, is_on_gpu=is_on_gpu
         )
-        speculator = Speculator(self._fail, can_undo=self._cache.can_undo)
-        self._runner = ModelRunner(decoder, weights.n_vocab, speculator, is_on_gpu=is_on_gpu)
-        self._publisher = Publisher(self._scheduler.counters)
+        self._proposers = Proposers(weights, decoder, memory, settings)
+        speculator = Speculator(self._proposers.planner, self._fail)
+        self._publisher = publisher = Publisher(self._scheduler.counters)
+        self._runner = ModelRunner(
+            decoder, weights.n_vocab, speculator, publisher.publish_now, is_on_gpu=is_on_gpu
+        )
         self._adapters = AdapterSet(self.resource, {})
-        self._forced, self._lookup = FastForwardProposer(), NgramProposer()
-        self._draft_models = weakref.WeakKeyDictionary[Tokenizer, DraftModelProposer]()
         self._jobs: set[weakref.ref[Job]] = set()  # with those that the worker has yet to see
         self._is_gathering = False
-        with self.resource:  # a child, so that closing the context frees the host cache too
-            self._work = Resource(
-                "context", self._cache.host, lambda h: h.clear(), self.resource, survives_fork=False
-            )
+        disk = DiskCache(folder, self._cache, self.window) if folder else None
+        with self.resource:  # a child, which is freed while the native context still is there
+            free = functools.partial(_close, disk)
+            self._work = Resource("context", self._cache, free, self.resource, survives_fork=False)
         self._worker = Worker(self._work, self._step)
+        self._transfers = disk and Transfers(disk, self._work, self._worker)
         self.check_may_wait = self._worker.check_may_wait
 
     def check_fits(self, what: str, count: int, limit: int | None = None) -> None:
@@ -99,10 +107,8 @@ class Engine:
         limit = self._decoder.capacity if vocab.weights.has_encoder else self.window
         self.check_fits("the prompt", prompt.n_cells, limit)
         check_has_slots(self._cache.slots)
-        proposers: list[Proposer] = [self._forced] if request.guide else []
-        if request.draft:
-            with checks.argument("draft"):
-                proposers.append(self._drafter(request.draft, vocab))
+        with checks.argument("draft"):
+            proposers = self._proposers.of(request, vocab)
         log = TokenLog(self.check_may_wait)
         job = GenerateJob(prompt, request, log, vocab, self.window)
         self._runner.speculator.add(job, proposers)
@@ -168,14 +174,6 @@ class Engine:
             cache_bytes_limit=cache.host.budget,
         )
 
-    def _drafter(self, draft: Literal["lookup"] | Tokenizer, vocab: Tokenizer) -> Proposer:
-        if draft == "lookup":
-            return self._lookup
-        draft.weights.check_usable()
-        return self._draft_models.get(draft) or self._draft_models.setdefault(
-            draft, DraftModelProposer(DraftContext(draft, vocab, self._settings, self.resource))
-        )
-
     def _live_jobs(self) -> list[Job]:
         jobs = (reference() for reference in self._jobs.copy())
         return [job for job in jobs if job and job.future.is_active]
@@ -194,7 +192,7 @@ class Engine:
             self._publish(may_delay=False)
             queue = self._scheduler.queue
             queue.refresh()
-            if len(queue):
+            if len(queue) or (self._transfers and self._transfers.is_fetching):
                 raise StateError(f"{what} needs an idle context: finish or cancel its generations")
             if sequences_too and any(slot.reserved for slot in self._cache.slots):
                 raise StateError(f"{what} needs an idle context: close its Sequences")
@@ -205,12 +203,19 @@ class Engine:
     # The rest runs on the worker.
 
     def _add(self, jobs: list[Job]) -> None:
-        queue = self._scheduler.queue
         for job in jobs:
             job.adapters = job.own_adapters or self._adapters
-            self._scheduler.add(job)
-            has_room = not queue.running and len(queue.waiting) < self.n_seq_max
-            self._is_gathering = job.has_siblings and has_room
+            with contextlib.suppress(ValueError), self._work:  # if it is closed, so is the job
+                for proposer in job.proposers:
+                    proposer.load(self._cache.clear_slots)
+            if not (self._transfers and self._transfers.fetch(job, self._enqueue)):
+                self._enqueue(job)
+
+    def _enqueue(self, job: Job) -> None:
+        queue = self._scheduler.queue
+        self._scheduler.add(job)
+        has_room = not queue.running and len(queue.waiting) < self.n_seq_max
+        self._is_gathering = job.has_siblings and has_room
 
     def _step(self) -> bool:
         """Do one batch of work, and say whether there may be more."""
@@ -226,6 +231,8 @@ class Engine:
                     self._execute(step)
                     return True
                 self._publish(may_delay=False)
+                if self._transfers:
+                    self._transfers.store_later()
         except Exception as error:  # no single job's fault, so nobody may be left waiting
             for job in scheduler.queue.drain():
                 self._fail(job, error)
@@ -253,7 +260,7 @@ class Engine:
             self._publisher.add(step.chunks)
             if step.has_prefill and output.status is Status.OK:
                 self._cache.swap_policy.record_prefill(step.n_tokens, time.perf_counter() - began)
-        if not self._is_on_gpu:  # so that a stop string wastes no step
+        if not self._is_on_gpu or self.resource.closed:  # so that a stop string wastes no step
             self._publisher.flush()
 
     def _publish(self, *, may_delay: bool) -> None:
@@ -266,6 +273,12 @@ class Engine:
         if self.resource.closed:  # a generation then ends as cancelled, not as failed
             job.future.cancel()
         job.future.reject(error)
+
+
+def _close(disk: DiskCache | None, cache: PrefixCache) -> None:
+    if disk:
+        disk.store_all()
+    cache.host.clear()
 
 
 def _is_short(step: Step) -> bool:

@@ -1,11 +1,13 @@
 """Makes the native calls of a step, and samples from its logits."""
 
 import time
+from collections.abc import Callable
 
 from llamacffi._base import system
 from llamacffi._engine.jobs.generate import GenerateJob
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.scheduler.output import Batch, RunnerOutput, Step
+from llamacffi._engine.spec_decode.proposer import Hidden
 from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._native import gil
 from llamacffi._native.batches import SequenceChunk
@@ -21,15 +23,22 @@ class ModelRunner:
     """`launch` returns while a GPU works, and `collect` waits for it. A CPU works in `launch`."""
 
     def __init__(
-        self, decoder: Decoder, n_vocab: int, speculator: Speculator, *, is_on_gpu: bool
+        self,
+        decoder: Decoder,
+        n_vocab: int,
+        speculator: Speculator,
+        publish: Callable[[GenerateJob], None],
+        *,
+        is_on_gpu: bool,
     ) -> None:
         self.speculator = speculator
-        self._decoder = decoder
+        self._decoder, self._publish = decoder, publish
         self._n_vocab = n_vocab
         # On a CPU the other cores are taken by ggml's threads, which spin between steps.
         n_helpers = min(system.default_threads(), _MOST_THREADS) - 1 if is_on_gpu else 0
         self._sampler = BatchSampler(n_vocab, Helpers(decoder.resource, n_helpers))
         self._last_ended = 0.0
+        self._hidden: Hidden | None = None  # that the launched step gives
         self._launched = RunnerOutput(None)
 
     def launch(self, step: Step) -> None:
@@ -45,8 +54,9 @@ class ModelRunner:
             if owner and not owner.future.is_active:  # cancelled before it could interrupt
                 self._launched = RunnerOutput(None)
             elif isinstance(step, Batch):
-                if self.speculator.hidden_width:
-                    decoder.output_hidden(self.speculator.hidden_width)
+                self._hidden = wanted = self.speculator.hidden
+                if wanted:
+                    decoder.output_hidden(wanted.width, of_every_token=wanted.of_every_token)
                 decoder.set_adapters(next(iter(step.chunks)).adapters)
                 self._launched = RunnerOutput(decoder.decode(step.chunks.values()))
             else:
@@ -88,7 +98,9 @@ class ModelRunner:
                 else:
                     others[job] = slice(n_rows, n_rows + chunk.n_outputs)
             n_rows += chunk.n_outputs
-        hidden = self._decoder.hidden(step.n_tokens)
+        hidden = None
+        if self._hidden and (count := step.n_tokens if self._hidden.of_every_token else n_rows):
+            hidden = self._decoder.hidden_rows(count)
         if not n_rows:
             return RunnerOutput(Status.OK, hidden=hidden)
 
@@ -134,7 +146,10 @@ class ModelRunner:
                 try:
                     job.accept(state.token, state.logprob)
                     own.append(state.token)
-                    if job in drafts and drafts[job][: len(own)] == own and not job.is_finished:
+                    is_drafted = job in drafts and drafts[job][: len(own)] == own
+                    if is_drafted and job.runs_user_code:  # which may wait for a reader
+                        self._publish(job)
+                    if is_drafted and job.is_active:
                         going_on[job] = row + 1
                     elif state.forced:
                         job.fast_forward()

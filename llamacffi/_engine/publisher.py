@@ -45,6 +45,10 @@ class Publisher:
         except Exception as error:
             job.log.reject(error)
 
+    def publish_now(self, job: GenerateJob) -> None:
+        self.flush_one(job)
+        job.log.wake_readers()
+
     def wake(self, *, may_delay: bool) -> None:
         """It `may_delay` readers if it is sure to be called again soon."""
         now = time.perf_counter()

@@ -1,6 +1,6 @@
 """What a generation is asked to do, once it has been checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -18,6 +18,7 @@ class Prompt:
     images: dict[int, Chunk] = field(default_factory=dict)  # by position
     # Works out how many of the tokens a chat's next turn will start with.
     n_lasting: Callable[[], int | None] = lambda: None
+    n_trimmed: int = 0  # messages that a chat has dropped
 
     @property
     def n_cells(self) -> int:
@@ -52,7 +53,8 @@ class Request:
     output_type: Any = None  # of the JSON that it makes, if it makes JSON
     parser: Callable[[], OutputParser] | None = None  # makes one, for a chat
     guide: Callable[[Any], Guide] | None  # makes one, and is given the parser
-    draft: Literal["lookup"] | Tokenizer | None  # or a draft model's
+    draft: Literal["auto", "lookup"] | Tokenizer | None  # or that of a draft model or of heads
+    prediction: Sequence[int] = ()
     adapters: AdapterSet | None  # in place of the context's own
     salt: str = ""  # these two are as in `Scope`
     private: int = 0

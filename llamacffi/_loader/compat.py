@@ -46,6 +46,10 @@ _SAFE_LAYER = (
     "llama_n_ctx_seq",
     "llama_state_seq_get_data_ext",
 )
+DRAFT_HEADS = (
+    *("llama_set_embeddings_nextn", "llama_get_embeddings_nextn"),
+    *("llama_batch_ext_set_embd_state", "llama_process"),
+)
 
 
 def require(feature: str, *functions: str) -> None:
@@ -168,3 +172,7 @@ def require_imatrix() -> None:
 def can_limit_outputs() -> bool:
     fields = library().declarations.ffi.typeof("struct llama_context_params").fields
     return "n_outputs_max" in dict(fields)
+
+
+def has_draft_heads() -> bool:
+    return all(map(library().lib.has, DRAFT_HEADS))

@@ -32,7 +32,7 @@ class Adapter:
                 f"{path} is an activated LoRA, which must apply only from its invocation tokens "
                 "on. llamacffi applies an adapter to a whole text, so its output would be wrong."
             )
-        self._stamps = header.stamps
+        self.stamps = header.stamps
         self.resource = in_thread(self._load)
 
     def _load(self) -> Resource[Any]:
@@ -48,7 +48,7 @@ class Adapter:
 
     @cached_property
     def fingerprint(self) -> str:
-        return file_identity.fingerprint(self._stamps)
+        return file_identity.fingerprint(self.stamps)
 
 
 class AdapterSet:

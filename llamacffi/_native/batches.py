@@ -128,13 +128,23 @@ class Entries:
             for index in range(end - n_outputs, end):
                 set_output(batch, index, True)
 
+    def set_states(self, states: Floats) -> None:
+        """A hidden row for each token."""
+        for index, row in enumerate(states):
+            if not raw.lib.llama_batch_ext_set_embd_state(self._batch, index, _embd(row)):
+                raise ValueError("llama.cpp refuses a hidden row")
+
     def _add_input(self, sequence: int, row: Floats) -> int:
-        fields = {"data": raw.ffi.from_buffer("float[]", row), "n_rows": 1, "n_embd": len(row)}
-        struct = raw.ffi.new("struct llama_embd *", fields)[0]
-        return raw.lib.llama_batch_ext_add_embd(self._batch, sequence, struct)
+        return raw.lib.llama_batch_ext_add_embd(self._batch, sequence, _embd(row))
 
     def decode(self) -> int:
         return raw.lib.llama_process(self._context, raw.lib.LLAMA_PROCESS_TYPE_DECODE, self._batch)
 
     def encode(self) -> int:
         return raw.lib.llama_process(self._context, raw.lib.LLAMA_PROCESS_TYPE_ENCODE, self._batch)
+
+
+def _embd(row: Floats) -> Any:
+    """The caller keeps `row` alive."""
+    fields = {"data": raw.ffi.from_buffer("float[]", row), "n_rows": 1, "n_embd": len(row)}
+    return raw.ffi.new("struct llama_embd *", fields)[0]

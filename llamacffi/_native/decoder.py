@@ -68,6 +68,7 @@ class Decoder:
             self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
             self._batch = batches.for_context(context, self.capacity)
             n_states, n_ubatch = compat.n_rollback_states(context), lib.llama_n_ubatch(context)
+        self.n_rollback_states = n_states
         if n_states and n_ubatch <= n_states + 1:  # the first decode would abort
             self.resource.close()
             needs = f"n_ctx, n_batch and n_ubatch of at least {n_states + 2}"
@@ -78,6 +79,7 @@ class Decoder:
         )
         self._view: tuple[object, Any] = (None, None)
         self._hidden_width = 0
+        self._entries: batches.Entries | None = None
 
     def arm(self) -> None:
         """Forget an earlier `abort`, unless it came from closing."""
@@ -116,6 +118,13 @@ class Decoder:
         self._batch.fill(runs)
         return self._process(self._batch.decode)
 
+    def decode_with_states(self, runs: Iterable[SequenceChunk], states: interop.Floats) -> Status:
+        """For draft heads, which read a hidden row with each token."""
+        self._entries = self._entries or batches.Entries(self.context, self.capacity)
+        self._entries.fill(runs)
+        self._entries.set_states(states)
+        return self._process(self._entries.decode)
+
     def encode(self, runs: Iterable[SequenceChunk], inputs: interop.Floats | None = None) -> Status:
         """`inputs` replaces the tokens' embeddings."""
         self._batch.fill(runs, inputs)
@@ -131,19 +140,16 @@ class Decoder:
         view: interop.Floats = self._view[1]
         return view
 
-    def output_hidden(self, width: int) -> None:
-        """From now on keep each token's last hidden state, which a model's draft heads read."""
+    def output_hidden(self, width: int, *, of_every_token: bool) -> None:
+        """From now on keep the last hidden state of each output, or token, for draft heads."""
         if not self._hidden_width:
-            compat.require("draft heads", "llama_set_embeddings_nextn")
-            raw.lib.llama_set_embeddings_nextn(self.context, True, False)
+            raw.lib.llama_set_embeddings_nextn(self.context, True, not of_every_token)
             self._hidden_width = width
 
-    def hidden(self, n_tokens: int) -> interop.Floats | None:
-        """A view that is valid until the next call, with a row for each token of the batch."""
-        if not self._hidden_width:
-            return None
+    def hidden_rows(self, count: int) -> interop.Floats:
+        """A view that is valid until the next call."""
         pointer = raw.lib.llama_get_embeddings_nextn(self.context)
-        return interop.floats(pointer, n_tokens, self._hidden_width)
+        return interop.floats(pointer, count, self._hidden_width)
 
     def _process(self, evaluate: Callable[[], int]) -> Status:
         with log.errors() as errors:

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -138,6 +139,17 @@ def _knock(endpoint: str, host: str, port: int) -> None:
             if not connection.recv(1):
                 return
         raise LibraryError(f"{endpoint} is not an rpc worker, or is serving another client")
+
+
+def are_discrete(devices: Sequence[Any]) -> bool:
+    """Apple's GPUs share the host's memory, though ggml does not call them integrated."""
+    kinds = set(map(raw.lib.ggml_backend_dev_type, devices))
+    return kinds <= {raw.lib.GGML_BACKEND_DEVICE_TYPE_GPU} and sys.platform != "darwin"
+
+
+def any_remote(devices: Sequence[Any]) -> bool:
+    """An RPC worker may be of any kind, and calls itself a GPU."""
+    return any(_name(device).startswith("RPC") for device in devices)
 
 
 def prefers_bf16() -> bool:

@@ -29,7 +29,7 @@ class Split(NamedTuple):
             layer = int(block[1]) if (block := re.search(r"blk\.(\d+)\.", name)) else None
             if layer is None:
                 total += extent.size * (self.n_gpu_layers > 0 and not _INPUTS.search(name))
-            elif layer >= first and not (layer < self.n_cpu_moe and re.search(_EXPERTS, name)):
+            elif layer >= first and not (layer < self.n_cpu_moe and is_expert(name)):
                 total += extent.size
         return total
 
@@ -45,4 +45,8 @@ def n_layers(header: Header) -> int:
 
 
 def has_experts(header: Header) -> bool:
-    return any(re.search(_EXPERTS, name) for name in header.tensors)
+    return any(map(is_expert, header.tensors))
+
+
+def is_expert(tensor: str) -> bool:
+    return bool(re.search(_EXPERTS, tensor))

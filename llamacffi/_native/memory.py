@@ -1,6 +1,7 @@
 """A native context's memory: its KV cache, its recurrent state, or both."""
 
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,8 @@ class Memory:
     its sliding window. A checkpoint holds that part alone.
     """
 
-    def __init__(self, decoder: Decoder, weights: Weights, *, unified: bool) -> None:
+    def __init__(self, decoder: Decoder, weights: Weights, settings: Mapping[str, Any]) -> None:
+        unified = settings["kv_unified"]
         self.n_sequences = decoder.n_seq_max
         self.can_roll_back = weights.can_roll_back
         self.needs_checkpoints = bool(weights.n_swa) or not weights.can_roll_back
@@ -31,6 +33,9 @@ class Memory:
         self.shares_cells = unified and weights.can_roll_back
         # The cells that all sequences compete for, if they do.
         self.n_cells = decoder.n_ctx if unified and self.has_cells else None
+        # Tokens that a recurrent state can take back, after a step that had only its sequence.
+        self.n_rollback_states = decoder.n_rollback_states
+        self._has_short_window = bool(weights.n_swa) and not settings.get("swa_full", True)
         self._context = decoder.context
         self._address = interop.address(decoder.memory)
         self._n_swa = weights.n_swa
@@ -55,6 +60,17 @@ class Memory:
     def share(self, source: int, target: int, length: int) -> None:
         """Give the empty `target` the first cells of `source`. It needs `shares_cells`."""
         interop.quick("llama_memory_seq_cp")(self._address, source, target, 0, length)
+
+    def unpin(self, sequence: int, length: int) -> bool:
+        """Let go of the shared cells behind a sliding window. Fails as `load` does.
+
+        llama.cpp never writes over a cell that is shared, so they could fill a short cache.
+        """
+        if not self._has_short_window:
+            return True
+        if length - max(self.earliest(sequence, length), self._n_swa) <= self._n_swa:
+            return True
+        return self.load(sequence, self.save(sequence, partial=True), partial=True)
 
     def size(self, sequence: int, *, partial: bool = False) -> int:
         return raw.lib.llama_state_seq_get_size_ext(self._context, sequence, _flags(partial))

@@ -19,9 +19,10 @@ _WITHHELD = {
     **dict.fromkeys(("no_alloc", "ctx_type", "n_samplers", "keep_split", "dry_run"), _RAW),
     **dict.fromkeys(("n_outputs_max", "n_outputs_max_per_seq"), _RAW),
 }
+OF_CONTEXT = ("cache_bytes", "cache_dir", "cache_dir_bytes")
 _HOMES = {  # with the keywords that they add to the struct's fields
     "llama_model_params": ("Model()", "mmproj", "rpc", "image_max_tokens", "n_cpu_moe"),
-    "llama_context_params": ("Model.context()", "cache_bytes"),
+    "llama_context_params": ("Model.context()", *OF_CONTEXT),
 }
 
 

@@ -83,7 +83,7 @@ class Projector:
         self._max_tokens, self._tile = max_tokens, _Tile.of(header.metadata)
         self._weights = weights
         self._path = path
-        self._stamps = header.stamps
+        self.stamps = header.stamps
         self._encoding = locks.reentrant()  # contexts share the projector's output buffer
         self._resource = in_thread(self._load)
         self._capacity: int = params.to_c("llama_context_params").n_ubatch
@@ -118,7 +118,7 @@ class Projector:
 
     @cached_property
     def fingerprint(self) -> str:
-        return file_identity.fingerprint(self._stamps)
+        return file_identity.fingerprint(self.stamps)
 
     def split(self, load: Callable[[], Pixels]) -> list[int | Chunk]:
         """The chunks of an RGB image, with the tokens that the model expects around them.

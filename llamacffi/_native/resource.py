@@ -61,6 +61,14 @@ class Resource(Generic[P]):
         """Close when `owner` is collected."""
         weakref.finalize(owner, self.close, wait=False).atexit = False
 
+    def close_before(self, other: "Resource[Any]", owner: object) -> None:
+        """Close when `other` does, though that is not the parent, or when `owner` is collected."""
+        with other:
+            tie = Resource(
+                self._kind, self, lambda own: own.close(wait=False), other, survives_fork=False
+            )
+        tie.close_with(owner)
+
     def check(self) -> P:
         """The pointer, with no promise that it stays valid."""
         if self.forked:

@@ -11,7 +11,7 @@ from llamacffi import params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._loader import compat
-from llamacffi._native import devices, dry_run, options
+from llamacffi._native import devices, dry_run, heads, options
 from llamacffi._native.weights import Weights
 
 _STRUCT = "llama_context_params"
@@ -41,7 +41,7 @@ _GPU_UBATCH = 1024
 
 def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     """The fields to create the native context with."""
-    given = options.check("Model.context()", _STRUCT, given, also=["cache_bytes"])
+    given = options.check("Model.context()", _STRUCT, given, also=options.OF_CONTEXT)
     if not weights.can_generate:
         raise ModelError(
             f"a {weights.header.architecture} model cannot generate text token by token; "
@@ -51,6 +51,8 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
     chosen["n_threads"] = options.threads("n_threads", given.get("n_threads"))
     batch_threads = given.get("n_threads_batch", chosen["n_threads"])
     chosen["n_threads_batch"] = options.threads("n_threads_batch", batch_threads)
+    if weights.n_swa:  # checkpoints take the place of the cells behind the window
+        chosen.setdefault("swa_full", False)
     struct = params.to_c(_STRUCT, **chosen)
     for name in given:
         if isinstance(value := getattr(struct, name), float):
@@ -93,6 +95,11 @@ def _with_length(
         return {"n_batch": n_ctx, "n_ubatch": n_ctx} | _batching(struct, chosen, 1, False)
     unified = chosen.get("kv_unified", True)
     usual = defaults.n_seq_max if weights.can_roll_back else defaults.n_recurrent
+    has_room = min(n_ctx, struct.n_batch, struct.n_ubatch or n_ctx) > heads.LONGEST_DRAFT + 1
+    if weights.has_heads and not weights.can_roll_back and has_room:
+        # A sequence keeps a recurrent state for each draft token, so there are fewer of them.
+        chosen.setdefault("n_rs_seq", heads.LONGEST_DRAFT)
+        usual = max(usual // 2, _ON_CPU.n_recurrent)
     chosen = _batching(struct, chosen, usual if unified else 1, unified)
     # Not always, because a raw batch on `Context.ptr` that asked for more would abort.
     if weights.split.is_tight and compat.can_limit_outputs():
@@ -170,11 +177,13 @@ def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
     def per_layer(value: int | tuple[int, ...]) -> tuple[int, ...]:
         return value if isinstance(value, tuple) else (value,) * layers
 
-    heads = header.get("attention.head_count", 0)
+    n_heads = header.get("attention.head_count", 0)
     kv_heads = (
-        0 if weights.is_recurrent else sum(per_layer(header.get("attention.head_count_kv", heads)))
+        0
+        if weights.is_recurrent
+        else sum(per_layer(header.get("attention.head_count_kv", n_heads)))
     )
-    usual_size = header.get("embedding_length", 0) // max((1, *per_layer(heads)))
+    usual_size = header.get("embedding_length", 0) // max((1, *per_layer(n_heads)))
     total = 0
     for name, key in (("type_k", "attention.key_length"), ("type_v", "attention.value_length")):
         kind, size = getattr(struct, name), header.get(key, usual_size)

@@ -10,7 +10,7 @@ _ROPE = (
     *("rope_scaling_type", "rope_freq_base", "rope_freq_scale", "yarn_orig_ctx"),
     *("yarn_ext_factor", "yarn_attn_factor", "yarn_beta_fast", "yarn_beta_slow"),
 )
-_STORAGE = ("type_k", "type_v", "flash_attn_type", "kv_unified", "swa_full")
+_STORAGE = ("type_k", "type_v", "flash_attn_type", "kv_unified")
 
 
 def rope_settings(settings: Mapping[str, Any]) -> dict[str, float]:

@@ -11,7 +11,7 @@ from llamacffi._base import checks, system
 from llamacffi._base.errors import LibraryError, ModelError
 from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat, log
-from llamacffi._native import damage, devices, file_identity, layers, own_keys, repacking
+from llamacffi._native import damage, devices, file_identity, heads, layers, own_keys, repacking
 from llamacffi._native.gguf import Header
 from llamacffi._native.layers import Split
 from llamacffi._native.resource import Resource
@@ -51,6 +51,9 @@ class Weights:
         fields = _fields(options, chosen, split) | (_hollowing(header) if is_hollow else {})
         if not repacking.is_safe(header.architecture):
             fields.setdefault("use_extra_bufts", False)
+        if heads.load_by_default(header) and not split.is_tight:
+            fields.setdefault("load_mtp", True)
+        self.has_heads = bool(fields.get("load_mtp")) and heads.are_in(header)
         struct = params.to_c("llama_model_params", **fields, progress_callback=loading)
         self._is_mapped = compat.maps_file(struct) and not struct.vocab_only
         self.mapped = file_identity.MappedFiles(header.stamps if self._is_mapped else ())

@@ -104,7 +104,7 @@ class Settings(Part):
 class Body(Settings):
     harmless = frozenset(
         {
-            *("user", "safety_identifier", "service_tier", "metadata", "store", "prediction"),
+            *("user", "safety_identifier", "service_tier", "metadata", "store"),
             *("prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"),
             *("cache_control", "cache_prompt", "cache_salt", "id_slot"),
         }

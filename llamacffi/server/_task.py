@@ -75,6 +75,8 @@ class Task:
         """`n` generations for each prompt, in order."""
         context, samplers = served.context, self._samplers(served)
         options = self.options | served.options("draft") | self.body.caching(client)
+        if options.get("draft", "auto") is None:  # which changes only the speed
+            options.pop("prediction", None)
         started: list[Generation] = []
         try:
             with self._blamed():

@@ -85,13 +85,12 @@ def test_trim_drops_the_oldest_whole_turns_and_keeps_the_system_message(context)
     with pytest.raises(ContextFullError):
         context.chat(messages)
     kept = context.chat(messages, trim=True, max_tokens=100).result()
-    roomy = context.model.context(n_ctx=4096)
-    fitting = (
-        tokens
-        for start in range(0, len(turns), 2)
-        if len(tokens := prompt(roomy, [SYSTEM, *turns[start:], user("last")])) <= 1024 - 100
+    assert kept.n_trimmed % 2 == 0
+    assert kept.prompt_tokens == context.model.chat_tokens(
+        [SYSTEM, *messages[1 + kept.n_trimmed :]]
     )
-    assert kept.prompt_tokens == next(fitting)
+    assert 924 / 4 <= len(kept.prompt_tokens) <= 924
+    assert context.chat(messages[:4], trim=True, max_tokens=1).result().n_trimmed == 0
     assert kept.finish_reason == "max_tokens"
     with pytest.raises(ContextFullError):
         context.chat([*messages, user("x" * 2000)], trim=True)

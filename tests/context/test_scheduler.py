@@ -5,7 +5,7 @@ import time
 import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
-from llamacffi._engine.spec_decode.ngram import NgramProposer
+from llamacffi._engine.spec_decode.suffix import SuffixProposer
 from llamacffi._native.decoder import Decoder, Status
 from tests.support import GREEDY, evaluated, letters, paused
 from tests.support import tiny as tiny_models
@@ -103,7 +103,7 @@ def test_a_reader_is_woken_after_the_whole_step_and_before_the_next(context):
     assert order == ["sample"] * 3 + ["wake"] + ["sample"] * 3
 
 
-def test_a_long_prompt_does_not_stall_a_running_stream(tiny, steps):
+def test_a_long_prompt_does_not_stall_a_running_stream(no_drafts, tiny, steps):
     late = []
 
     def start_late(tokens, logits):
@@ -210,14 +210,14 @@ def test_a_short_prompt_finishes_in_the_first_step_of_a_long_one(context, steps)
 
 
 def test_an_exception_in_one_jobs_drafter_ends_that_job_alone(context, monkeypatch):
-    propose = NgramProposer.propose
+    propose = SuffixProposer.propose
 
     def faulty(self, jobs, payoff):
         if any(job.tokens[0] == 7 for job in jobs):
             raise KeyError("the drafter's own")
         return propose(self, jobs, payoff)
 
-    monkeypatch.setattr(NgramProposer, "propose", faulty)
+    monkeypatch.setattr(SuffixProposer, "propose", faulty)
     with paused(context):
         bad, good = (
             context.generate([n], max_tokens=30, draft="lookup", **OPTIONS) for n in (7, 8)

@@ -10,13 +10,16 @@ from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
 from llamacffi._engine.scheduler.output import Batch, RunnerOutput
 from llamacffi._engine.scheduler.scheduler import Scheduler
+from llamacffi._engine.spec_decode.planner import DraftPlanner, Rollback
 from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._native.decoder import Status
 from llamacffi._native.future import Future
+from llamacffi._native.step_costs import StepCosts
 
 KINDS = ("attention", "split", "window", "hybrid", "recurrent")
 WINDOW = 16
 CELL_BYTES, STATE_BYTES = 100, 1000
+FREE = StepCosts(0, 0.001)
 END = 0  # the token that ends a turn
 
 
@@ -41,6 +44,7 @@ class FakeMemory:
 
     def __init__(self, kind, n_sequences, n_cells):
         self.n_sequences = n_sequences
+        self.n_rollback_states = 0
         self.can_roll_back = kind not in ("hybrid", "recurrent")
         self.needs_checkpoints = kind not in ("attention", "split")
         self.has_cells = kind != "recurrent"
@@ -70,6 +74,9 @@ class FakeMemory:
         assert self.shares_cells
         self._states[target] = self._states[source]
         self.trim(target, length)
+
+    def unpin(self, sequence, length):
+        return True
 
     def size(self, sequence, *, partial=False):
         cells = 0 if partial else CELL_BYTES * len(self._states[sequence].cells)
@@ -153,13 +160,15 @@ class Bench:
     budget: int = 10**9
     capacity: int = 512
     is_on_gpu: bool = False
+    costs: StepCosts = FREE
     steps: list = field(default_factory=list)  # for each, the tokens of each job by its name
 
     def __post_init__(self):
         self.memory = FakeMemory(self.kind, self.n_slots, self.n_cells)
         self.cache = PrefixCache(self.memory, self.budget, SwapPolicy(is_on_gpu=self.is_on_gpu))
         self.scheduler = Scheduler(self.cache, self.capacity, fail, is_on_gpu=self.is_on_gpu)
-        self.speculator = Speculator(fail, can_undo=self.cache.can_undo)
+        rollback = Rollback() if self.cache.can_undo else Rollback(0)
+        self.speculator = Speculator(DraftPlanner(self.costs, rollback), fail)
 
     @property
     def evaluated(self):

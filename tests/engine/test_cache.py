@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from llamacffi._engine.kv_cache import checkpoints
 from llamacffi._engine.kv_cache.entries import Prefix, Rank, Snapshot, common_prefix, packed
 from llamacffi._engine.kv_cache.host import HostCache
+from llamacffi._engine.spec_decode.planner import Draft
 from llamacffi._engine.spec_decode.proposer import Proposer
 from tests.engine.fakes import CELL_BYTES, END, KINDS, Bench, text
 
@@ -167,8 +168,8 @@ def test_common_prefix(shared, one, other):
 
 
 class PartlyRight(Proposer):
-    def propose(self, jobs, policy):
-        return [[*job.reply[:2], 5] for job in jobs]
+    def propose(self, jobs, prices):
+        return [Draft([*job.reply[:2], 5]) for job in jobs]
 
 
 PIECES = st.sampled_from([[END], MORE, THINK, A[:20], B[:30], REPLY[:3], REPLY[:20]])

@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 from llamacffi import Model, ModelError, Sampler
-from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy, StepCostModel
 from llamacffi._engine.spec_decode.draft_model import DraftModelProposer
-from llamacffi._engine.spec_decode.ngram import NgramProposer
+from llamacffi._engine.spec_decode.timed_costs import DraftLengthPolicy, StepCostModel
 from tests.engine.fakes import Say
 from tests.support import GPU_ROUNDING, GREEDY, cli, has_gpu, letters, paused, tiny
 from tests.support.greedy import assert_same_greedy
@@ -20,8 +19,6 @@ from tests.support.greedy import assert_same_greedy
 CPU = functools.partial(
     np.interp, xp=[1, 2, 3, 4, 6, 8, 999], fp=[76, 98, 149, 144, 198, 253, 28e3]
 )
-# Where one token has a kernel of its own, two can cost more than two steps of one.
-STEEP = functools.partial(np.interp, xp=[1, 2, 4, 16, 999], fp=[76, 190, 230, 450, 15e3])
 
 
 def gpu(n_tokens):
@@ -56,7 +53,7 @@ def speedup(step_cost, accuracy, n_jobs=1, n_cold=0, n_cold_drafts=0):
     for seed in range(1 + 5 // n_jobs):
         runner = FakeDraftRunner(accuracy, n_cold_drafts, seed)
         jobs = [Say(n, [1], range(1, 2000)) for n in range(n_jobs)]
-        plain, spent = simulate(DraftModelProposer(runner), jobs, step_cost, n_cold)
+        plain, spent = simulate(DraftModelProposer(runner, can_undo=True), jobs, step_cost, n_cold)
         speedups.append(plain / (spent + runner.spent))
     return np.mean(speedups)
 
@@ -69,7 +66,7 @@ def simulate(proposer, jobs, step_cost, n_cold=0):
     n_given = sum(len(job.tokens) for job in jobs)
     while (n_made := sum(len(job.tokens) for job in jobs) - n_given) < 600 * n_jobs:
         policy = DraftLengthPolicy(costs, n_jobs, n_jobs, can_undo=True) if costs.largest else None
-        drafts = proposer.propose(jobs, policy)
+        drafts = proposer.draft(jobs, policy)
         n_tokens = n_jobs + sum(map(len, drafts))
         n_cold -= 1
         error = noise.uniform(0.95, 1.1) * (20 if n_cold >= 0 else 1)
@@ -97,13 +94,6 @@ def test_lengths_do_about_as_well_as_the_best_fixed_one(step_cost, accuracy):
 )
 def test_drafting_stops_where_it_cannot_pay(step_cost, accuracy, n_jobs):
     assert speedup(step_cost, accuracy, n_jobs) > 0.97
-
-
-@pytest.mark.parametrize(("step_cost", "least"), [(CPU, 2), (STEEP, 3), (no_gain, 0.97)])
-def test_lookup_finds_that_long_drafts_pay_though_short_ones_do_not(step_cost, least):
-    text = list(range(1, 2000))
-    plain, spent = simulate(NgramProposer(), [Say(0, text + text[:5], text[5:])], step_cost)
-    assert plain / spent > least
 
 
 @pytest.mark.parametrize("cold", [{"n_cold": 4}, {"n_cold_drafts": 2}])
@@ -144,7 +134,11 @@ def test_a_draft_model_changes_no_greedy_token(
         with paused(context):
             jobs = [context.generate(prompt, draft=draft, **options) for prompt in prompts]
         drafted = [job.result() for job in jobs]
+        assert n_checks(steps) > 5 or not each_memory._inner.can_roll_back  # which drafts alone
+        drafted.append(context.generate(prompts[0], draft=draft, **options).result())
+        prompts.append(prompts[0])
         assert n_checks(steps) > 5
+        options["draft"] = None
         for prompt, result in zip(prompts, drafted, strict=True):
             assert_same_greedy(each_memory, result, context.generate(prompt, **options).result())
 
@@ -176,7 +170,7 @@ def test_a_draft_model_changes_no_sampled_token(context, eager, steps):
         sampler = Sampler(seed=seed, temperature=0.3, processors=processors)
         options = {"max_tokens": 30, "sampler": sampler}
         drafted = context.generate("ab", draft=context.model, **options).result()
-        assert drafted.tokens == context.generate("ab", **options).result().tokens
+        assert drafted.tokens == context.generate("ab", draft=None, **options).result().tokens
     assert n_checks(steps) > 10
 
 

@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
-from llamacffi._engine.spec_decode.ngram import NgramProposer
 from llamacffi._native.weights import Weights
-from tests.support import letters, paused
+from tests.support import letters
 from tests.support import tiny as tiny_models
 
 
@@ -23,7 +22,7 @@ def as_on_a_gpu(monkeypatch):
 def test_results_are_those_of_the_plain_order(tiny, as_on_a_gpu):
     def results():
         with tiny.context(n_threads=1, n_seq_max=1, cache_bytes=0) as context:
-            options = {"max_tokens": 40, "sampler": Sampler(seed=1)}
+            options = {"max_tokens": 40, "sampler": Sampler(seed=1), "draft": None}
             text = context.generate("a", **options).result().text
             variants = [{"stop": text[9:11]}, {"regex": "[a-f]{9}xyz[0-9]"}, {"logprobs": 2}]
             ends = [context.generate("a", **options, **own).result() for own in variants]
@@ -62,15 +61,3 @@ def test_embedding_in_parts_gives_the_same_and_names_a_bad_text(tmp_path, as_on_
     assert fractions[-1] == 1
     with pytest.raises(ContextFullError, match="text 200 "):
         model.embed([*texts, "é" * 9000], pooling="mean")
-
-
-def test_a_proposer_can_have_each_tokens_hidden_row(tmp_path, monkeypatch):
-    model, seen = Model(tiny_models.write(tmp_path / "m.gguf", "qwen35")), []
-    monkeypatch.setattr(NgramProposer, "hidden_width", model.n_embd)
-    monkeypatch.setattr(NgramProposer, "observe", lambda *own: seen.append(own[2].hidden.copy()))
-    with model.context(n_threads=1, cache_bytes=0) as context:
-        with paused(context):
-            job = context.generate("abcdef", max_tokens=1, draft="lookup")
-        n_tokens = len(job.result().prompt_tokens)
-    assert np.concatenate(seen).shape == (n_tokens, model.n_embd)
-    np.testing.assert_allclose(np.concatenate(seen), model.embed_tokens("abcdef"), atol=0.03)

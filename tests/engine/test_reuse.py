@@ -4,10 +4,12 @@ import random
 
 import pytest
 
-from llamacffi import Sampler
+from llamacffi import Model, Sampler, estimate_memory
 from llamacffi._engine.kv_cache.entries import common_prefix
-from tests.support import GREEDY, SOURCE, evaluated, letters, output_of, paused, saying
+from tests.support import GREEDY, SOURCE, evaluated, letters, output_of, paused, saying, tiny
 from tests.support.greedy import assert_greedy
+
+pytestmark = pytest.mark.usefixtures("no_drafts")
 
 OPTIONS = {"max_tokens": 12, "sampler": GREEDY}
 
@@ -155,3 +157,21 @@ def test_memory_stays_within_its_budget(each_memory, n_jobs):
     counted, resident = map(float, output_of(SOAK, path, n_jobs).split())
     assert 0.9 < counted <= 1
     assert resident < 1.5  # the allocator keeps some of what is freed
+
+
+def test_a_short_sliding_window_cache_reuses_as_much_as_a_full_one(tmp_path):
+    """The document fills it, so cells that were shared behind the window would leave no room."""
+    model = Model(tiny.write(tmp_path / "m.gguf", "gemma3", n_ctx=8192))
+    counts, document = [], letters(2000)
+    for options in ({}, {"swa_full": True}):
+        context = model.context(n_threads=1, n_seq_max=8, n_ubatch=64, **options)
+        context.generate(document, max_tokens=1).result()
+        with paused(context):
+            prompts = [document + letters(9, n) for n in range(1, 7)]
+            jobs = [context.generate(own, max_tokens=60, sampler=GREEDY) for own in prompts]
+        assert [job.result().n_cached for job in jobs] == [2000] * 6
+        assert_greedy(model, jobs[-1].result())
+        counts.append(context.stats().tokens_evaluated)
+    assert counts[0] == counts[1]
+    path = tmp_path / "m.gguf"
+    assert estimate_memory(path).cache < 0.4 * estimate_memory(path, swa_full=True).cache

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from llamacffi._engine.pooling import engine as pooling
 from llamacffi._engine.scheduler import token_budget
+from llamacffi._engine.spec_decode.planner import Draft
 from llamacffi._engine.spec_decode.proposer import Proposer
 from tests.engine.fakes import KINDS, Bench, text
 
@@ -19,11 +20,11 @@ class AlwaysRight(Proposer):
     def __init__(self, length=32, fails_for=None):
         self.length, self.fails_for, self.calls = length, fails_for, []
 
-    def propose(self, jobs, policy):
+    def propose(self, jobs, prices):
         self.calls.append(len(jobs))
         if any(job.name == self.fails_for for job in jobs):
             raise KeyError("the proposer's own")
-        return [job.reply[: self.length] for job in jobs]
+        return [Draft(job.reply[: self.length]) for job in jobs]
 
 
 def streaming(bench, names, **options):
@@ -55,6 +56,7 @@ def test_streams_then_prompts_then_drafts(plain, drafting, prompts, first_step):
     streaming(bench, drafting, proposer=proposer)
     streaming(bench, plain)
     proposer.length = 32
+    bench.speculator._rest = 0
     for name, length in prompts.items():
         bench.start(name, text(name, length))
     bench.step()
@@ -77,11 +79,11 @@ def test_a_proposer_sees_a_job_begin_each_step_and_what_was_accepted():
         def begin(self, job):
             seen.append("begin")
 
-        def observe(self, step, output):
+        def observe(self, jobs, step, output):
             seen.append(step.n_tokens)
 
-        def propose(self, jobs, policy):
-            return [[*job.reply[:2], 5, 5] for job in jobs]
+        def propose(self, jobs, prices):
+            return [Draft([*job.reply[:2], 5, 5]) for job in jobs]
 
         def accept(self, job, n_drafted, n_accepted):
             seen.append((n_drafted, n_accepted))

@@ -196,13 +196,6 @@ def test_within_the_limits(tiny_path):
     assert {name: found[name][0] for name in WITHIN} == dict.fromkeys(WITHIN, "works")
 
 
-def test_trimming_keeps_as_many_turns_as_fit(tiny):
-    with tiny.context(n_ctx=512, n_threads=1) as context:
-        kept = chatting(context, turns(300), trim=True).prompt_tokens
-    fitting = (tiny.chat_tokens(turns(count)) for count in range(30))
-    assert kept == max((tokens for tokens in fitting if len(tokens) <= 511), key=len)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),

@@ -44,11 +44,15 @@ def write(
     markers=None,
     metadata=None,
     tensors=None,
+    edit=lambda name, values: None,
+    body=None,
+    layers=None,
     **writer_options,
 ):
     """Left alone, the model says only letters: it never ends, and its text is valid UTF-8.
 
-    `markers` adds tokens by name, each with whether it is a control token.
+    `markers` adds tokens by name, each with whether it is a control token. `edit` may change each
+    tensor in place. `body` gives the tensors of an architecture that is not among those here.
     """
     types = gguf.TokenType
     tokens = [(text, types.CONTROL if i else types.UNKNOWN) for i, text in enumerate(_CONTROL)]
@@ -68,7 +72,10 @@ def write(
     if template:
         writer.add_chat_template(template)
     _add_dimensions(
-        writer, n_ctx, 0 if architecture == "mamba" else HEADS, _DEPTHS.get(architecture, LAYERS)
+        writer,
+        n_ctx,
+        0 if architecture == "mamba" else HEADS,
+        layers or _DEPTHS.get(architecture, LAYERS),
     )
     if pooling:
         writer.add_pooling_type(gguf.PoolingType[pooling])
@@ -76,12 +83,13 @@ def write(
         writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
 
     shapes = {"token_embd.weight": (len(tokens), WIDTH)}
-    shapes |= _BODIES.get(architecture, _llama)(writer, len(tokens), n_ctx) | (tensors or {})
-    _add_tensors(writer, shapes, seed, n_silent)
+    body = body or _BODIES.get(architecture, _llama)
+    shapes |= body(writer, len(tokens), n_ctx) | (tensors or {})
+    _add_tensors(writer, shapes, seed, n_silent, edit)
     return finish(writer, path)
 
 
-def _add_tensors(writer, shapes, seed, n_silent):
+def _add_tensors(writer, shapes, seed, n_silent, edit=lambda name, values: None):
     random = np.random.default_rng(seed)
     for name, shape in shapes.items():
         values = random.normal(0, 2 / np.sqrt(shape[-1]), shape).astype(np.float32)
@@ -93,6 +101,7 @@ def _add_tensors(writer, shapes, seed, n_silent):
             values /= 6  # or the scan passes 65,504, and a GPU multiplies in f16
         elif name == "output.weight":
             values[:n_silent] = 0
+        edit(name, values)
         writer.add_tensor(name, values)
 
 
@@ -228,7 +237,7 @@ def _qwen35(writer, n_vocab, n_ctx):
     writer.add_ssm_state_size(state)
     writer.add_ssm_time_step_rank(HEADS)
     writer.add_ssm_group_count(HEADS)
-    writer.add_uint32("qwen35.full_attention_interval", 2)
+    writer.add_uint32(f"{writer.arch}.full_attention_interval", 2)
     block = {name.replace("ffn_norm", "post_attention_norm"): s for name, s in _BLOCK.items()}
     delta_net = {
         "attn_qkv.weight": (3 * WIDTH, WIDTH),

@@ -41,6 +41,9 @@ class GenerateJob(Job):
         self.own_adapters = request.adapters
         self.salt = request.salt
         self.private = request.private
+        self.prediction = request.prediction
+        # A draft that is accepted shows in the timing, and so confirms single tokens.
+        self.shares_replies = not request.private and bool(request.salt or not request.in_blocks)
         self.log = log
         self.runs_user_code = bool(request.sampler.processors)
         self._request, self._vocab, self._window = request, vocab, window

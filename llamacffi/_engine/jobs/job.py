@@ -32,7 +32,9 @@ class Job:
     has_siblings = False  # its caller does not wait for it, and may be starting more
     source: list[int] | None = None  # an encoder's input, until it is encoded
     images: Mapping[int, Chunk] = {}  # by position
-    takes_drafts = False
+    proposers: Sequence[Any] = ()  # of its draft tokens
+    prediction: Sequence[int] = ()  # tokens that its output is expected to resemble
+    shares_replies = False  # with the other jobs of its scope, as drafts
     forced: Sequence[int] = ()  # the tokens that are known to come next
     checkpoints_at = NOWHERE
     pinned_slot: Slot | None = None  # the reserved slot that it must run in
@@ -53,6 +55,7 @@ class Job:
 
     def __init__(self, tokens: list[int], future: Future[Any]) -> None:
         self.tokens = tokens
+        self.n_prompt = len(tokens)
         self.future = future
         self.first_output = len(tokens) - 1
 

@@ -74,6 +74,7 @@ class Slot:
     checkpoints_at: CheckpointPositions = NOWHERE  # of the prompt that it last started
     stops: list[int] = field(default_factory=list)  # where its prefill pauses for a checkpoint
     before_drafts: "Snapshot | None" = None  # for one step, where the memory cannot roll back
+    has_rollback_states: bool = False  # for one step, in place of that
     busy: bool = False  # a job is running in it
     reserved: bool = False  # an open Sequence owns it
 

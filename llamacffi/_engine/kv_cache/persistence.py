@@ -71,7 +71,7 @@ def restore(
         ]
         prefixes, checkpoints = saved[: len(state.prefixes)], saved[len(state.prefixes) :]
         refused = prefixes
-        if state.layout == owner.layout:
+        if all(state.layout.get(name) == value for name, value in owner.layout.items()):
             blocks = iter(state.blocks)
             refused = [prefix for prefix in prefixes if not cache.adopt(prefix, next(blocks))]
             for prefix in () if refused else checkpoints:

@@ -99,7 +99,8 @@ class PrefixCache:
         self.extend(slot, ())
 
     def release(self, slot: Slot) -> None:
-        slot.busy, slot.rank, slot.before_drafts = False, self._now(), None
+        slot.busy, slot.rank = False, self._now()
+        slot.before_drafts, slot.has_rollback_states = None, False
 
     def discard(self, slot: Slot) -> None:
         """Forget what an idle slot holds, and its checkpoints."""
@@ -127,16 +128,25 @@ class PrefixCache:
             else:
                 self._rewind(slot, slot.prefix.cut(length), slot.checkpoints_at)
 
-    def prepare_for_drafts(self, slot: Slot) -> None:
-        """Make sure that `settle_drafts` can take back what the next step adds."""
-        if not self.can_undo:
+    def prepare_for_drafts(self, slot: Slot, count: int, *, is_alone: bool) -> None:
+        """Make sure that `settle_drafts` can take back `count` draft tokens.
+
+        The slot `is_alone` if the step has nothing else but one token of its own.
+        """
+        slot.has_rollback_states = is_alone and count <= self.memory.n_rollback_states
+        if not (self.can_undo or slot.has_rollback_states):
             slot.before_drafts = self._snapshot(slot, slot.rank, partial=True)
 
     def settle_drafts(self, slot: Slot, length: int) -> None:
         """Keep `length` tokens, or else go back to before the step."""
         before, slot.before_drafts = slot.before_drafts, None
-        if before and length < len(slot.tokens):
+        has_states, slot.has_rollback_states = slot.has_rollback_states, False
+        if length >= len(slot.tokens):
+            return
+        if before:
             self._resume(slot, slot.prefix, Match(len(before.tokens), slot, before))
+        elif has_states and self.memory.trim(slot.id, length):
+            del slot.tokens[length:]
         else:
             self.truncate(slot, length)
 
@@ -158,13 +168,19 @@ class PrefixCache:
             self._clear(slot)
         return slot is not None
 
-    def clear(self) -> None:
+    def clear_slots(self) -> None:
         for slot in self.slots:
             self._clear(slot)
+
+    def clear(self) -> None:
+        self.clear_slots()
         self.host.clear()
 
     def adopt(self, prefix: Prefix, data: Data) -> bool:
         """Add a saved prefix as the most recently used, unless llama.cpp refuses it."""
+        if not self.idle():
+            self.host.add(Snapshot(prefix, data, self._now()))
+            return True
         slot = min(self.idle(), key=lambda slot: bool(slot.tokens))
         self._copy_to_host(slot)
         slot.rank, slot.checkpoints_at = self._now(), NOWHERE
@@ -172,8 +188,11 @@ class PrefixCache:
         return self._resume_evicting(slot, prefix, match, NOWHERE)
 
     def adopt_checkpoint(self, prefix: Prefix, data: Data) -> None:
-        """It ranks below every prefix, being of no use without one."""
-        self.host.add(Snapshot(prefix, data, Rank(False, next(self._clock)), is_checkpoint=True))
+        """Add a saved checkpoint. It is of no use without its prefix, so it is evicted first."""
+        found = self.host.checkpoints.longest_within(prefix)
+        if not (found and found.prefix == prefix):
+            rank = Rank(False, next(self._clock))
+            self.host.add(Snapshot(prefix, data, rank, is_checkpoint=True))
 
     # Finding
 
@@ -318,15 +337,19 @@ class PrefixCache:
         memory, source, checkpoint = self.memory, match.source, match.checkpoint
         if source is not slot:
             self._clear(slot)
-        if isinstance(source, Slot) and source is not slot:
+        is_loaded = True
+        if isinstance(source, Snapshot):
+            is_loaded = memory.load(slot.id, source.data)
+        elif source and source is not slot:
             memory.share(source.id, slot.id, match.length)
-        if (isinstance(source, Snapshot) and not memory.load(slot.id, source.data)) or (
-            checkpoint and not memory.load(slot.id, checkpoint.data, partial=True)
-        ):
+            is_loaded = bool(checkpoint) or memory.unpin(slot.id, match.length)
+        if is_loaded and checkpoint:
+            is_loaded = memory.load(slot.id, checkpoint.data, partial=True)
+        if is_loaded:
+            self._trim(slot, prefix.cut(match.length))
+        else:
             self._clear(slot)
-            return False
-        self._trim(slot, prefix.cut(match.length))
-        return True
+        return is_loaded
 
     def _rewind(self, slot: Slot, prefix: Prefix, checkpoints_at: CheckpointPositions) -> None:
         """Resume `prefix` from what the slots hold, evicting nothing."""

@@ -12,14 +12,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from llamacffi._base.errors import StateError
 from llamacffi._base.files import replacing
+from llamacffi._engine.kv_cache.deduplication import Deduplicator
 from llamacffi._native.memory import Data
 
 _MAGIC = b"LLCFSTAT"
-_VERSION = 1
+_VERSION = 2
 _PREAMBLE = struct.Struct("<8sI")
 _LENGTH = struct.Struct("<Q")
+_EXTENT = struct.Struct("<QQ")  # an offset in the file, and a length
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -42,54 +46,81 @@ def write(path: Path, state: State) -> None:
             file.write(data)
             checksum.update(data)
 
-        put(_PREAMBLE.pack(_MAGIC, _VERSION))
-        blocks: Iterable[Data] = itertools.chain([json.dumps(header).encode()], state.blocks)
-        for block in blocks:
-            put(_LENGTH.pack(len(block)))
-            put(block if isinstance(block, bytes) else block.data)
+        text = json.dumps(header).encode()
+        put(_PREAMBLE.pack(_MAGIC, _VERSION) + _LENGTH.pack(len(text)) + text)
+        deduplicator = Deduplicator()
+        for block in state.blocks:
+            new, extents = deduplicator.add(block, file.tell() + _LENGTH.size)
+            put(_LENGTH.pack(sum(map(len, new))))
+            for part in new:
+                put(part)
+            table = b"".join(itertools.starmap(_EXTENT.pack, extents))
+            put(_LENGTH.pack(len(table)) + table)
         file.write(checksum.digest())
         if not _is_intact(file):
             raise StateError(f"{path} was not replaced: the new file does not read back as written")
 
 
 @contextlib.contextmanager
-def read(path: Path) -> Iterator[State]:
-    """Check the whole file before giving any of it: llama.cpp takes damaged bytes as they are."""
+def read(path: Path, *, with_blocks: bool = True) -> Iterator[State]:
+    """Check the whole file before giving any block: llama.cpp takes damaged bytes as they are."""
     with path.open("rb") as file:
         preamble = file.read(_PREAMBLE.size)
         if len(preamble) < _PREAMBLE.size or not preamble.startswith(_MAGIC):
             raise StateError(f"{path} is not a state saved by llamacffi")
-        if (version := _PREAMBLE.unpack(preamble)[1]) != _VERSION:
+        if (version := _PREAMBLE.unpack(preamble)[1]) not in (1, _VERSION):
             raise StateError(f"{path} has format version {version}: it needs a newer llamacffi")
-        if not _is_intact(file):
+        if with_blocks and not _is_intact(file):
             raise StateError(f"{path} is damaged or cut off: its checksum is wrong")
         file.seek(_PREAMBLE.size)
-        if not (header := _header(file)):
-            raise StateError(f"{path} is damaged: its parts do not fit together")
-        prefixes, checkpoints = header["prefixes"], header.get("checkpoints", [])
-        blocks = (_block(file) for _ in prefixes + checkpoints)
+        try:
+            header = _header(file)
+            prefixes, checkpoints = header["prefixes"], header["checkpoints"]
+            places = [_extents(file, version) for _ in prefixes + checkpoints if with_blocks]
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError, struct.error):
+            raise StateError(f"{path} is damaged: its parts do not fit together") from None
+        blocks = (_joined(file, extents) for extents in places)
         salts = header["salts"]
         yield State(header["identity"], header["layout"], prefixes, checkpoints, salts, blocks)
 
 
-def _header(file: BinaryIO) -> dict[str, Any] | None:
-    """Leaves `file` at the first block, if the header is sound and the blocks are all there."""
-    try:
-        header = json.loads(_block(file))
-        identity, layout = header["identity"], header["layout"]
-        texts, start = [*header["prefixes"], *header.get("checkpoints", [])], file.tell()
-        salts = header.setdefault("salts", [""] * len(texts))
-        if list(map(type, salts)) != [str] * len(texts):
-            return None
-        for tokens in texts:
-            array("q", tokens)
-            file.seek(_length(file), os.SEEK_CUR)
-    except (ValueError, LookupError, TypeError, OverflowError, RecursionError, struct.error):
-        return None
-    file.seek(start)
-    parts = (header["prefixes"], header.get("checkpoints", []), *texts)
-    is_sound = all(type(part) is list for part in parts) and type(identity) is type(layout) is dict
-    return header if is_sound else None
+def _header(file: BinaryIO) -> dict[str, Any]:
+    header: dict[str, Any] = {"checkpoints": []} | json.loads(file.read(_length(file)))
+    texts = [*header["prefixes"], *header["checkpoints"]]
+    salts = header.setdefault("salts", [""] * len(texts))
+    for tokens in texts:
+        array("q", tokens)
+    lists = (header["prefixes"], header["checkpoints"], *texts)
+    is_sound = (
+        list(map(type, salts)) == [str] * len(texts)
+        and all(type(part) is list for part in lists)
+        and type(header["identity"]) is type(header["layout"]) is dict
+    )
+    if not is_sound:
+        raise ValueError
+    return header
+
+
+def _extents(file: BinaryIO, version: int) -> list[tuple[int, int]]:
+    """Where the parts of the next block lie."""
+    length = _length(file)
+    end = file.seek(length, os.SEEK_CUR)
+    if version == 1:
+        return [(end - length, length)]
+    extents = list(_EXTENT.iter_unpack(file.read(_length(file))))
+    if any(start + count > end for start, count in extents):
+        raise ValueError
+    return extents
+
+
+def _joined(file: BinaryIO, extents: list[tuple[int, int]]) -> Data:
+    block = np.empty(sum(count for _, count in extents), np.uint8)
+    rest = block.data
+    for start, count in extents:
+        file.seek(start)
+        file.readinto(rest[:count])  # type: ignore[attr-defined]
+        rest = rest[count:]
+    return block
 
 
 def _is_intact(file: BinaryIO) -> bool:
@@ -99,10 +130,6 @@ def _is_intact(file: BinaryIO) -> bool:
         checksum.update(data)
         remaining -= len(data)
     return file.read() == checksum.digest()
-
-
-def _block(file: BinaryIO) -> bytes:
-    return file.read(_length(file))
 
 
 def _length(file: BinaryIO) -> int:

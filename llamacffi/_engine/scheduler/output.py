@@ -38,5 +38,5 @@ class RunnerOutput(NamedTuple):
     status: Status | None  # `None` if nothing was done
     tokens: Mapping[Job, list[int]] = {}  # that were sampled from each job's rows
     logits: Mapping[Job, Floats] = {}  # of the jobs that do not sample
-    hidden: Floats | None = None  # a row for each token of the batch, if a proposer needs them
+    hidden: Floats | None = None  # the rows that a proposer needs
     errors: Mapping[Job, BaseException] = {}

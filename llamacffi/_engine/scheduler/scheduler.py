@@ -42,6 +42,7 @@ class Scheduler:
         self._adapters: AdapterKey = ()  # whose turn it is
         self._steps_left = _TURN
         self._turns = itertools.count(1)
+        self._is_full = False  # the last step's drafts found no room
         self._has_just_encoded = False
 
     def add(self, job: Job) -> None:
@@ -62,14 +63,17 @@ class Scheduler:
                     self._has_just_encoded = True
                     return Encode(job)
         self._has_just_encoded = False
+        if self._is_full:
+            self._is_full, spare = False, 0
         return self._batch(counts, spare)
 
     def add_drafts(self, step: Batch, drafts: dict[Job, list[int]]) -> None:
         """As much of each as the step has room for."""
+        is_alone = step.n_tokens == 1
         lengths = {job: len(draft) for job, draft in drafts.items()}
         for job, count in token_budget.share(lengths, step.draft_budget).items():
             if not job.forced:
-                self._cache.prepare_for_drafts(job.slot)
+                self._cache.prepare_for_drafts(job.slot, count, is_alone=is_alone)
             step.drafts[job] = drafts[job][:count]
             sequence, position, tokens, n_outputs = step.chunks[job]
             tokens = [*tokens, *step.drafts[job]]
@@ -83,7 +87,10 @@ class Scheduler:
             else:
                 self._encoded(step.owner)
         elif output.status is Status.FULL and isinstance(step, Batch):  # it changed nothing
-            self.queue.make_room()
+            if step.drafts:  # for which no job is preempted
+                self._is_full = not self._cache.evict(n_served=1)
+            else:
+                self.queue.make_room()
         elif output.status:
             jobs = list(step.chunks) if isinstance(step, Batch) else [step.owner]
             for job, error in output.errors.items():
@@ -120,10 +127,11 @@ class Scheduler:
             n_tokens += count
             if not job.is_decoding:
                 has_prefill = True
-            elif job.takes_drafts and end == len(job.tokens):
-                # Without rollback a miss would undo the tokens before it too, again and again.
-                is_safe = count == 1 or job.forced or self._cache.can_undo
-                if is_safe:
+            elif (job.proposers or job.forced) and end == len(job.tokens):
+                # A recurrent model would undo the tokens before a miss too, again and again, and
+                # reads its weights once more for each length of chunk in a batch.
+                is_alone = count == len(counts) == 1
+                if is_alone or job.forced or self._cache.can_undo:
                     draftable.append(job)
         self._steps_left -= 1 + n_tokens // _TOKENS_PER_STEP
         owner = self._owner(counts, n_tokens) if n_tokens > len(counts) else None
@@ -145,7 +153,9 @@ class Scheduler:
         self.counters.evaluated += step.n_tokens
         for job, draft in step.drafts.items():
             n_wrong = len(draft) - common_prefix(draft, output.tokens.get(job, []))
-            length = min(len(job.slot.tokens) - n_wrong, job.first_output)
+            length = len(job.slot.tokens) - n_wrong
+            if job.is_active:
+                length = min(length, job.first_output)
             cache.settle_drafts(job.slot, length)
         for job, rows in output.logits.items():
             try:

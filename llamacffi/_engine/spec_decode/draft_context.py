@@ -11,7 +11,7 @@ from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache.entries import Prefix, Slot, common_prefix, packed
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._engine.scheduler import token_budget
-from llamacffi._engine.spec_decode.cost_model import StepCostModel
+from llamacffi._engine.spec_decode.timed_costs import StepCostModel
 from llamacffi._native import sizing
 from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.decoder import Decoder, Status
@@ -39,20 +39,13 @@ class DraftContext:
         if not weights.can_roll_back:
             raise ModelError("a draft model must take tokens back, which a recurrent one cannot")
         shared = {name: settings[name] for name in (*_SHARED, "kv_unified") if name in settings}
+        shared["swa_full"] = True  # it goes back several steps, with no checkpoints
         self._decoder = decoder = Decoder(
             weights.resource, sizing.settings(weights, shared), is_remote=bool(weights.devices)
         )
-        with owner:
-            tie = Resource(
-                "context",
-                decoder.resource,
-                lambda own: own.close(wait=False),
-                owner,
-                survives_fork=False,
-            )
-        tie.close_with(self)
+        decoder.resource.close_before(owner, self)
         self.costs = StepCostModel()
-        self._cache = PrefixCache(Memory(decoder, weights, unified=shared["kv_unified"]), 0)
+        self._cache = PrefixCache(Memory(decoder, weights, shared), 0)
         self._window = min(decoder.n_ctx, weights.n_ctx_train)
         self._n_vocab, self._n_common = draft.size, min(draft.size, target.size)
         self._followed: dict[Slot, tuple[weakref.ref[Job], int]] = {}  # and the tokens that are its

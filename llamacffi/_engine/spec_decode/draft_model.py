@@ -2,6 +2,7 @@
 
 import itertools
 import statistics
+import time
 import weakref
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,12 +10,11 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.spec_decode.cost_model import (
-    AcceptanceRate,
-    DraftLengthPolicy,
-    StepCostModel,
-)
+from llamacffi._engine.scheduler.output import Batch, RunnerOutput
+from llamacffi._engine.spec_decode.acceptance import AcceptanceRate
+from llamacffi._engine.spec_decode.planner import Draft, Prices
 from llamacffi._engine.spec_decode.proposer import Proposer
+from llamacffi._engine.spec_decode.timed_costs import DraftLengthPolicy, StepCostModel
 
 _LONGEST = 16
 _FIRST_CHANCE = 0.85  # what a draft model is taken to get right until it has been tried
@@ -51,8 +51,10 @@ class _Record:
 class DraftModelProposer(Proposer):
     """Guesses for all its jobs in one batch, a token at a time, for as long as that pays."""
 
-    def __init__(self, runner: DraftRunner) -> None:
-        self._runner = runner
+    def __init__(self, runner: DraftRunner, *, can_undo: bool) -> None:
+        self._runner, self._can_undo = runner, can_undo
+        self._costs = StepCostModel()  # of the larger model's steps
+        self._began: float | None = None  # of the step that is being timed
         self._records: weakref.WeakKeyDictionary[Job, _Record] = weakref.WeakKeyDictionary()
         self._shared = _Record(AcceptanceRate(8, 256), defaultdict(lambda: AcceptanceRate(4, 256)))
 
@@ -60,7 +62,23 @@ class DraftModelProposer(Proposer):
         self._records[job] = _Record()
         self._shared.overall.age(16)  # so that a draft model that was given up on is tried again
 
-    def propose(self, jobs: Sequence[Job], policy: DraftLengthPolicy | None) -> list[list[int]]:
+    def observe(self, jobs: Sequence[Job], step: Batch, output: RunnerOutput) -> None:
+        began, self._began = self._began, None
+        if began is not None and not step.has_prefill:  # whose tokens cost less, having no logits
+            self._costs.record(step.n_tokens, time.perf_counter() - began)
+
+    def propose(self, jobs: Sequence[Job], prices: Prices) -> list[Draft]:
+        policy = None
+        if self._costs.largest:
+            policy = DraftLengthPolicy(
+                self._costs, prices.n_tokens, prices.n_streams, can_undo=self._can_undo
+            )
+        drafts = self.draft(jobs, policy)
+        self._began = time.perf_counter()
+        return list(map(Draft, drafts))
+
+    def draft(self, jobs: Sequence[Job], policy: DraftLengthPolicy | None) -> list[list[int]]:
+        """There is no `policy` until a few steps have been timed."""
         chances = {job: self._review(job) for job in jobs}
         speedup, chosen = self._choose(chances, policy) if policy else (1.0, [])
         if not (policy and chosen):

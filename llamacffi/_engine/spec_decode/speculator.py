@@ -1,94 +1,104 @@
-"""Takes the proposers through their life cycle, and times the steps for them."""
+"""Takes the proposers through their life cycle, and gives each step its drafts."""
 
-import time
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache.entries import common_prefix
 from llamacffi._engine.scheduler.output import Batch, RunnerOutput
-from llamacffi._engine.spec_decode.cost_model import DraftLengthPolicy, StepCostModel
-from llamacffi._engine.spec_decode.proposer import Proposer
+from llamacffi._engine.spec_decode.planner import Draft, DraftPlanner, Prices
+from llamacffi._engine.spec_decode.proposer import Hidden, Proposer
+
+_GOOD_ENOUGH = 2  # tokens to expect from a draft, for which no further proposer is asked
+_LONGEST_REST = 64  # steps
 
 
 class Speculator:
-    def __init__(self, fail: Callable[[Job, Exception], None], *, can_undo: bool) -> None:
-        self.hidden_width = 0
-        self._fail, self._can_undo = fail, can_undo
-        self._costs = StepCostModel()
-        self._proposers = weakref.WeakKeyDictionary[Job, Sequence[Proposer]]()
+    def __init__(self, planner: DraftPlanner, fail: Callable[[Job, Exception], None]) -> None:
+        self.hidden: Hidden | None = None
+        self._planner, self._fail = planner, fail
         self._begun = weakref.WeakSet[Job]()
         self._authors: dict[int, Proposer] = {}  # of this step's drafts, by slot
-        self._began: float | None = None  # of a step that is being timed
+        self._n_vain = 0  # steps for which proposers were asked since a draft last paid
+        self._rest = 0  # steps for which they are not asked
 
     def add(self, job: Job, proposers: Sequence[Proposer]) -> None:
-        """The first of `proposers` that has a draft is used."""
-        if proposers:
-            self._proposers[job] = proposers
-            job.takes_drafts = True
-            self.hidden_width = max(self.hidden_width, *(each.hidden_width for each in proposers))
+        """The cheapest of `proposers` comes first."""
+        job.proposers = proposers
+        for proposer in proposers:
+            self.hidden = self.hidden or proposer.hidden
 
     def propose(self, step: Batch) -> dict[Job, list[int]]:
         """The draft of each job that has one. Each proposer is called once, for all of its jobs."""
-        policy = None
-        if self._costs.largest:
-            n_decoding = sum(job.is_decoding for job in step.chunks)
-            policy = DraftLengthPolicy(
-                self._costs, step.n_tokens, n_decoding, can_undo=self._can_undo
-            )
-        offers = {
-            proposer: self._ask(proposer, jobs, policy)
-            for proposer, jobs in self._by_proposer(step.draftable).items()
-        }
-        drafts = {}
-        for job in step.draftable:
-            for proposer in self._proposers[job] if job.is_active else ():
-                draft = offers[proposer].get(job, [])[: job.max_draft_tokens()]
-                if draft:
-                    drafts[job] = draft
+        drafts = {job: _forced(job) for job in step.draftable if job.forced}
+        if self._rest and not drafts:
+            self._rest -= 1
+            return {}
+        prices = self._planner.prices(step)
+        self._authors.clear()
+        for proposer, jobs in _by_proposer(step.draftable).items():
+            wanting = [job for job in jobs if job not in drafts or _may_improve(drafts[job])]
+            for job, draft in self._ask(proposer, wanting, prices).items() if wanting else ():
+                most = job.max_draft_tokens()
+                if draft.tokens and most and _is_better(draft, drafts.get(job)):
+                    drafts[job] = Draft(draft.tokens[:most], draft.chances[:most])
                     self._authors[job.slot.id] = proposer
-                    break
-        # A prompt's tokens cost less, having no logits.
-        self._began = None if step.has_prefill else time.perf_counter()
-        return drafts
+        planned = self._planner.plan(step, drafts, prices)
+        self._pace(prices, is_paying=bool(planned))
+        return {job: tokens for job, tokens in planned.items() if job.is_active}
+
+    def _pace(self, prices: Prices, *, is_paying: bool) -> None:
+        """Asking takes time for each job, which shows on a GPU. Where it is vain it grows rarer."""
+        self._n_vain = 0 if is_paying else self._n_vain + 1
+        if prices.costs.reshape or prices.n_streams > 1:
+            longest = min(3 * prices.n_streams, _LONGEST_REST)
+            self._rest = min(self._n_vain * prices.n_streams // 8, longest)
 
     def observe(self, step: Batch, output: RunnerOutput) -> None:
-        began, self._began = self._began, None
-        if began is not None:
-            self._costs.record(step.n_tokens, time.perf_counter() - began)
-        own = [job for job in step.chunks if job.takes_drafts]
-        if not own:
-            return
         if step.has_prefill:
-            for job in own:
-                if job not in self._begun:
+            for job in step.chunks:
+                if job.proposers and job not in self._begun:
                     self._begun.add(job)
-                    for proposer in self._proposers[job]:
+                    if len(step.chunks) == 1:  # what was vain was for other jobs
+                        self._n_vain = self._rest = 0
+                    for proposer in job.proposers:
                         proposer.begin(job)
-        for proposer in self._by_proposer(own):
-            proposer.observe(step, output)
+        for proposer, jobs in _by_proposer(step.chunks).items():
+            proposer.observe(jobs, step, output)
         for job, draft in step.drafts.items():
-            n_accepted = common_prefix(draft, output.tokens.get(job, []))
-            self._authors[job.slot.id].accept(job, len(draft), n_accepted)
+            if author := self._authors.get(job.slot.id):
+                author.accept(job, len(draft), common_prefix(draft, output.tokens.get(job, [])))
         self._authors.clear()
 
-    def _by_proposer(self, jobs: Sequence[Job]) -> dict[Proposer, list[Job]]:
-        found: dict[Proposer, list[Job]] = {}
-        for job in jobs:
-            for proposer in self._proposers[job]:
-                found.setdefault(proposer, []).append(job)
-        return found
-
-    def _ask(
-        self, proposer: Proposer, jobs: list[Job], policy: DraftLengthPolicy | None
-    ) -> dict[Job, list[int]]:
+    def _ask(self, proposer: Proposer, jobs: list[Job], prices: Prices) -> dict[Job, Draft]:
         try:
-            return dict(zip(jobs, proposer.propose(jobs, policy), strict=True))
+            return dict(zip(jobs, proposer.propose(jobs, prices), strict=True))
         except Exception as error:
             if len(jobs) == 1:
                 self._fail(jobs[0], error)
                 return {}
-        drafts: dict[Job, list[int]] = {}
+        drafts: dict[Job, Draft] = {}
         for job in jobs:  # one by one, to learn whose fault it was
-            drafts |= self._ask(proposer, [job], policy)
+            drafts |= self._ask(proposer, [job], prices)
         return drafts
+
+
+def _by_proposer(jobs: Iterable[Job]) -> dict[Proposer, list[Job]]:
+    found: dict[Proposer, list[Job]] = {}
+    for job in jobs:
+        for proposer in job.proposers:
+            found.setdefault(proposer, []).append(job)
+    return found
+
+
+def _forced(job: Job) -> Draft:
+    """The tokens that a constraint leaves no choice about cannot be wrong."""
+    return Draft(list(job.forced)[: job.max_draft_tokens()])
+
+
+def _may_improve(draft: Draft) -> bool:
+    return bool(draft.chances) and sum(draft.chances) < _GOOD_ENOUGH
+
+
+def _is_better(draft: Draft, other: Draft | None) -> bool:
+    return not (other and draft.chances) or sum(draft.chances) > sum(other.chances)

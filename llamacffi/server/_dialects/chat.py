@@ -97,6 +97,15 @@ class ResponseFormat(Settings):
         return common.ANY_OBJECT if self.type == "json_object" and given is None else given
 
 
+class Prediction(Part):
+    type: Literal["content"]
+    content: str | list[Text]
+
+    def text(self) -> str:
+        parts = self.content
+        return parts if isinstance(parts, str) else "".join(part.text for part in parts)
+
+
 class Request(choices.Request):
     messages: list[Message] = Field(min_length=1)
     max_completion_tokens: Count | None = None
@@ -111,6 +120,7 @@ class Request(choices.Request):
     reasoning_effort: Effort | None = None
     chat_template_kwargs: Json | None = None
     show_schema: bool = True
+    prediction: Prediction | None = None
     continue_final_message: bool = False
     add_generation_prompt: bool | None = None
     modalities: list[Literal["text"]] | None = None
@@ -145,6 +155,7 @@ def _task(request: Request) -> Task:
             choice = mode
     options = request.options() | {
         "logprobs": request.top_logprobs if request.logprobs else None,
+        "prediction": request.prediction and request.prediction.text(),
         "tools": tools or None,
         "tool_choice": choice,
         "parallel_tool_calls": request.parallel_tool_calls,

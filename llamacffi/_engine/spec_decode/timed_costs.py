@@ -1,4 +1,7 @@
-"""What a step costs, and so how many guesses are worth checking."""
+"""The draft length policy for a draft model, from timed steps.
+
+What a second model costs beside the first differs too much between machines to be estimated.
+"""
 
 import bisect
 import itertools
@@ -73,26 +76,6 @@ class StepCostModel:
             hope = medians[high] * (1 + n_tokens / high) / 2
             guess = max(min(guess, hope), medians[high])
         return self._scale * min(guess, medians.get(n_tokens, guess))
-
-
-class AcceptanceRate:
-    """How often guesses of one kind are right, lately. With few seen, it is near the prior."""
-
-    def __init__(self, weight: float, memory: int) -> None:
-        self._weight, self._decay = weight, 1 - 1 / memory
-        self._right = self._seen = 0.0
-
-    def record(self, is_right: bool) -> None:
-        self.age()
-        self._right += is_right
-        self._seen += 1
-
-    def age(self, count: int = 1) -> None:
-        self._right *= self._decay**count
-        self._seen *= self._decay**count
-
-    def __call__(self, prior: float) -> float:
-        return (self._right + self._weight * prior) / (self._seen + self._weight)
 
 
 class DraftLengthPolicy:

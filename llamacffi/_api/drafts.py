@@ -1,0 +1,58 @@
+"""The `draft` option: a name, a `Model`, or a file that a context loads and keeps."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, cast
+
+from llamacffi._api.handle import Handle, unwrap
+from llamacffi._artifacts import hub
+from llamacffi._base import locks
+from llamacffi._base.files import to_path
+from llamacffi._native import gguf, heads, layers
+from llamacffi._native.layers import Split
+from llamacffi._native.resource import Resource
+from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.weights import Weights
+
+if TYPE_CHECKING:
+    from llamacffi._api.model import Model
+
+
+class Drafts:
+    def __init__(self, target: Weights, context: Resource[object]) -> None:
+        self._target, self._context = target, context
+        self._loaded: dict[str | Path, Tokenizer] = {}
+        self._loading = locks.reentrant()
+
+    def resolve(self, given: object) -> Literal["auto", "lookup"] | Tokenizer | None:
+        if given is None or (isinstance(given, str) and given in ("auto", "lookup")):
+            return cast(Literal["auto", "lookup"] | None, given)
+        if isinstance(given, Handle) and isinstance(unwrap(given), Weights):
+            vocab: Tokenizer = unwrap(cast("Model", given).vocab)
+            return vocab
+        if isinstance(given, str | os.PathLike) and given:
+            source = str(given) if hub.is_name(given) else to_path(given)
+            if source in self._loaded or isinstance(source, str) or source.exists():
+                return self._file(source)
+        raise ValueError(
+            'draft must be "auto", "lookup", None, a smaller Model, or the file of one or of draft '
+            f"heads, not {given!r}"
+        )
+
+    def _file(self, source: str | Path) -> Tokenizer:
+        with self._loading:
+            if source not in self._loaded:
+                self._loaded[source] = Tokenizer(self._load(source))
+            return self._loaded[source]
+
+    def _load(self, source: str | Path) -> Weights:
+        target = self._target
+        header = gguf.read(hub.model(source).path, "model", "draft head")
+        options = {"load_mtp": False} if heads.load_by_default(header) else {}
+        if header.kind == "draft head":
+            heads.check(header, target.header)
+            options = {"load_mtp": True}
+        split = Split(layers.n_layers(header) if target.is_on_gpu else 0)
+        weights = Weights(header, options, target.devices, split)
+        weights.resource.close_before(self._context, self)
+        return weights
