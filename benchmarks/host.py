@@ -15,9 +15,8 @@ from benchmarks.loads import NEW_TOKENS, Load, Timing
 from llamacffi import Model, params, raw
 from llamacffi._base import system
 
-_SAMPLED = [Load(16, variant=variant) for variant in loads.VARIANTS]
-_ONE, _FULL = ([Load(n), Load(n, variant="`draft=None`")] for n in (1, 64))
-_SIMULATED = [*_ONE, *_SAMPLED, *_FULL, Load(16, 1500), Load(64, 1500)]
+_SAMPLED = [Load(16, variant=variant) for variant in loads.VARIANTS if "draft" not in variant]
+_SIMULATED = [Load(1), *_SAMPLED, Load(64), Load(16, 1500), Load(64, 1500)]
 _BATCH = 512
 
 

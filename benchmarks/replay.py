@@ -5,11 +5,12 @@ The model does all its work, but each row of logits is made to favour the transc
 
 import argparse
 import contextlib
+import statistics
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 from unittest import mock
 
-from benchmarks import random_models, simulated_device, transcripts
+from benchmarks import loads, random_models, simulated_device, transcripts
 from llamacffi import Model
 from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.decoder import Decoder
@@ -84,6 +85,22 @@ def replay(model: Model, turns: Iterable[transcripts.Turn], n_tokens: int) -> st
     return f"{n_made:,} | {n_made / n_steps[1]:.2f} | {rates}"
 
 
+def in_vain(model: Model, n_streams: int) -> str:
+    """On random text, where drafts can only cost."""
+    both = [loads.Load(n_streams, variant=variant) for variant in ("`draft=None`", "")]
+    contexts = [model.context(), model.context()]
+    rounds = [
+        [
+            loads.in_process(context, load, seed).rate
+            for context, load in zip(contexts, both, strict=True)
+        ]
+        for seed in range(15)
+    ]
+    plain, drafted = map(statistics.median, zip(*rounds, strict=True))
+    ratio = statistics.median(second / first for first, second in rounds)
+    return f"| | {plain:,.0f} | {drafted:,.0f} | {ratio:.2f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.replay", description=__doc__)
     parser.add_argument("model", help="a GGUF file, or 'simulated'")
@@ -99,6 +116,9 @@ def main() -> None:
         with Model(path) as model:
             figures = replay(model, turns(is_for_tuning=arguments.tuning), arguments.tokens)
         print(f"| {name} | {figures} |", flush=True)
+    for n_streams in (1, 16, 64) if arguments.model == "simulated" else ():
+        with Model(path) as model:
+            print(f"| Random text, {loads.Load(n_streams)} | {in_vain(model, n_streams)} |")
 
 
 if __name__ == "__main__":

@@ -64,7 +64,9 @@ def story(number: int) -> list[int]:
 
 
 def long(number: int, length: int) -> list[int]:
-    return (_opening(number) + _vocab().tokenize(" ".join([PASSAGE] * 9)))[:length]
+    return (_opening(number) + _vocab().tokenize(" ".join([PASSAGE] * (9 + length // 100))))[
+        :length
+    ]
 
 
 def quotation(number: int) -> list[int]:

@@ -21,10 +21,10 @@ from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
 from llamacffi._base.files import StrPath, existing_file, to_path
 from llamacffi._chat.tools import ToolSpec
+from llamacffi._engine.disk_cache import folder
 from llamacffi._engine.engine import Engine
 from llamacffi._engine.jobs.job import PrefillJob
 from llamacffi._engine.jobs.score import ScoreJob
-from llamacffi._engine.kv_cache import folder
 from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stats import Stats
 from llamacffi._native import gguf, sizing

@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 
 from llamacffi._base import checks, os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
+from llamacffi._engine.disk_cache.folder import Folder
+from llamacffi._engine.disk_cache.policy import DiskCache
+from llamacffi._engine.disk_cache.transfers import Transfers
 from llamacffi._engine.jobs.generate import GenerateJob
 from llamacffi._engine.jobs.job import Job, JobStatus
 from llamacffi._engine.kv_cache import checkpoints, persistence
-from llamacffi._engine.kv_cache.disk import DiskCache
 from llamacffi._engine.kv_cache.entries import Slot
-from llamacffi._engine.kv_cache.folder import Folder
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
-from llamacffi._engine.kv_cache.transfers import Transfers
 from llamacffi._engine.model_runner import ModelRunner
 from llamacffi._engine.outputs import TokenLog
 from llamacffi._engine.publisher import Publisher

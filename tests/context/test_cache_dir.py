@@ -12,7 +12,8 @@ import time
 import pytest
 
 from llamacffi import Model
-from llamacffi._engine.kv_cache import state_file, transfers
+from llamacffi._engine.disk_cache import transfers
+from llamacffi._engine.kv_cache import state_file
 from tests.support import GREEDY, cli, letters
 from tests.support import tiny as tiny_models
 from tests.support.greedy import assert_greedy

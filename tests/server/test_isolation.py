@@ -51,6 +51,32 @@ def test_each_key_and_each_salt_has_its_own_prefixes(route, keyed):
     assert n_cached(keyed, route, TEXT[:155] + "!", cache_salt="a") > 155
 
 
+def test_only_a_clients_own_replies_are_drafted(keyed, context, steps):
+    def n_steps(server, **fields):
+        steps.clear()
+        post(server, "/v1/completions", prompt="a", max_tokens=60, seed=1, **fields)
+        return len(steps)
+
+    assert [n_steps(keyed, key=key) < 30 for key in ("one", "two", "one")] == [False, False, True]
+    with running(create_app(context)) as open_to_all:
+        salts = (None, None, "a", "a")
+        assert [n_steps(open_to_all, cache_salt=own) < 30 for own in salts] == [False] * 3 + [True]
+
+
+def test_a_prediction_is_drafted(keyed, steps):
+    body = ROUTES["/v1/chat/completions"]("a") | {
+        "max_tokens": 60,
+        "seed": 1,
+        "cache_prompt": False,
+    }
+    reply = post(keyed, "/v1/chat/completions", **body).json()["choices"][0]["message"]
+    n_plain, parts = len(steps), [{"type": "text", "text": reply["content"]}]
+    prediction = {"type": "content", "content": parts}
+    again = post(keyed, "/v1/chat/completions", prediction=prediction, **body)
+    assert again.json()["choices"][0]["message"] == reply
+    assert len(steps) - n_plain < n_plain / 2
+
+
 def test_each_key_and_each_salt_has_its_own_responses(keyed):
     first = post(keyed, "/v1/responses", input="a", max_output_tokens=1, cache_salt="a").json()
     item = {"type": "item_reference", "id": first["output"][0]["id"]}

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from llamacffi._base import os_threads
+from llamacffi._engine.disk_cache.policy import Copy, DiskCache, File
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.kv_cache.disk import Copy, DiskCache, File
 from llamacffi._native.resource import Resource
 from llamacffi._native.threads import Worker
 

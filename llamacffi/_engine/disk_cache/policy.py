@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from llamacffi._base.errors import StateError
+from llamacffi._engine.disk_cache import folder as folders
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.kv_cache import folder as folders
 from llamacffi._engine.kv_cache import state_file
 from llamacffi._engine.kv_cache.entries import (
     Prefix,

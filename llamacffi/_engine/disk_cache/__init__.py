@@ -1,0 +1,1 @@
+"""Prefixes in `cache_dir`, which outlast the process."""
