@@ -50,7 +50,7 @@ format: .venv/.dev ## format the code, and fix what ruff can
 	$(BIN)/ruff format
 
 regen: .venv/.dev ## rewrite llamacffi/_generated from the vendored headers
-	@$(TOOLS) regen
+	@$(TOOLS) regen $(ARGS)
 
 check-drift: .venv/.dev ## fail if the generated files, the headers and the compilers disagree
 	@$(TOOLS) check-drift

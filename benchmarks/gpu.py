@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from benchmarks import loads, random_models, upstream
 from benchmarks.loads import NEW_TOKENS, Load
@@ -89,7 +90,12 @@ def _bare_rate(model: Model, length: int, size: int, n_tokens: int) -> float:
     """One batch that is filled once and encoded again and again, so that Python takes no part."""
     lib, n_texts, threads = raw.lib, size // length, system.default_threads()
     sizes = dict.fromkeys(("n_ctx", "n_batch", "n_ubatch"), size)
-    options = {"embeddings": True, "kv_unified": True, "n_threads_batch": threads, **sizes}
+    options: dict[str, Any] = {
+        "embeddings": True,
+        "kv_unified": True,
+        "n_threads_batch": threads,
+        **sizes,
+    }
     settings = params.to_c("llama_context_params", n_seq_max=n_texts, **options)
     context = lib.llama_init_from_model(model.ptr, settings)
     batch = lib.llama_batch_init(size, 0, 1)

@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 from benchmarks import loads, random_models, simulated_device
 from benchmarks.loads import NEW_TOKENS, Load, Timing
@@ -75,7 +76,7 @@ def toy(rounds: int, only: str) -> None:
 
 def _decoding_alone(model: Model, load: Load) -> float:
     lib, n_streams, threads = raw.lib, load.n_streams, system.default_threads()
-    options = {"n_threads": threads, "n_threads_batch": threads, "kv_unified": True}
+    options: dict[str, Any] = {"n_threads": threads, "n_threads_batch": threads, "kv_unified": True}
     settings = params.to_c("llama_context_params", n_ctx=8192, n_seq_max=n_streams, **options)
     context = lib.llama_init_from_model(model.ptr, settings)
     batch = lib.llama_batch_init(_BATCH, 0, 1)

@@ -32,7 +32,7 @@ def profile() -> Iterator[tuple[str, str]]:
 
 def _share_outside(run: Run, request: Request) -> float:
     inside: list[float] = []
-    decode = batches.Arrays.decode
+    decode = batches.Entries.decode
 
     def timed(batch: Any) -> int:
         began = time.perf_counter()
@@ -40,7 +40,7 @@ def _share_outside(run: Run, request: Request) -> float:
         inside.append(time.perf_counter() - began)
         return code
 
-    with mock.patch.object(batches.Arrays, "decode", timed):
+    with mock.patch.object(batches.Entries, "decode", timed):
         seconds = _seconds(run, request)
     return 1 - sum(inside) / seconds
 

@@ -79,7 +79,7 @@ def install(path: str) -> Device:
 
     with Model(path, n_gpu_layers=0) as model:
         device = Device(model.context(n_ctx=256).sequence().append([1]))
-    initialize, attach, fill = Decoder.__init__, Memory.__init__, batches.Arrays.fill
+    initialize, attach, fill = Decoder.__init__, Memory.__init__, batches.Entries.fill
 
     def create(decoder: Decoder, model: Any, options: dict[str, Any], **_: bool) -> None:
         initialize(decoder, model, options, is_remote=True)
@@ -125,8 +125,8 @@ def install(path: str) -> Device:
         (Weights, "is_on_gpu"): True,
         (Decoder, "__init__"): create,
         (Decoder, "logits"): lambda _, n_rows, n_vocab: device.logits(n_rows),
-        (batches.Arrays, "fill"): record,
-        (batches.Arrays, "decode"): decode,
+        (batches.Entries, "fill"): record,
+        (batches.Entries, "decode"): decode,
         (Memory, "__init__"): remember,
         (Memory, "trim"): resize,
         (Memory, "clear"): resize,

@@ -5,12 +5,27 @@ Usage: python examples/simple_raw.py MODEL [PROMPT]
 
 import os
 import sys
+from typing import Any
 
 from llamacffi import params
 from llamacffi.raw import ffi, lib
 
 MAX_TOKENS = 24
 N_CTX = 512
+
+
+def evaluate(context: Any, tokens: list[int]) -> int:
+    """Adds `tokens` to sequence 0, with logits for the last. Gives 0 on success."""
+    if not hasattr(lib, "llama_process"):  # an older build
+        array = ffi.new("llama_token[]", tokens)
+        return lib.llama_decode(context, lib.llama_batch_get_one(array, len(tokens)))
+    batch = ffi.gc(lib.llama_batch_ext_init(context), lib.llama_batch_ext_free)
+    start = lib.llama_memory_seq_pos_max(lib.llama_get_memory(context), 0) + 1
+    for index, token in enumerate(tokens):
+        lib.llama_batch_ext_add_token(batch, 0, token)
+        lib.llama_batch_ext_set_pos(batch, index, [start + index])
+    lib.llama_batch_ext_set_output_logits(batch, len(tokens) - 1, True)
+    return lib.llama_process(context, lib.LLAMA_PROCESS_TYPE_DECODE, batch)
 
 
 def main(path: str, prompt: str = "The capital of Nepal is") -> None:
@@ -26,15 +41,8 @@ def main(path: str, prompt: str = "The capital of Nepal is") -> None:
 
     text, tokens, piece = prompt.encode(), ffi.new("llama_token[]", N_CTX), ffi.new("char[256]")
     count = lib.llama_tokenize(vocab, text, len(text), tokens, N_CTX, True, False)
-    batch, position = lib.llama_batch_ext_init(context), ffi.new("llama_pos *")
     for _ in range(MAX_TOKENS):
-        lib.llama_batch_ext_clear(batch)
-        for index in range(count):
-            lib.llama_batch_ext_add_token(batch, 0, tokens[index])
-            lib.llama_batch_ext_set_pos(batch, index, position)
-            lib.llama_batch_ext_set_output_logits(batch, index, index == count - 1)
-            position[0] += 1
-        if lib.llama_process(context, lib.LLAMA_PROCESS_TYPE_DECODE, batch):
+        if count <= 0 or evaluate(context, list(tokens[0:count])):
             sys.exit("the prompt is empty or too long")
         token = lib.llama_sampler_sample(sampler, context, -1)
         if lib.llama_vocab_is_eog(vocab, token):
@@ -45,7 +53,6 @@ def main(path: str, prompt: str = "The capital of Nepal is") -> None:
         tokens[0], count = token, 1
     print()
 
-    lib.llama_batch_ext_free(batch)
     lib.llama_sampler_free(sampler)
     lib.llama_free(context)
     lib.llama_model_free(model)

@@ -4,24 +4,37 @@ import enum
 import math
 import os
 import weakref
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from llamacffi import _loader, raw
 from llamacffi._base import checks
-from llamacffi._loader import bridges, compat
+from llamacffi._loader import compat
+
+if TYPE_CHECKING:
+    from llamacffi._generated.stubs import ToC
 
 __all__ = ["from_c", "to_c"]
 
+# A context goes on calling a callback after the struct that brought it is gone.
+_callbacks: dict[tuple[str, object], tuple[object, Any]] = {}
 
+
+def _typed(function: Callable[..., Any]) -> "ToC":
+    """Gives type checkers each struct's own keywords and result."""
+    return cast("ToC", function)
+
+
+@_typed
 def to_c(struct_name: str, /, **fields: Any) -> Any:
     """Make a struct, such as `"llama_context_params"`, that can be passed by value.
 
     It starts from the library's defaults, or zeros where there are none. Names, types and ranges
     are checked. An enum takes a member or a short name such as `"q8_0"`. A pointer takes `None`,
-    a cffi pointer, a string, a list or a callable, and the struct keeps that memory alive.
+    a cffi pointer, a string or a list, and the struct keeps that memory alive. A list also sets the
+    field that counts it. A callback is kept until the process ends.
     """
     tables, name = _tables(), _bare(checks.text("struct_name", struct_name))
     if name not in tables.STRUCTS:
@@ -47,8 +60,7 @@ def from_c(struct: Any) -> dict[str, Any]:
         ctype = ctype.item
     if not (ctype and ctype.kind in ("struct", "union")) or _is_opaque(ctype):
         raise TypeError(f"from_c() needs a C struct, not {struct!r}")
-    values = {name: _read(field.type, getattr(struct, name)) for name, field in ctype.fields}
-    return values | bridges.former_fields(_bare(ctype.cname), values)
+    return {name: _read(field.type, getattr(struct, name)) for name, field in ctype.fields}
 
 
 def _tables() -> Any:
@@ -90,17 +102,45 @@ def _read(ctype: Any, value: Any) -> Any:
 def _fill(struct: Any, fields: Mapping[str, Any], alive: list[object]) -> None:
     ctype = raw.ffi.typeof(struct)
     types = {name: field.type for name, field in ctype.fields}
-    fields = bridges.options(_bare(ctype.cname), fields, types)
     checks.options(_bare(ctype.cname), fields, types, compat.RETIRED)
     for name, value in fields.items():
         with checks.argument(name):
             if types[name].kind in ("struct", "union") and isinstance(value, Mapping):
                 _fill(getattr(struct, name), value, alive)  # in place, to keep its other defaults
             else:
-                setattr(struct, name, _convert(name, types[name], value, alive))
+                _set(struct, name, types, fields, alive)
+
+
+def _set(
+    struct: Any, name: str, types: Mapping[str, Any], fields: Mapping[str, Any], alive: list[object]
+) -> None:
+    value, ctype = fields[name], types[name]
+    counter = compat.counter_of(_bare(raw.ffi.typeof(struct).cname), name, types)
+    if counter and not (value is None or isinstance(value, raw.ffi.CData)):
+        if _is_text(ctype):
+            value = _c_string(name, value)
+        else:
+            value = [value] if isinstance(value, Mapping) else checks.items(name, value)
+        if counter not in fields:
+            setattr(struct, counter, len(value))
+        elif checks.integer(counter, fields[counter]) > len(value):
+            raise ValueError(f"{counter} is {fields[counter]}, but {name} has {len(value)} items")
+    setattr(struct, name, _convert(name, ctype, value, alive))
+
+
+def _callback(ctype: Any, function: Any) -> Any:
+    key = ctype.cname, function if isinstance(function, Hashable) else id(function)
+    if key not in _callbacks:
+        is_c = isinstance(function, raw.ffi.CData)
+        _callbacks.setdefault(
+            key, (function, function if is_c else raw.ffi.callback(ctype, function))
+        )
+    return _callbacks[key][1]
 
 
 def _convert(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:
+    if ctype.kind == "function" and callable(value):
+        return _callback(ctype, value)
     if isinstance(value, raw.ffi.CData):
         alive.append(value)
         return value  # cffi checks its type when it is stored
@@ -117,9 +157,6 @@ def _convert(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:
             return struct
         case "pointer" | "function" if value is None:
             return raw.ffi.NULL
-        case "function" if callable(value):
-            alive.append(raw.ffi.callback(ctype, value))
-            return alive[-1]
         case "pointer" if ctype.item.kind != "void":
             target = _target(name, ctype, value, alive)
             alive.append(target)
@@ -146,9 +183,8 @@ def _scalar(name: str, ctype: Any, value: Any) -> bool | int | float:
 def _enumerator(name: str, ctype: Any, value: Any) -> int:
     short: dict[str, int] = _tables().SHORT_NAMES.get(_bare(ctype.cname), {})
     if isinstance(value, str):
-        for word in (value, bridges.RENAMED.get(f"{_bare(ctype.cname)}.{value}", value)):
-            if (found := ctype.relements.get(word, short.get(word.lower()))) is not None:
-                return int(found)
+        if (found := ctype.relements.get(value, short.get(value.lower()))) is not None:
+            return int(found)
         raise ValueError(f"{name} cannot be {value!r}: {checks.suggestion(value.lower(), short)}")
     if isinstance(value, enum.Enum) and value.name not in ctype.relements:
         raise TypeError(f"{name} must be an {ctype.cname}, not {value!r}")

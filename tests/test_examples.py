@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, SOURCE, succeed
+from tests.support import ROOT, SOURCE, run, succeed
 from tools import models
 
 pytestmark = pytest.mark.real
@@ -60,6 +60,19 @@ def test_reviews_are_classified():
     labels, chances = zip(*(line.split()[:2] for line in text.splitlines()), strict=True)
     assert labels == ("positive", "negative")
     assert all(0.7 < float(chance) <= 1 for chance in chances)
+
+
+def test_a_stale_ctypes_binding_is_found_out(tmp_path):
+    (tmp_path / "binding.py").write_text(
+        "from ctypes import *\n"
+        "class llama_logit_bias(Structure): _fields_ = [('token', c_int32), ('bias', c_float)]\n"
+        "class llama_token_data(Structure): _fields_ = [('id', c_int32), ('p', c_float)]\n"
+    )
+    command = (sys.executable, ROOT / "examples" / "check_ctypes.py", "binding", SOURCE)
+    assert run(*command, env={"PYTHONPATH": tmp_path}).stdout.splitlines() == [
+        "llama_token_data has 8 bytes, where C has 12",
+        "llama_token_data.p is at 4, where C has it at 8",
+    ]
 
 
 def test_the_demo():

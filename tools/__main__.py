@@ -15,8 +15,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools")
     parser.add_argument("--root", type=Path, default=Path(__file__).parent.parent)
     commands = parser.add_subparsers(dest="command", required=True)
-    for name in ("build", "regen", "check-drift"):
+    for name in ("build", "check-drift"):
         commands.add_parser(name)
+    commands.add_parser("regen").add_argument("--from-history", action="store_true")
     commands.add_parser("upgrade").add_argument("ref")
     portable = commands.add_parser("wheel")
     portable.add_argument("--platform")
@@ -30,7 +31,7 @@ def main() -> int:
                 source.follow_pin(project)
                 bundle.assemble(project.source, project.bundled)
             case "regen":
-                drift.regen(project)
+                drift.regen(project, from_history=arguments.from_history)
             case "check-drift":
                 drift.check(project)
             case "upgrade":

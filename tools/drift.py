@@ -1,34 +1,43 @@
 """`make regen` and `make check-drift`: the generated files against the vendored headers."""
 
+import contextlib
+import dataclasses
+import runpy
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
-from llamacffi_gen import diff, diff_report, emit, probe, targets
+from llamacffi_gen import check as checking
+from llamacffi_gen import diff, diff_report, emit, probe, successors, targets
+from llamacffi_gen.changes import REMOVALS
 from llamacffi_gen.errors import GeneratorError
 from llamacffi_gen.headers import Headers
 from llamacffi_gen.layout import make_ffi
 from llamacffi_gen.model import Api
 from llamacffi_gen.parse import parse
-from tools import affected, offered, source
+from tools import history, source
 from tools.project import Project
 from tools.shell import ToolError
+
+_OUR_CODE = ("llamacffi", "examples", "benchmarks")
 
 
 class Binding:
     """What a llama.cpp checkout's headers give, compared with what the project holds."""
 
-    def __init__(self, project: Project, checkout: Path) -> None:
+    def __init__(self, project: Project, checkout: Path, earlier: Iterable[Api] = ()) -> None:
+        """The `earlier` versions add to the record of retired names."""
         if sys.maxsize < 2**32:
             raise ToolError(
                 "the committed declarations are for 64-bit processes. For a 32-bit one, install "
                 "with LLAMACFFI_BUNDLE=0 and set LLAMACFFI_PREFIX to a llama.cpp with its headers"
             )
-        self._project, upstream = project, Headers.find(checkout)
-        kept = {project.kept.name: project.kept} if project.kept.exists() else {}
-        self._headers = Headers(upstream.files | kept, (*upstream.entry_points, *kept))
-        self._api = parse(self._headers)
-        self._files = emit.package(self._api, upstream.digest())
-        self._files |= emit.pin(project.pin().repository, source.head(checkout), upstream.digests())
+        self._project, self._headers = project, Headers.find(checkout)
+        self.api = parse(self._headers)
+        self._retired = _retired(project, [*earlier, self.api])
+        self._files = emit.package(self.api, self._headers.digest()) | emit.retired(self._retired)
+        commit, digests = source.head(checkout), self._headers.digests()
+        self._files |= emit.pin(project.pin().repository, commit, digests)
 
     def stale_files(self) -> list[str]:
         files = (file for file in self._project.generated.glob("*") if file.is_file())
@@ -37,13 +46,13 @@ class Binding:
         return sorted(name for name in held | wanted if held.get(name) != wanted.get(name))
 
     def disagreements(self) -> list[str]:
-        return probe.disagreements(self._api, make_ffi(self._api), self._headers)
+        return probe.disagreements(self.api, make_ffi(self.api), self._headers)
 
     def disagreements_elsewhere(self, clang: str) -> list[str]:
-        return targets.disagreements(self._api, make_ffi(self._api), self._headers, clang)
+        return targets.disagreements(self.api, make_ffi(self.api), self._headers, clang)
 
     def refusals(self) -> list[str]:
-        return list(dict.fromkeys(self._api.refused.values()))
+        return list(dict.fromkeys(self.api.refused.values()))
 
     def report(self) -> str:
         """What changed since the last `make regen`, and the lines of ours that it touches."""
@@ -51,18 +60,21 @@ class Binding:
             before = committed_api(self._project)
         except GeneratorError:
             return "\n".join(["There are no readable earlier declarations.", *self.refusals()])
-        changes = diff.compare(before, self._api)
-        lists = {
-            "Our code that is affected": affected.lines(
-                self._project.root, before, self._api, changes
-            ),
-            "Offered names that need a bridge": offered.dropped(self._project, before, self._api),
-        }
-        sections = ("\n  ".join([f"{title}:", *items]) for title, items in lists.items() if items)
-        return "\n".join([diff_report.as_text(changes), *sections])
+        root = self._project.root
+        folders = [root / name for name in _OUR_CODE if (root / name).exists()]
+        findings = checking.check(checking.python_files(folders), before, self.api, self._retired)
+        ours = checking.as_text(findings).replace(f"{root.as_posix()}/", "")
+        return f"{diff_report.as_text(diff.compare(before, self.api))}\n\nIn our code:\n{ours}"
 
-    def offer(self) -> None:
-        offered.extend(self._project, self._api)
+    def removals(self) -> list[str]:
+        """What went since the last `make regen`, and what replaces it, for the changelog."""
+        lines = []
+        with contextlib.suppress(GeneratorError):
+            for change in diff.compare(committed_api(self._project), self.api):
+                if change.kind in REMOVALS:
+                    heirs = successors.find(change.name, self._retired, self.api.names)
+                    lines.append(f"| `{change.name}` | {', '.join(f'`{h}`' for h in heirs)} |")
+        return list(dict.fromkeys(lines))
 
     def write(self) -> None:
         folder = self._project.generated
@@ -75,16 +87,31 @@ class Binding:
 
 
 def committed_api(project: Project) -> Api:
-    return parse(Headers({"cdef.h": project.generated / "cdef.h"}, entry_points=("cdef.h",)))
+    """With the comments of the bundled headers, where there are some."""
+    api = parse(Headers({"cdef.h": project.generated / "cdef.h"}, entry_points=("cdef.h",)))
+    with contextlib.suppress(GeneratorError):
+        return dataclasses.replace(api, comments=parse(Headers.find(project.bundled)).comments)
+    return api
 
 
-def regen(project: Project) -> None:
+def _retired(project: Project, versions: list[Api]) -> dict[str, str]:
+    """The record only grows, since headers forget a note when they drop its name."""
+    file, table = project.generated / "retired.py", {}
+    if file.exists():
+        table = runpy.run_path(str(file))["SUCCESSORS"]
+    for api in versions:
+        gone = api.functions.keys() - versions[-1].names
+        table = dict.fromkeys(gone, "") | table | successors.of(api)
+    return table
+
+
+def regen(project: Project, *, from_history: bool = False) -> None:
     source.ensure(project)
-    binding = Binding(project, project.source)
+    releases = history.RELEASES if from_history else ()
+    earlier = [parse(Headers.find(history.headers_in(release))) for release in releases]
+    binding = Binding(project, project.source, earlier)
     print(binding.report())
     binding.write()
-    if not source.differences(project):  # an experiment promises nothing
-        binding.offer()
 
 
 def check(project: Project, *, probes: bool = True, other_targets: bool = True) -> None:

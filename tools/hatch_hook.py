@@ -25,7 +25,10 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         sys.path[:0] = [self.root, str(Path(self.root, "gen"))]
         from llamacffi._base.git import GitError
+        from llamacffi_gen import emit
         from llamacffi_gen.errors import GeneratorError
+        from llamacffi_gen.headers import Headers
+        from llamacffi_gen.parse import parse
         from tools import bundle, drift, source, toolchains
         from tools.project import Project
         from tools.shell import ToolError
@@ -42,6 +45,10 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
             is_cross = toolchain is not toolchains.NATIVE
             drift.check(project, probes=not toolchain.is_msvc, other_targets=is_cross)
             bundle.assemble(project.source, target, toolchain)
+            if self._scratch:
+                stubs = Path(self._scratch, "stubs.pyi")
+                stubs.write_text(emit.commented_stubs(parse(Headers.find(project.source))), "utf-8")
+                build_data["force_include"][str(stubs)] = "llamacffi/_generated/stubs.pyi"
         except (ToolError, GeneratorError, GitError) as error:
             sys.exit(f"llamacffi: {error}")
         # No code is tied to a Python version: cffi reaches the libraries in ABI mode.

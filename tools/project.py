@@ -32,15 +32,6 @@ class Project:
         return self.pin_file.with_name("source")
 
     @property
-    def offered(self) -> Path:
-        return self.pin_file.with_name("offered.txt")
-
-    @property
-    def kept(self) -> Path:
-        """Types and macros that were offered and that llama.cpp has dropped. It may not exist."""
-        return self.pin_file.with_name("kept.h")
-
-    @property
     def generated(self) -> Path:
         return self.root / "llamacffi" / "_generated"
 

@@ -31,3 +31,7 @@ jobs:
         run: |
           .venv/bin/llamacffi diff --markdown vendor/llama.cpp/source build/upstream \
             >> "$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
+      - name: List the lines of ours that they would break
+        run: |
+          .venv/bin/llamacffi check llamacffi examples --markdown --against build/upstream \
+            --baseline vendor/llama.cpp/source >> "$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]

@@ -110,6 +110,14 @@ class Api:
     refused: dict[str, str] = field(default_factory=dict, compare=False)
     optional: frozenset[str] = field(default=frozenset(), compare=False)  # not in every build
     scopes: dict[str, str] = field(default_factory=dict, compare=False)  # of nested names, in C++
+    places: dict[str, str] = field(default_factory=dict, compare=False)  # such as "llama.h:12"
+    comments: dict[str, str] = field(default_factory=dict, compare=False)  # on functions
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """All that a program can look up, apart from fields."""
+        declared = (bare(declaration.name) for declaration in self.declarations)
+        return frozenset(filter(None, (*declared, *self.enumerators, *self.constants)))
 
     @cached_property
     def functions(self) -> dict[str, Function]:

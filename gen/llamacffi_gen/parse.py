@@ -1,6 +1,7 @@
 """Reads headers into the API model, one declaration at a time."""
 
 import contextlib
+import dataclasses
 import re
 from collections.abc import Collection
 from typing import Any
@@ -8,8 +9,8 @@ from typing import Any
 import pycparser
 from pycparser import c_ast
 
+from llamacffi_gen import comments, system
 from llamacffi_gen import model as m
-from llamacffi_gen import system
 from llamacffi_gen.attributes import decorations
 from llamacffi_gen.builder import Builder, UnsupportedError
 from llamacffi_gen.headers import Headers
@@ -34,7 +35,8 @@ def parse(headers: Headers) -> m.Api:
     reader = _Reader(source)
     for statement in statements(source.tokens):
         reader.add(statement)
-    return reader.finish()
+    api = reader.finish()
+    return dataclasses.replace(api, comments=comments.of(api.functions, api.places, headers))
 
 
 class _Reader:
@@ -86,6 +88,7 @@ class _Reader:
             refused=self._refused,
             optional=frozenset(self._optional),
             scopes=self._builder.scopes,
+            places=self._source.macro_places | self._places,
         )
 
     def _build(self, node: Any, names: list[str], statement: Statement) -> None:

@@ -35,6 +35,7 @@ class Source:
     function_macros: list[str]
     hidden: dict[str, str]  # each word that only other compilers see, and their macros
     nameless_macros: list[str]  # the places of bare `#define`s
+    macro_places: dict[str, str]
 
 
 def preprocess(headers: Headers) -> Source:
@@ -52,6 +53,7 @@ def preprocess(headers: Headers) -> Source:
         function_macros=[k for k, m in defined.items() if m.arglist is not None],
         hidden=preprocessor.conditions.hidden,
         nameless_macros=preprocessor.nameless_macros,
+        macro_places={name: _place(macro) for name, macro in defined.items()},
     )
 
 

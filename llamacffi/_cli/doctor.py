@@ -4,12 +4,15 @@ import argparse
 import json
 import signal
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Any
 
+import llamacffi
 from llamacffi import Error, LibraryError, _loader, params, raw
 from llamacffi._base import child, system
 from llamacffi._cli import common, output
-from llamacffi._loader import compat, locate
+from llamacffi._loader import compat, declarations, locate
 from llamacffi._native import devices, interop
 
 
@@ -75,6 +78,7 @@ def _examine() -> Iterator[dict[str, Any]]:
     checks["arithmetic"] = "passed"
     try:
         compat.require_safe_layer()
+        _check_own_code()
         checks["safe layer"] = "passed"
     except LibraryError as error:
         checks["safe layer"] = f"unavailable: {error}"
@@ -86,6 +90,25 @@ def _examine() -> Iterator[dict[str, Any]]:
     # Builds for the CPU often carry Vulkan on the chance. Any other backend was asked for.
     if faults := [fault for name, fault in idle.items() if name.lower() != "vulkan"]:
         raise LibraryError("\n".join(faults))
+
+
+def _check_own_code() -> None:
+    """Raises if other headers than the pin's break a line of llamacffi's."""
+    from llamacffi._generated import tables
+    from llamacffi_gen import check
+
+    loaded = _loader.library()
+    if loaded.declarations.tables.HEADERS_DIGEST == tables.HEADERS_DIGEST:
+        return
+    files = check.python_files([Path(llamacffi.__file__).parent])
+    apis = declarations.pinned_api(), declarations.api_of(loaded.installation.headers)
+    broken = {
+        str(finding.change): None
+        for finding in check.check(files, *apis)
+        if finding.breaks and not any(fnmatchcase(finding.change.name, p) for p in compat.OPTIONAL)
+    }
+    if broken:
+        raise LibraryError(f"it uses what these headers change: {'; '.join(broken)}")
 
 
 def _multiply() -> None:

@@ -1,10 +1,11 @@
 # Generated from llama.cpp's headers by `make regen`. Do not edit.
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, Unpack, overload
 
 from typing_extensions import deprecated
 
-from llamacffi._cffi import CData, Pointer
+from llamacffi._cffi import Array, CData, Pointer
+from llamacffi._generated import options
 
 class _struct_ggml_bf16_t(CData):
     bits: int
@@ -41,18 +42,18 @@ class struct_ggml_init_params_p(_struct_ggml_init_params, Pointer[struct_ggml_in
 class _struct_ggml_tensor(CData):
     type: int
     buffer: struct_ggml_backend_buffer_p
-    ne: Pointer[int]
-    nb: Pointer[int]
+    ne: Array[int]
+    nb: Array[int]
     op: int
-    op_params: Pointer[int]
+    op_params: Array[int]
     flags: int
-    src: Pointer[struct_ggml_tensor_p]
+    src: Array[struct_ggml_tensor_p]
     view_src: struct_ggml_tensor_p
     view_offs: int
     data: CData
-    name: Pointer[bytes]
+    name: Array[bytes]
     extra: CData
-    padding: Pointer[bytes]
+    padding: Array[bytes]
 class struct_ggml_tensor(_struct_ggml_tensor): ...
 class struct_ggml_tensor_p(_struct_ggml_tensor, Pointer[struct_ggml_tensor]): ...
 
@@ -73,7 +74,7 @@ class struct_ggml_type_traits(_struct_ggml_type_traits): ...
 class struct_ggml_type_traits_p(_struct_ggml_type_traits, Pointer[struct_ggml_type_traits]): ...
 
 class _struct_ggml_threadpool_params(CData):
-    cpumask: Pointer[bool]
+    cpumask: Array[bool]
     n_threads: int
     prio: int
     poll: int
@@ -157,8 +158,8 @@ class struct_ggml_backend_sched_p(_struct_ggml_backend_sched, Pointer[struct_ggm
 
 class _struct_ggml_backend_meta_split_state(CData):
     axis: int
-    ne: Pointer[int]
-    nr: Pointer[int]
+    ne: Array[int]
+    nr: Array[int]
     n_segments: int
 class struct_ggml_backend_meta_split_state(_struct_ggml_backend_meta_split_state): ...
 class struct_ggml_backend_meta_split_state_p(_struct_ggml_backend_meta_split_state, Pointer[struct_ggml_backend_meta_split_state]): ...
@@ -290,11 +291,11 @@ class struct_llama_batch_p(_struct_llama_batch, Pointer[struct_llama_batch]): ..
 
 class _struct_llama_model_kv_override(CData):
     tag: int
-    key: Pointer[bytes]
+    key: Array[bytes]
     val_i64: int
     val_f64: float
     val_bool: bool
-    val_str: Pointer[bytes]
+    val_str: Array[bytes]
 class struct_llama_model_kv_override(_struct_llama_model_kv_override): ...
 class struct_llama_model_kv_override_p(_struct_llama_model_kv_override, Pointer[struct_llama_model_kv_override]): ...
 
@@ -1239,7 +1240,7 @@ class Lib:
         """ggml.h: void ggml_fp32_to_bf16_row_ref(const float *, ggml_bf16_t *, int64_t);"""
     def ggml_fp32_to_bf16_row(self, arg0: Pointer[float] | Sequence[float], arg1: struct_ggml_bf16_t_p, arg2: int, /) -> None:
         """ggml.h: void ggml_fp32_to_bf16_row(const float *, ggml_bf16_t *, int64_t);"""
-    def ggml_guid_matches(self, guid_a: Pointer[Pointer[int]] | Sequence[Pointer[int]], guid_b: Pointer[Pointer[int]] | Sequence[Pointer[int]], /) -> bool:
+    def ggml_guid_matches(self, guid_a: Pointer[Array[int]] | Sequence[Array[int]], guid_b: Pointer[Array[int]] | Sequence[Array[int]], /) -> bool:
         """ggml.h: bool ggml_guid_matches(ggml_guid_t guid_a, ggml_guid_t guid_b);"""
     def ggml_version(self, /) -> Pointer[bytes]:
         """ggml.h: const char * ggml_version(void);"""
@@ -2029,7 +2030,7 @@ class Lib:
         """ggml-backend.h: void ggml_backend_tensor_copy(const struct ggml_tensor * src, struct ggml_tensor * dst);"""
     def ggml_backend_tensor_copy_n(self, srcs: Pointer[struct_ggml_tensor_p] | Sequence[struct_ggml_tensor_p], dsts: Pointer[struct_ggml_tensor_p] | Sequence[struct_ggml_tensor_p], n_tensors: int, /) -> None:
         """ggml-backend.h: void ggml_backend_tensor_copy_n(const struct ggml_tensor * const * srcs, struct ggml_tensor * const * dsts, size_t n_tensors);"""
-    def ggml_backend_guid(self, backend: struct_ggml_backend_p, /) -> Pointer[Pointer[int]]:
+    def ggml_backend_guid(self, backend: struct_ggml_backend_p, /) -> Pointer[Array[int]]:
         """ggml-backend.h: ggml_guid_t ggml_backend_guid(ggml_backend_t backend);"""
     def ggml_backend_name(self, backend: struct_ggml_backend_p, /) -> Pointer[bytes]:
         """ggml-backend.h: const char * ggml_backend_name(ggml_backend_t backend);"""
@@ -3293,3 +3294,35 @@ class Lib:
         """mtmd-helper.h: int32_t mtmd_helper_gen_audio_get_output(mtmd_helper_gen_audio * ctx, int32_t * out_sample_rate, const char * * out_data, size_t * out_data_len, int64_t * out_n_samples);"""
     def mtmd_helper_gen_audio_flush(self, ctx: struct_mtmd_helper_gen_audio_p, /) -> int:
         """mtmd-helper.h: int32_t mtmd_helper_gen_audio_flush(mtmd_helper_gen_audio * ctx);"""
+
+class ToC:
+    @overload
+    def __call__(self, struct_name: Literal['ggml_init_params', 'struct ggml_init_params'], /, **fields: Unpack[options.ggml_init_params]) -> struct_ggml_init_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['ggml_threadpool_params', 'struct ggml_threadpool_params'], /, **fields: Unpack[options.ggml_threadpool_params]) -> struct_ggml_threadpool_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['ggml_opt_optimizer_params', 'struct ggml_opt_optimizer_params'], /, **fields: Unpack[options.ggml_opt_optimizer_params]) -> struct_ggml_opt_optimizer_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['ggml_opt_params', 'struct ggml_opt_params'], /, **fields: Unpack[options.ggml_opt_params]) -> struct_ggml_opt_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['gguf_init_params', 'struct gguf_init_params'], /, **fields: Unpack[options.gguf_init_params]) -> struct_gguf_init_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['llama_model_params', 'struct llama_model_params'], /, **fields: Unpack[options.llama_model_params]) -> struct_llama_model_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['llama_context_params', 'struct llama_context_params'], /, **fields: Unpack[options.llama_context_params]) -> struct_llama_context_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['llama_model_quantize_params', 'struct llama_model_quantize_params'], /, **fields: Unpack[options.llama_model_quantize_params]) -> struct_llama_model_quantize_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['llama_sampler_chain_params', 'struct llama_sampler_chain_params'], /, **fields: Unpack[options.llama_sampler_chain_params]) -> struct_llama_sampler_chain_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['llama_opt_params', 'struct llama_opt_params'], /, **fields: Unpack[options.llama_opt_params]) -> struct_llama_opt_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['mtmd_context_params', 'struct mtmd_context_params'], /, **fields: Unpack[options.mtmd_context_params]) -> struct_mtmd_context_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['mtmd_audio_stream_params', 'struct mtmd_audio_stream_params'], /, **fields: Unpack[options.mtmd_audio_stream_params]) -> struct_mtmd_audio_stream_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['mtmd_gen_state_params', 'struct mtmd_gen_state_params'], /, **fields: Unpack[options.mtmd_gen_state_params]) -> struct_mtmd_gen_state_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['mtmd_helper_video_init_params', 'struct mtmd_helper_video_init_params'], /, **fields: Unpack[options.mtmd_helper_video_init_params]) -> struct_mtmd_helper_video_init_params: ...
+    @overload
+    def __call__(self, struct_name: Literal['ggml_bf16_t', 'ggml_fp8_e4m3_t', 'ggml_tensor', 'ggml_type_traits', 'ggml_tallocr', 'ggml_backend_dev_caps', 'ggml_backend_dev_props', 'ggml_backend_feature', 'ggml_backend_meta_split_state', 'ggml_backend_graph_copy', 'ggml_cplan', 'ggml_type_traits_cpu', 'llama_token_data', 'llama_token_data_array', 'llama_batch', 'llama_model_kv_override', 'llama_model_tensor_buft_override', 'llama_sampler_seq_config', 'llama_model_tensor_override', 'llama_model_imatrix_data', 'llama_logit_bias', 'llama_chat_message', 'llama_embd', 'llama_sampler_data', 'llama_sampler_i', 'llama_sampler', 'llama_perf_context_data', 'llama_perf_sampler_data', 'mtmd_input_text', 'mtmd_input_part', 'mtmd_video_config', 'mtmd_decoder_pos', 'mtmd_caps', 'mtmd_gen_audio_info', 'mtmd_gen_inp', 'mtmd_gen_out', 'mtmd_helper_video_stream_info', 'mtmd_helper_video_decoder', 'mtmd_helper_init_opt', 'mtmd_helper_bitmap_wrapper', 'mtmd_helper_media_meta', 'mtmd_helper_embd_batch', 'mtmd_helper_video_info', 'mtmd_helper_cap', 'mtmd_helper_gen_audio_inp', 'struct ggml_tensor', 'struct ggml_type_traits', 'struct ggml_tallocr', 'struct ggml_backend_dev_caps', 'struct ggml_backend_dev_props', 'struct ggml_backend_feature', 'struct ggml_backend_meta_split_state', 'struct ggml_backend_graph_copy', 'struct ggml_cplan', 'struct ggml_type_traits_cpu', 'struct llama_token_data', 'struct llama_token_data_array', 'struct llama_batch', 'struct llama_model_kv_override', 'struct llama_model_tensor_buft_override', 'struct llama_sampler_seq_config', 'struct llama_model_tensor_override', 'struct llama_model_imatrix_data', 'struct llama_logit_bias', 'struct llama_chat_message', 'struct llama_embd', 'struct llama_sampler_data', 'struct llama_sampler_i', 'struct llama_sampler', 'struct llama_perf_context_data', 'struct llama_perf_sampler_data', 'struct mtmd_input_text', 'struct mtmd_input_part', 'struct mtmd_video_config', 'struct mtmd_decoder_pos', 'struct mtmd_caps', 'struct mtmd_gen_audio_info', 'struct mtmd_gen_inp', 'struct mtmd_gen_out', 'struct mtmd_helper_video_stream_info', 'struct mtmd_helper_video_decoder', 'struct mtmd_helper_init_opt', 'struct mtmd_helper_bitmap_wrapper', 'struct mtmd_helper_media_meta', 'struct mtmd_helper_embd_batch', 'struct mtmd_helper_video_info', 'struct mtmd_helper_cap', 'struct mtmd_helper_gen_audio_inp'], /, **fields: Any) -> Any: ...

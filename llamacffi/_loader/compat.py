@@ -1,10 +1,7 @@
-"""Every difference between llama.cpp versions, chosen by what the declarations contain.
-
-This is for the safe layer. `bridges` does the same for the names that users call themselves.
-"""
+"""Every difference between llama.cpp versions, chosen by what the declarations contain."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from llamacffi._base.errors import LibraryError
@@ -34,6 +31,14 @@ RETIRED = {
 
 # The value that ends a list field, where that is not zero.
 TERMINATORS = {"prune_layers": -1}
+# The counters that are not named for their lists.
+_COUNTERS = {
+    "llama_batch.token": "n_tokens",
+    "ggml_cplan.work_data": "work_size",
+    "llama_model_imatrix_data.data": "size",
+    "llama_token_data_array.data": "size",
+}
+_DIMENSIONS = ("n_embd", "n_pos")  # which are named as counters are
 
 _SAFE_LAYER = (
     "llama_get_memory",
@@ -46,10 +51,26 @@ _SAFE_LAYER = (
     "llama_n_ctx_seq",
     "llama_state_seq_get_data_ext",
 )
+# Patterns for what the safe layer uses only where a build has it.
+OPTIONAL = (
+    *("llama_batch_ext_*", "llama_process", "LLAMA_PROCESS_TYPE_*", "llama_embd"),
+    *("llama_decode", "llama_encode", "llama_batch", "llama_batch.*"),
+    *("*_nextn", "*.load_mtp", "*.ctx_type", "*.ctx_other", "llama_context_type:*", "*.n_rs_seq"),
+    *("*.load_mode", "llama_load_mode:*", "LLAMA_LOAD_MODE_*", "*.n_outputs_max*"),
+    *("*imatrix*", "*.prune_layers", "gguf_get_tensor_ne", "ggml_type:*", "GGML_TYPE_*"),
+)
 DRAFT_HEADS = (
     *("llama_set_embeddings_nextn", "llama_get_embeddings_nextn"),
     *("llama_batch_ext_set_embd_state", "llama_process"),
 )
+
+
+def counter_of(struct: str, field: str, types: Mapping[str, Any]) -> str | None:
+    """The field that holds the length of the pointer `field`, if one does."""
+    names = [_COUNTERS.get(f"{struct}.{field}", ""), f"n_{field}", f"{field}_len", f"{field}_size"]
+    names = [name for name in names if name in types and name not in _DIMENSIONS]
+    counters = (name for name in names if types[name].kind == "primitive")
+    return next(counters, None) if types[field].kind == "pointer" else None
 
 
 def require(feature: str, *functions: str) -> None:
@@ -68,12 +89,13 @@ def require(feature: str, *functions: str) -> None:
 @functools.cache
 def require_safe_layer() -> None:
     feature = "more than llamacffi.raw, being too old (build 7880 is new enough)"
-    require(feature, *_SAFE_LAYER, *["llama_process"] * (not has_plain_batches()))
+    plain = () if has_extended_batches() else ("llama_decode", "llama_encode")
+    require(feature, *_SAFE_LAYER, *plain)
 
 
-def has_plain_batches() -> bool:
-    """Whether `llama_batch` can still be evaluated, or only its successor `llama_batch_ext`."""
-    return all(map(library().lib.has, ("llama_decode", "llama_encode")))
+def has_extended_batches() -> bool:
+    """Whether it has `llama_batch_ext`, the successor of `llama_batch`."""
+    return bool(library().lib.has("llama_process"))
 
 
 def has_tensor_shapes() -> bool:

@@ -6,12 +6,16 @@ import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from llamacffi._base import checks
 from llamacffi._base.errors import LibraryError
 from llamacffi._base.locks import cached_property
-from llamacffi._loader import bridges, cache
+from llamacffi._generated import retired
+from llamacffi._loader import cache, locate
+
+if TYPE_CHECKING:
+    from llamacffi_gen.model import Api
 
 GENERATED = Path(__file__).parent.parent / "_generated"
 
@@ -63,13 +67,10 @@ class Declarations:
         """The error for a name that is not among the `known` ones."""
         if reason := self.tables.REFUSED.get(name):
             return AttributeError(f"{name} could not be bound: {reason}")
-        nearest = None if name.startswith("_") else checks.nearest(name, known)
-        advice = f": did you mean {nearest!r}?" if nearest else ""
-        return AttributeError(f"this llama.cpp does not declare {name}{advice}")
+        return AttributeError(f"this llama.cpp does not declare {name}{_advice(name, known)}")
 
     def _public(self, name: str) -> ModuleType:
         module: ModuleType = self._module(name)
-        bridges.add_to_module(module)
         names = sorted(n for n in vars(module) if n[0] != "_" and n not in ("Final", "IntEnum"))
 
         def missing(name: str) -> NoReturn:
@@ -77,6 +78,33 @@ class Declarations:
 
         vars(module).update(__getattr__=missing, __dir__=names.copy)
         return module
+
+
+def pinned_api() -> "Api":
+    """With its comments and headers' names, where this install bundles the headers."""
+    return api_of(locate.BUNDLED if locate.BUNDLED.is_dir() else None)
+
+
+def api_of(prefix: Path | None) -> "Api":
+    """What the headers under `prefix` declare, or else the committed declarations."""
+    from llamacffi_gen.headers import Headers
+    from llamacffi_gen.parse import parse
+
+    if prefix:
+        return parse(Headers.find(prefix))
+    return parse(Headers({"cdef.h": GENERATED / "cdef.h"}, ("cdef.h",)))
+
+
+def _advice(name: str, known: Collection[str]) -> str:
+    if name.startswith("_"):
+        return ""
+    if name in retired.SUCCESSORS:
+        from llamacffi_gen import successors
+
+        heirs = successors.find(name, retired.SUCCESSORS, known)
+        return f": use {' and '.join(heirs)}" if heirs else ", which other versions had"
+    nearest = checks.nearest(name, known)
+    return f": did you mean {nearest!r}?" if nearest else ""
 
 
 def _sources(prefix: Path) -> dict[str, str]:

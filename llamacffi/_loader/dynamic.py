@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from llamacffi._base.errors import LibraryError
-from llamacffi._loader import bridges
 from llamacffi._loader.declarations import Declarations
 from llamacffi._loader.locate import Installation
 
@@ -23,6 +22,9 @@ class Symbols:
 
     def __init__(self, declarations: Declarations, installation: Installation) -> None:
         self._ffi = ffi = declarations.ffi
+        # cffi aborts if it first meets a struct inside one of its own members' signatures.
+        for struct in declarations.tables.STRUCTS.values():
+            ffi.typeof(struct)
         self._declarations = declarations
         self._installation = installation
         self._handles: list[Any] = []
@@ -40,20 +42,16 @@ class Symbols:
 
     def __getattr__(self, name: str) -> Any:
         if (value := self._find(name)) is None:
-            try:
-                value = bridges.symbol(name, self, self._ffi)
-            except (KeyError, AttributeError):
-                if name not in self._declarations.tables.PARAMETERS:
-                    raise self._declarations.absence(name, dir(self._handles[0])) from None
-                raise AttributeError(
-                    f"{name} is declared, but this build of llama.cpp does not export it"
-                ) from None
+            if name not in self._declarations.tables.PARAMETERS:
+                raise self._declarations.absence(name, dir(self._handles[0]))
+            raise AttributeError(
+                f"{name} is declared, but this build of llama.cpp does not export it"
+            )
         setattr(self, name, value)
         return value
 
     def __dir__(self) -> list[str]:
-        names = (*dir(self._handles[0]), *bridges.SUCCESSORS)
-        return [name for name in dict.fromkeys(names) if hasattr(self, name)]
+        return list(filter(self.has, dir(self._handles[0])))
 
     def has(self, name: str) -> bool:
         """Whether the library itself has `name`. Unlike `hasattr`, this is quick to say no."""

@@ -15,12 +15,6 @@ from llamacffi._loader.locate import Installation
 from llamacffi_gen.errors import GeneratorError
 from llamacffi_gen.headers import Headers
 
-# Changes after which calls go wrong. A mere renaming or addition is no evidence.
-_FATAL = (
-    *("struct resized", "field moved", "field retyped"),
-    *("signature changed", "typedef changed", "enumerator renumbered"),
-)
-
 
 class Record(NamedTuple):
     proof: str = ""  # what shows that the pair is right
@@ -104,11 +98,12 @@ def _known_commit(headers: Headers, commit: Commit) -> Record | None:
 
 
 def _fatal(reference: Headers, headers: Headers) -> list[str]:
+    from llamacffi_gen.changes import CORRUPTING
     from llamacffi_gen.diff import compare
     from llamacffi_gen.parse import parse
 
     changes = compare(parse(reference), parse(headers))
-    return [f"{c.kind}: {c.name} ({c.detail})" for c in changes if c.kind in _FATAL]
+    return [str(change) for change in changes if change.kind in CORRUPTING]
 
 
 def _cmake(installation: Installation, headers: Headers, commit: Commit) -> Record:

@@ -1,5 +1,6 @@
 """Hands runs of tokens to llama.cpp, by whichever interface it has."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -28,16 +29,35 @@ class Batch(Protocol):
 
 
 def for_context(context: Any, capacity: int) -> Batch:
-    """`llama_decode` is used while it lasts, because its batch is the cheaper to fill."""
-    return (Arrays if compat.has_plain_batches() else Entries)(context, capacity)
+    return (Entries if compat.has_extended_batches() else Arrays)(context, capacity)
 
 
-def _overflow(capacity: int, count: int) -> ValueError:
-    return ValueError(f"a batch holds {capacity} tokens, not {count}")
+def _columns(
+    chunks: Iterable[SequenceChunk], capacity: int
+) -> tuple[list[int], list[int], list[int], list[int]]:
+    """Each token's id, position and sequence, and whether it has an output."""
+    ids: list[int] = []
+    positions: list[int] = []
+    sequences: list[int] = []
+    outputs: list[int] = []
+    for sequence, position, tokens, n_outputs in chunks:
+        count = len(tokens)
+        ids += tokens
+        if count == 1:  # as in most steps
+            positions.append(position)
+            sequences.append(sequence)
+            outputs.append(n_outputs)
+        else:
+            positions += range(position, position + count)
+            sequences += [sequence] * count
+            outputs += [0] * (count - n_outputs) + [1] * n_outputs
+    if len(ids) > capacity:  # llama.cpp would abort the process
+        raise ValueError(f"a batch holds {capacity} tokens, not {len(ids)}")
+    return ids, positions, sequences, outputs
 
 
 class Arrays:
-    """A `llama_batch` over arrays of our own, so that filling it takes no native call."""
+    """A `llama_batch` over arrays of our own, for builds that have no other kind."""
 
     def __init__(self, context: Any, capacity: int) -> None:
         self._context, self._capacity = context, capacity
@@ -60,24 +80,8 @@ class Arrays:
         return array
 
     def fill(self, chunks: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
-        ids: list[int] = []
-        positions: list[int] = []
-        sequences: list[int] = []
-        outputs: list[int] = []
-        for sequence, position, tokens, n_outputs in chunks:
-            count = len(tokens)
-            ids += tokens
-            if count == 1:  # as in most steps
-                positions.append(position)
-                sequences.append(sequence)
-                outputs.append(n_outputs)
-            else:
-                positions += range(position, position + count)
-                sequences += [sequence] * count
-                outputs += [0] * (count - n_outputs) + [1] * n_outputs
+        ids, positions, sequences, outputs = _columns(chunks, self._capacity)
         end = len(ids)
-        if end > self._capacity:  # llama.cpp would abort the process
-            raise _overflow(self._capacity, end)
         self._tokens[0:end] = ids
         self._positions[0:end] = positions
         self._sequences[0:end] = sequences
@@ -104,29 +108,25 @@ class Entries:
         self._context, self._capacity = context, capacity
         # Freeing it does not touch the context, so it may outlive that.
         self._batch = raw.ffi.gc(lib.llama_batch_ext_init(context), lib.llama_batch_ext_free)
-        self._position = raw.ffi.new("llama_pos *")
-        self._addresses = interop.address(self._batch), interop.address(self._position)
+        self._address = interop.address(self._batch)
+        self._positions = raw.ffi.new("llama_pos[]", capacity)
+        self._places = [interop.address(self._positions + index) for index in range(capacity)]
 
     def fill(self, chunks: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
-        add = interop.quick("llama_batch_ext_add_token")
-        set_position = interop.quick("llama_batch_ext_set_pos")
+        ids, positions, sequences, outputs = _columns(chunks, self._capacity)
+        batch, indices = itertools.repeat(self._address), range(len(ids))
+        interop.quick("llama_batch_ext_clear")(self._address)
+        if inputs is None:
+            added = map(interop.quick("llama_batch_ext_add_token"), batch, sequences, ids)
+        else:
+            added = map(self._add_input, sequences, inputs)
+        if min(added, default=0) < 0:
+            raise ValueError("llama.cpp refuses a token of the batch")
+        self._positions[0 : len(ids)] = positions
+        list(map(interop.quick("llama_batch_ext_set_pos"), batch, indices, self._places))
+        wanted = itertools.compress(indices, outputs)
         set_output = interop.quick("llama_batch_ext_set_output_logits")
-        (batch, position_address), end = self._addresses, 0
-        interop.quick("llama_batch_ext_clear")(batch)
-        for sequence, position, tokens, n_outputs in chunks:
-            if (end := end + len(tokens)) > self._capacity:
-                raise _overflow(self._capacity, end)
-            for offset, token in enumerate(tokens):
-                if inputs is None:
-                    index = add(batch, sequence, token)
-                else:
-                    index = self._add_input(sequence, inputs[end - len(tokens) + offset])
-                if index < 0:
-                    raise ValueError(f"llama.cpp refuses token {token} in sequence {sequence}")
-                self._position[0] = position + offset
-                set_position(batch, index, position_address)
-            for index in range(end - n_outputs, end):
-                set_output(batch, index, True)
+        list(map(set_output, batch, wanted, itertools.repeat(True)))
 
     def set_states(self, states: Floats) -> None:
         """A hidden row for each token."""

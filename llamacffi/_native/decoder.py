@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import Any
+from typing import Any, cast
 
 from llamacffi import params, raw
 from llamacffi._base import checks, system
@@ -79,7 +79,6 @@ class Decoder:
         )
         self._view: tuple[object, Any] = (None, None)
         self._hidden_width = 0
-        self._entries: batches.Entries | None = None
 
     def arm(self) -> None:
         """Forget an earlier `abort`, unless it came from closing."""
@@ -120,10 +119,10 @@ class Decoder:
 
     def decode_with_states(self, runs: Iterable[SequenceChunk], states: interop.Floats) -> Status:
         """For draft heads, which read a hidden row with each token."""
-        self._entries = self._entries or batches.Entries(self.context, self.capacity)
-        self._entries.fill(runs)
-        self._entries.set_states(states)
-        return self._process(self._entries.decode)
+        batch = cast(batches.Entries, self._batch)  # as in every build that has heads
+        batch.fill(runs)
+        batch.set_states(states)
+        return self._process(batch.decode)
 
     def encode(self, runs: Iterable[SequenceChunk], inputs: interop.Floats | None = None) -> Status:
         """`inputs` replaces the tokens' embeddings."""

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from llamacffi import raw
+from llamacffi._loader import views
 
 Floats = NDArray[np.float32]
 
@@ -57,11 +58,4 @@ def quick(name: str) -> Callable[..., Any]:
 
 
 def _scalar(ctype: Any) -> Any:
-    if ctype.kind == "void":
-        return None
-    if ctype.kind == "pointer":
-        return ctypes.c_void_p
-    if ctype.cname in ("float", "double", "_Bool"):
-        return getattr(ctypes, f"c_{ctype.cname.strip('_').lower()}")
-    sign = "" if int(raw.ffi.cast(ctype, -1)) < 0 else "u"
-    return getattr(ctypes, f"c_{sign}int{8 * raw.ffi.sizeof(ctype)}")
+    return views.scalar(raw.ffi, ctype)

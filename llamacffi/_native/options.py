@@ -6,7 +6,7 @@ from typing import Any
 
 from llamacffi import raw
 from llamacffi._base import checks, system
-from llamacffi._loader import bridges, compat, log
+from llamacffi._loader import compat, log
 
 _EMBED = "use Model.embed(), which sets up its own context"
 _RAW = "it can crash llama.cpp, so only llamacffi.raw offers it"
@@ -33,7 +33,7 @@ def check(
     pointers: Collection[str] = (),
     also: Collection[str] = (),
 ) -> dict[str, Any]:
-    """`given` under today's names.
+    """A copy of `given`, once its names are checked.
 
     It may hold the plain fields of `struct`, and the `pointers` that the caller converts itself.
     `also` names the caller's own keywords, to suggest for a misspelling.
@@ -46,9 +46,8 @@ def check(
         for name, kind in fields.items()
         if name in pointers or (kind in ("primitive", "enum") and name not in _WITHHELD)
     ]
-    given = bridges.options(struct, given, fields)
     checks.options(owner, given, [*known, *also], hints)
-    return given
+    return dict(given)
 
 
 @functools.cache

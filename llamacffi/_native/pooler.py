@@ -47,7 +47,7 @@ def task(weights: Weights) -> Literal["generate", "embed", "rerank"]:
     return "generate" if weights.can_generate and not pools else "embed"
 
 
-def _code(pooling: str | int) -> int:
+def _code(pooling: Any) -> int:
     return int(params.to_c("llama_context_params", pooling_type=pooling).pooling_type)
 
 

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from llamacffi import _loader, params, raw
 from llamacffi._base import child
@@ -16,7 +16,7 @@ from llamacffi._loader import log
 from llamacffi._native import imatrix, options
 from llamacffi._native.weights import Progress
 
-_STRUCT = "llama_model_quantize_params"
+_STRUCT: Final = "llama_model_quantize_params"
 _TENSOR_DONE = re.compile(r"\[ *(\d+)/ *(\d+)] ")  # the API has no callback, but it logs this
 _PROGRESS = "progress: "
 

@@ -5,7 +5,7 @@ import contextlib
 import functools
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from llamacffi import params, raw
 from llamacffi._base import checks, system
@@ -14,7 +14,7 @@ from llamacffi._loader import compat
 from llamacffi._native import devices, dry_run, heads, options
 from llamacffi._native.weights import Weights
 
-_STRUCT = "llama_context_params"
+_STRUCT: Final = "llama_context_params"
 LEAST_DEFAULT = 4096  # layers are offloaded only as far as leaves room for this
 _SPARE_ROWS = 64  # of logits in a step, beyond one for each sequence
 _MEMORY_SHARE = 4  # the default cache takes at most a quarter of what is free

@@ -54,10 +54,12 @@ class Weights:
         if heads.load_by_default(header) and not split.is_tight:
             fields.setdefault("load_mtp", True)
         self.has_heads = bool(fields.get("load_mtp")) and heads.are_in(header)
-        struct = params.to_c("llama_model_params", **fields, progress_callback=loading)
+        struct = params.to_c("llama_model_params", **fields)
+        # Not through `to_c`, which would keep it for good.
+        struct.progress_callback = callback = raw.ffi.callback("llama_progress_callback", loading)
         self._is_mapped = compat.maps_file(struct) and not struct.vocab_only
         self.mapped = file_identity.MappedFiles(header.stamps if self._is_mapped else ())
-        self.resource = in_thread(lambda: self._load(struct, loading), loading.cancel)
+        self.resource = in_thread(lambda: self._load(struct, loading, callback), loading.cancel)
 
         with self.resource as model:
             self.n_ctx_train = lib.llama_model_n_ctx_train(model)  # YaRN changes it later
@@ -107,7 +109,8 @@ class Weights:
         width = self.header.get("embedding_length")
         return Table(self.header.tensors[name], width, is_mapped=self._is_mapped)
 
-    def _load(self, struct: Any, loading: "_Loading") -> Resource[Any]:
+    def _load(self, struct: Any, loading: "_Loading", _callback: object) -> Resource[Any]:
+        """It holds the callback, since it goes on when the wait for it is interrupted."""
         path = self.header.files[0]
         with log.muted() if self.is_hollow else contextlib.nullcontext(), log.errors() as errors:
             model = raw.lib.llama_model_load_from_file(os.fsencode(path), struct)

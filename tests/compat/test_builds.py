@@ -40,10 +40,11 @@ LEFT_OUT = (
 @pytest.mark.parametrize("build", BUILDS)
 def test_the_raw_layer_generates_text(build):
     env, model = {"LLAMACFFI_PREFIX": installed(build)}, models.converted(models.SMOLLM, "q8_0")
-    script = ROOT / "tests" / "released" / "raw_program.py"
+    script = ROOT / "examples" / "simple_raw.py"
     result = run(sys.executable, script, model, "The capital of Nepal is", env=env)
     assert "Kathmandu" in result.stdout, result.stderr
-    assert cli("doctor", env=env).returncode == 0
+    doctor = cli("doctor", env=env)
+    assert (doctor.returncode, "safe layer: passed" in doctor.stdout) == (0, build >= OLDEST_SAFE)
 
 
 @pytest.mark.sample

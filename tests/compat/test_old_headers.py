@@ -5,8 +5,8 @@ import pytest
 from llamacffi_gen import emit, probe
 from llamacffi_gen.headers import Headers
 from llamacffi_gen.parse import parse
-from tests.compat.history import RELEASES, headers_in
 from tests.support import cli
+from tools.history import RELEASES, headers_in
 
 pytestmark = pytest.mark.compat
 

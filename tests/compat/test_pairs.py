@@ -7,8 +7,8 @@ import pytest
 from llamacffi._loader import locate
 from llamacffi_gen.headers import Headers
 from tests.compat.conftest import BUILDS, installed
-from tests.compat.history import RELEASES, headers_in
 from tests.loader.conftest import load, set_commit
+from tools.history import RELEASES, headers_in
 
 pytestmark = pytest.mark.compat
 

@@ -2,7 +2,11 @@ import json
 
 import pytest
 
-from llamacffi_gen.diff import Change, compare
+from llamacffi_gen import diff_report
+from llamacffi_gen.changes import Change
+from llamacffi_gen.diff import compare
+from llamacffi_gen.headers import Headers
+from llamacffi_gen.parse import parse
 from tests.gen.support import api_of, headers_of
 from tests.support import BUNDLED, SOURCE, cli
 
@@ -53,6 +57,53 @@ def test_each_kind_of_change(old, new, breaking, kind, name, tmp_path):
     found = changes(old, new, tmp_path)
     assert (breaking, kind, name) in [(c.breaking, c.kind, c.name) for c in found]
     assert any(change.breaking for change in found) == breaking
+
+
+def test_changes_with_one_cause_take_one_line(tmp_path):
+    rest = "void f(pos *); void g(pos *); struct s { pos * a; }; enum e { %s A, B, C, D };"
+    headers_of(f"typedef int pos; {rest % ''}", tmp_path / "old")
+    (tmp_path / "old" / "mtmd.h").write_text("void m(void); void n(void);\n#define M 1\n")
+    new = headers_of(f"typedef long pos; {rest % 'Z,'}", tmp_path / "new")
+    report = diff_report.as_text(compare(parse(Headers.find(tmp_path / "old")), parse(new)))
+    assert report.splitlines()[:6] == [
+        "Breaking changes (5):",
+        "  layout changed at the same size: s (still 8 bytes, so a size check would not notice)",
+        "  changed with pos: 3 names (s.a, f, g)",
+        "  header removed, mtmd.h: 3 names (m, n, M)",
+        "  typedef changed: pos (int -> long)",
+        "  renumbered in enum e: 4 names (A, B, C and 1 more)",
+    ]
+
+
+def test_what_is_included_is_part_of_the_digest(tmp_path):
+    headers_of('#include "sub/new.h"', tmp_path)
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "new.h").write_text('#include "deeper.h"')
+    digests = set()
+    for text in ("void f(int);", "void f(long);"):
+        (tmp_path / "sub" / "deeper.h").write_text(text)
+        digests.add(Headers.find(tmp_path).digest())
+    assert list(Headers.find(tmp_path).files) == ["llama.h", "sub/new.h", "sub/deeper.h"]
+    assert len(digests) == 2
+
+
+def test_a_forks_mtmd_is_found_in_another_folder(tmp_path):
+    headers_of("", tmp_path / "include")
+    (tmp_path / "CMakeLists.txt").touch()
+    (tmp_path / "examples" / "mtmd").mkdir(parents=True)
+    (tmp_path / "examples" / "mtmd" / "mtmd.h").write_text("void mtmd_f(void);")
+    assert "mtmd_f" in parse(Headers.find(tmp_path)).functions
+
+
+@pytest.mark.slow
+def test_another_library_is_read_with_its_own_folders(tmp_path):
+    for side, kind in (("old", "int"), ("new", "long")):
+        (tmp_path / side / "deps" / "base").mkdir(parents=True)
+        (tmp_path / side / "deps" / "base" / "types.h").write_text(f"typedef {kind} id;")
+        (tmp_path / side / "whisper.h").write_text('#include "base/types.h"\nvoid f(id);')
+    arguments = ("diff", tmp_path / "old", tmp_path / "new", "--header", "whisper.h")
+    assert "cannot find base/types.h" in cli(*arguments).stderr
+    assert "typedef changed: id (int -> long)" in cli(*arguments, "-I", "deps").stdout
 
 
 def test_breaking_changes_come_first(tmp_path):

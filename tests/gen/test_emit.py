@@ -1,3 +1,4 @@
+import ast
 import re
 import sys
 
@@ -5,8 +6,6 @@ import pytest
 
 from llamacffi_gen import emit
 from tests.support import ROOT, SOURCE, output_of, run
-from tools import offered
-from tools.project import Project
 
 
 @pytest.mark.slow
@@ -52,14 +51,22 @@ def test_the_stubs_catch_mistakes(tmp_path):
         "raw.lib.llama_batch_init(1, 0, 1)",
         "Model('x').context(n_cxt=1)",
         "Model('x').context(type_k='q9')",
+        "params.to_c('llama_context_params', n_cxt=1)",
+        "raw.lib.llama_init_from_model(model, params.to_c('llama_model_params'))",
+        "context = raw.lib.llama_init_from_model(model, params.to_c('llama_context_params'))",
+        "total: float = sum(list(raw.lib.llama_get_logits(context)[0:4]))",
+        "fifth: float = (raw.lib.llama_get_logits(context) + 4)[0]",
         "Model('x').context(n_ctx=raw.lib.llama_model_n_ctx_train(model), type_k='q8_0')",
     ]
     (tmp_path / "user.py").write_text("\n".join(lines))
     report = run(sys.executable, "-m", "mypy", tmp_path / "user.py", cwd=ROOT).stdout
     errors = [line for line in report.splitlines() if "user.py" in line and ": error:" in line]
-    assert [int(line.split(":")[1]) for line in errors] == [4, 5, 6, 7, 8], report
+    assert [int(line.split(":")[1]) for line in errors] == [4, 5, 6, 7, 8, 9, 10], report
     assert "deprecated" in errors[2]
 
 
-def test_every_name_of_the_pin_is_on_the_list_of_offered_ones(pinned):
-    assert set(offered.names(pinned[1])) - set(offered.read(Project(ROOT))) == set()
+def test_a_wheels_stubs_have_the_comments(pinned):
+    tree = ast.parse(emit.commented_stubs(pinned[1]))
+    docs = {n.name: ast.get_docstring(n) for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)}
+    assert "reverse order" in docs["llama_get_logits_ith"]
+    assert sum("\n" in text for text in docs.values() if text and text.startswith("llama.h")) > 120

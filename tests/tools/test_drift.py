@@ -1,8 +1,5 @@
 from llamacffi_gen import targets
-from llamacffi_gen.diff import compare
-from tests.gen.support import api_of
 from tests.tools.conftest import NEW
-from tools import affected
 
 
 def test_a_stale_bool_fails_by_name_and_regenerating_cures_it(checkout, upstream):
@@ -15,7 +12,7 @@ def test_a_stale_bool_fails_by_name_and_regenerating_cures_it(checkout, upstream
     report = checkout.make("check-drift", status=1)
     assert "field removed: llama_context_params.f16_kv" in report
     assert "still 8 bytes" in report
-    assert "llamacffi/user.py:2: params.f16_kv = True" in report
+    assert "llamacffi/user.py:2: error: field removed" in report
 
     assert "field added: llama_context_params.offload_kqv" in checkout.make("regen")
     assert "No drift" in checkout.make("check-drift")
@@ -26,46 +23,6 @@ def test_the_check_says_which_targets_it_covered(checkout):
     assert "No other target" in checkout.make("check-drift", CLANG="no-such-clang")
     if targets.find_clang():
         assert "macOS arm64, Windows x86-64" in checkout.make("check-drift")
-
-
-OUR_CODE = '''
-"""About llama_gone and seed."""
-_STRUCT = "llama_options"
-class Ours:
-    def __init__(self, seed):
-        self.seed = seed  # llama_gone
-        other(seed=seed, text="a seed")
-    def options(self):
-        return to_c(_STRUCT, seed=1)  # affected
-def calls():
-    lib.llama_gone()  # affected
-    lib.llama_kept(new("struct llama_options *"))
-    return lib.LLAMA_RENUMBERED
-def ready():
-    return lib.llama_gone() if hasattr(lib, "llama_gone") else None
-def defaults():
-    options = lib.llama_defaults()
-    options.n_kept = 1
-    return options.seed  # affected
-'''
-
-
-def test_only_affected_lines_are_listed(tmp_path):
-    header = """
-        struct llama_options {{ {} int n_kept; }};
-        struct llama_options llama_defaults(void);
-        void llama_kept(struct llama_options *);
-        enum {{ LLAMA_RENUMBERED = {} }};
-    """
-    old = api_of(header.format("int seed;", 1) + "void llama_gone(void);", tmp_path / "old")
-    new = api_of(header.format("", 2), tmp_path / "new")
-    (tmp_path / "examples").mkdir()
-    (tmp_path / "examples" / "a.py").write_text(OUR_CODE)
-    (tmp_path / "examples" / "b.c").write_text(
-        "// llama_gone\nint seed;\nllama_defaults().seed;  // affected\n"
-    )
-    lines = affected.lines(tmp_path, old, new, compare(old, new))
-    assert [line.endswith("affected") for line in lines] == [True] * 4
 
 
 def test_an_edited_or_stray_generated_file_is_drift(checkout):

@@ -50,20 +50,18 @@ def test_a_failed_upgrade_changes_nothing(files, ref, message, built, upstream):
     built.make("check-drift")
 
 
-def test_an_upgrade_names_what_was_offered_and_is_gone(built, upstream):
-    before = built.offered.read_text()
-    upstream.commit({"include/llama.h": NEW}, "v2")
-    report = built.make("upgrade", "v2").partition("need a bridge:")[2]
-    assert report.split()[:2] == ["field", "llama_context_params.f16_kv"]
-    assert built.offered.read_text() == before + "field llama_context_params.offload_kqv\n"
-
-
-def test_a_dropped_type_can_be_kept(built):
-    built.kept.write_text("struct llama_old { int n; };\n#define LLAMA_OLD 3\n")
-    built.make("regen")
-    built.make("check-drift")
-    assert "LLAMA_OLD" in (built.generated / "constants.py").read_text()
-    assert "type struct llama_old" in built.offered.read_text()
+def test_the_changelog_gets_what_went_and_what_replaces_it(built, upstream):
+    changelog = built.root / "CHANGELOG.md"
+    changelog.write_text("# Changelog\n\n## 2\n\n- New.\n\n## 1\n\n- Old.\n")
+    later = NEW + "void llama_new(void);"
+    note = '#define DEPRECATED(f, hint) f\nDEPRECATED(void llama_old(void), "use llama_new");'
+    for tag, text in (("v2", f"{later}\n{note}"), ("v3", later)):
+        upstream.commit({"include/llama.h": text}, tag)
+        built.make("upgrade", tag)
+    newest, _ = changelog.read_text().split("## 1")
+    assert "| `llama_context_params.f16_kv` |  |" in newest
+    assert "| `llama_old` | `llama_new` |" in newest
+    assert "'llama_old': 'llama_new'" in (built.generated / "retired.py").read_text()
 
 
 def test_a_cold_cache_that_asks_for_the_dropped_mirror_gets_the_pin(built, upstream, tmp_path):

@@ -38,5 +38,14 @@ def pin(repository: str, commit: str, digests: dict[str, str]) -> dict[str, str]
     return {"pin.py": _with_notice("pin.py", python.pin(repository, commit, digests))}
 
 
+def retired(successors: dict[str, str]) -> dict[str, str]:
+    return {"retired.py": _with_notice("retired.py", python.retired(successors))}
+
+
+def commented_stubs(api: Api) -> str:
+    """With upstream's comments, so it goes into a wheel and never into the repository."""
+    return _with_notice("stubs.pyi", stubs.library(api, api.comments))
+
+
 def _with_notice(name: str, text: str) -> str:
     return _COMMENTS[name.rpartition(".")[2]].format(_NOTICE) + text

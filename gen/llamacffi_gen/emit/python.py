@@ -42,7 +42,7 @@ def tables(api: m.Api, headers_digest: str) -> str:
             _table("HEADERS: dict[str, str]", headers),
             _table("REFUSED: dict[str, str]", api.refused),
             _table("STRUCTS: dict[str, str]", {m.bare(name): name for name in api.records}),
-            _table("DEFAULTS: dict[str, str]", _defaults_functions(api)),
+            _table("DEFAULTS: dict[str, str]", defaults_functions(api)),
             _table(
                 "SHORT_NAMES: dict[str, dict[str, int]]",
                 {m.bare(name): short_names(enum) for name, enum in api.enums.items()},
@@ -61,6 +61,11 @@ def pin(repository: str, commit: str, digests: dict[str, str]) -> str:
     )
 
 
+def retired(successors: Mapping[str, str]) -> str:
+    title = '"""Names that llama.cpp has deprecated or dropped, with those that replaced them."""'
+    return f"{title}\n\n{_table('SUCCESSORS: dict[str, str]', dict(sorted(successors.items())))}"
+
+
 def is_name(name: str) -> bool:
     return name.isidentifier() and not keyword.iskeyword(name)
 
@@ -77,7 +82,7 @@ def short_names(enum: m.Enum) -> dict[str, int]:
     }
 
 
-def _defaults_functions(api: m.Api) -> dict[str, str]:
+def defaults_functions(api: m.Api) -> dict[str, str]:
     found = {}
     for name, function in api.functions.items():
         result = api.resolve(function.type.result)

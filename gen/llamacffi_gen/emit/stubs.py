@@ -1,6 +1,7 @@
 """Emits types for `raw.lib`, its structs, and the keywords that fill the params structs."""
 
 import textwrap
+from collections.abc import Mapping
 
 from llamacffi_gen import model as m
 from llamacffi_gen.emit.python import is_name, short_names
@@ -19,16 +20,17 @@ _SCALARS = {
 }
 
 
-def library(api: m.Api) -> str:
+def library(api: m.Api, comments: Mapping[str, str] = {}) -> str:
     """Structs are `struct_x` and pointers to them `struct_x_p`, so no function's name clashes."""
     types = _Types(api)
     lines = [
         "from collections.abc import Sequence",
-        "from typing import Any",
+        "from typing import Any, Literal, Unpack, overload",
         "",
         "from typing_extensions import deprecated",
         "",
-        "from llamacffi._cffi import CData, Pointer",
+        "from llamacffi._cffi import Array, CData, Pointer",
+        "from llamacffi._generated import options",
     ]
     for name in types.structs:
         members = api.records[name].members() if name in api.records else ()
@@ -57,9 +59,14 @@ def library(api: m.Api) -> str:
         if function.deprecation is not None:
             lines.append(f"    @deprecated({function.deprecation!r})")
         result = types.value(function.type.result)
-        lines += [f"    def {name}({', '.join(parameters)}) -> {result}:", _docstring(function)]
+        lines.append(f"    def {name}({', '.join(parameters)}) -> {result}:")
+        text = describe(function, comments.get(name, ""))
+        escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+        lines.append(textwrap.indent(f'"""{escaped}"""', " " * 8))
     if lines[-1] == "class Lib:":
         lines.append("    ...")
+
+    lines += ["", "class ToC:", *_overloads(api)]
     return "\n".join(lines) + "\n"
 
 
@@ -77,6 +84,24 @@ def options(api: m.Api) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _overloads(api: m.Api) -> list[str]:
+    """Of `params.to_c`: one for each params struct, and one that takes any fields for the rest."""
+    forms = [
+        ([name, record.name], f"Unpack[options.{name}]", _class(name))
+        for name, record in api.params.items()
+    ]
+    others = [name for name in api.records if m.bare(name) not in api.params]
+    forms += [([*map(m.bare, others), *others], "Any", "Any")] if others else []
+    lines = []
+    for names, fields, result in forms:
+        parameters = (
+            f"self, struct_name: Literal{list(dict.fromkeys(names))}, /, **fields: {fields}"
+        )
+        lines += ["    @overload"] if len(forms) > 1 else []
+        lines.append(f"    def __call__({parameters}) -> {result}: ...")
+    return lines or ["    ..."]
+
+
 def _attribute(name: str, annotation: str, hint: str | None, *, is_settable: bool) -> list[str]:
     """Only a property can be marked as deprecated."""
     if hint is None:
@@ -91,10 +116,8 @@ def _attribute(name: str, annotation: str, hint: str | None, *, is_settable: boo
     return getter + setter * is_settable
 
 
-def _docstring(function: m.Function) -> str:
-    """Made from the model, so that none of the header's comments can be in it."""
-    text = f"{function.header}: {declare(function)};"
-    return textwrap.indent(f'"""{text}"""', " " * 8)
+def describe(function: m.Function, comment: str) -> str:
+    return f"{function.header}: {declare(function)};\n\n{comment}".strip()
 
 
 def _class(name: str) -> str:
@@ -121,7 +144,8 @@ class _Types:
                         return f"{_class(name)}_p"
                     case m.Named("void") | m.Signature():
                         return "CData"
-                return f"Pointer[{self.value(target)}]"
+                kind = "Array" if isinstance(self._api.resolve(type_), m.Array) else "Pointer"
+                return f"{kind}[{self.value(target)}]"
         return "Any"
 
     def argument(self, type_: m.Type) -> str:
@@ -129,7 +153,9 @@ class _Types:
         match self._api.resolve(type_):
             case m.Pointer(m.Named("char" | "void", qualifiers)) if "const" in qualifiers:
                 return f"{self.value(type_)} | bytes"
-            case m.Pointer(target) | m.Array(target) if self.value(type_).startswith("Pointer"):
+            case m.Array(target):  # which is a pointer, as a parameter
+                return self.argument(m.Pointer(target))
+            case m.Pointer(target) if self.value(type_).startswith("Pointer"):
                 return f"{self.value(type_)} | Sequence[{self.value(target)}]"
         return self.value(type_)
 

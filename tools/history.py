@@ -1,6 +1,6 @@
 """llama.cpp's headers through the years, from llama-cpp-python's source releases."""
 
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from llamacffi._base.files import cache_folder
 from llamacffi_gen.headers import is_public
@@ -32,7 +32,7 @@ RELEASES = {
 }
 
 
-def headers_in(release):
+def headers_in(release: str) -> Path:
     """A folder with the release's headers. Nothing else of it is kept."""
     folder = cache_folder() / "history" / release
     with lock(folder):
@@ -45,5 +45,5 @@ def headers_in(release):
     return folder
 
 
-def _is_header(name):
+def _is_header(name: str) -> bool:
     return is_public(PurePosixPath(name))
