@@ -40,8 +40,11 @@ def install_and_generate(requirement, checkout, **env):
 def test_wheel(checkout):
     wheel = built(checkout, "--wheel")
     assert "-py3-none-" in wheel.name
-    names = set(zipfile.ZipFile(wheel).namelist())
-    assert {"llamacffi/_bundled/licenses/LICENSE", "llamacffi/py.typed"} <= names
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+        assert b"reverse order" in archive.read("llamacffi/_generated/stubs.pyi")  # a comment
+    assert len(set(names)) == len(names)
+    assert {"llamacffi/_bundled/licenses/LICENSE", "llamacffi/py.typed"} <= set(names)
     assert "site-packages/llamacffi/_bundled" in install_and_generate(wheel, checkout)
 
     command = checkout.parent / "venv" / "bin" / "llamacffi"

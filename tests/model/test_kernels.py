@@ -57,8 +57,8 @@ def test_amx_gets_only_tested_architectures_and_only_in_the_bundled_build(
     monkeypatch.setattr(Installation, "is_bundled", is_bundled)
     with mock.patch.object(params, "to_c", wraps=params.to_c) as to_c:
         Model(path, n_gpu_layers=0).close()
-    (loading,) = [call.kwargs for call in to_c.mock_calls if "progress_callback" in call.kwargs]
-    assert loading.get("use_extra_bufts", True) == is_safe
+    loading = [call for call in to_c.mock_calls if call.args == ("llama_model_params",)][-1]
+    assert loading.kwargs.get("use_extra_bufts", True) == is_safe
 
 
 @pytest.mark.everywhere

@@ -61,11 +61,11 @@ def agents(url):
     common = {"name": "a", "model": "any"}
     settings = agents.ModelSettings(temperature=0, max_tokens=60)
     agent = agents.Agent(**common, model_settings=settings, output_type=Place)
-    assert agents.ModelRunner.run_sync(agent, CAPITAL).final_output.city == "Paris"
+    assert agents.Runner.run_sync(agent, CAPITAL).final_output.city == "Paris"
     tools = [agents.function_tool(get_temperature)]
     settings.tool_choice = "required"  # which the runner resets after a call
     agent = agents.Agent(**common, model_settings=settings, tools=tools)
-    assert "17" in agents.ModelRunner.run_sync(agent, TEMPERATURE).final_output
+    assert "17" in agents.Runner.run_sync(agent, TEMPERATURE).final_output
     assert cities == ["Oslo"]
 
 
