@@ -12,6 +12,7 @@ from benchmarks import (
     programs,
     replies,
     savings,
+    serving,
     timing,
 )
 from benchmarks.races import RACES
@@ -30,6 +31,9 @@ MEASURES = {
     "state": savings.state_size,
     "trim": savings.trimming,
     "picture": savings.picture,
+    "client": serving.in_process,
+    "load": serving.cold_load,
+    "sharing": serving.two_models,
     "wording": accuracy.wording,
 }
 

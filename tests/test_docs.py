@@ -22,7 +22,11 @@ def code_of(page):
     return "\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S))
 
 
-@pytest.mark.parametrize("page", list(filter(code_of, PAGES)), ids=lambda page: page.name)
+# The frameworks of the other page have an environment, and tests, of their own.
+RUNNABLE = [page for page in PAGES if code_of(page) and page.name != "clients.md"]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 @pytest.mark.real
 def test_the_code_runs(page, tmp_path):
     for name, (repository, kind, mmproj) in FILES.items():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 import numpy as np
 
 from llamacffi._api import choices as continuations
-from llamacffi._api import lora
+from llamacffi._api import infill, lora
 from llamacffi._api.drafts import Drafts
 from llamacffi._api.generation import Generation
 from llamacffi._api.handle import Handle, unwrap
@@ -90,11 +90,14 @@ class Context(Handle[Engine]):
         return f"<{state}Context n_ctx={self.n_ctx} n_seq_max={self.n_seq_max}>"
 
     @spelt_out(Options)
-    def generate(self, prompt: str | Iterable[int], **options: Unpack[Options]) -> Generation:
+    def generate(
+        self, prompt: str | Iterable[int], *, suffix: str | None = None, **options: Unpack[Options]
+    ) -> Generation:
         """A `Generation` that continues `prompt`. It starts at once, beside any others.
 
         Args:
             prompt: Token ids, or a text for `vocab.tokenize`.
+            suffix: The text after a gap, which a code model fills in. `prompt` is the text before.
             max_tokens: The most tokens to make. By default there is no limit but the window.
             stop: Texts or token ids that end the output, and are left out of it.
             sampler: How each token is chosen. By default `model.sampler()`.
@@ -114,11 +117,17 @@ class Context(Handle[Engine]):
 
         Raises:
             ContextFullError: The prompt is longer than the window.
+            ModelError: There is a `suffix`, and the model cannot fill in the middle.
             ValueError: An option is out of range, or a constraint cannot be compiled.
         """
-        checked = self._request("generate()", options)
+        checked = self._request("generate()", options, ["suffix"])
         with checks.argument("prompt"):
-            return self._start(Prompt(self._tokens(prompt)), checked)
+            if suffix is None:
+                return self._start(Prompt(self._tokens(prompt)), checked)
+            prefix = checks.text("prompt", prompt)
+            for text in (prefix, checks.text("suffix", suffix)):
+                self._vocab.check_may_fit("the text", text, self.n_ctx)
+            return self._start(Prompt(infill.prompt(self._vocab, prefix, suffix)), checked)
 
     @spelt_out(ChatOptions)
     def chat(

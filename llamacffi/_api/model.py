@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
-from llamacffi._api import vocab
+from llamacffi._api import infill, vocab
 from llamacffi._api.context import Context
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
@@ -202,6 +202,20 @@ class Model(Handle[Weights]):
             vocab = unwrap(self._vocab)
             prompt = chat.prepare(vocab, self._projector, messages, shaping | options).whole()
         return [max(token, -1) for token in prompt.tokens]
+
+    def infill_tokens(
+        self, prefix: str, suffix: str, files: Iterable[tuple[str, str]] = ()
+    ) -> list[int]:
+        """The ids of the prompt that `generate(prefix, suffix=suffix)` would make.
+
+        `files` are the names and texts of other files of the project, which the model reads first.
+
+        Raises:
+            ModelError: The model cannot fill in the middle.
+        """
+        self._inner.resource.check()
+        with checks.argument("prefix"):
+            return infill.prompt(unwrap(self._vocab), prefix, suffix, checks.items("files", files))
 
     def lora(self, path: StrPath) -> Lora:
         """A LoRA adapter, for `Context.set_loras` or one generation's `loras=`.

@@ -107,6 +107,9 @@ def request(
 
     schema = options.get("json_schema")
     grammar = compile_constraint(vocab, schema, options.get("regex"), options.get("grammar"))
+    if grammar and sampler.infill:
+        message = "the infill sampler can end the text anywhere, so it allows no constraint"
+        raise checks.at("sampler", ValueError(message))
     return Request(
         max_tokens=_count("max_tokens", options, 2**63),
         logprobs=_count("logprobs", options, vocab.size),

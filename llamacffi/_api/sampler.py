@@ -1,5 +1,6 @@
 """`Sampler`."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 
@@ -53,7 +54,7 @@ class Sampler(settings.Settings):
         sampler = BatchSampler(tokenizer.size, Helpers(tokenizer.resource, 0))
 
         def sample(logits: ArrayLike) -> int:
-            with lock:
+            with lock, tokenizer.resource if self.infill else contextlib.nullcontext():
                 state.error = None
                 state.is_checked = False
                 sampler.sample(sampler.as_row(logits)[None], [0], [state])

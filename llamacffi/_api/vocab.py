@@ -68,6 +68,12 @@ class Vocab(Handle[Tokenizer]):
         with checks.argument("text"):
             return self._inner.tokenize(text, add_special=add_special, parse_special=parse_special)
 
+    def offsets(self, text: str, *, add_special: bool = True) -> list[tuple[int, int]]:
+        """The `(start, end)` in `text` of each token of `tokenize`, or `(0, 0)` for a boundary."""
+        self._inner.resource.check()
+        with checks.argument("text"):
+            return self._inner.offsets(text, add_special=add_special)
+
     def detokenize(self, tokens: Iterable[int], *, special: bool = False) -> str:
         """The text of a whole token list. `special` spells out control tokens."""
         self._inner.resource.check()

@@ -29,11 +29,10 @@ def chat(arguments: argparse.Namespace) -> None:
 
     When the context fills, the oldest turns are dropped.
     """
-    options, interactive = common.generation_options(arguments), text.stdin().isatty()
+    given = common.generation_options(arguments)
+    interactive = text.stdin().isatty()
     messages, images = common.opening_messages(arguments.system), list[str]()
-    with common.open_context(arguments) as context:
-        options |= common.model_options(context.model, arguments)
-        options["show_schema"] = arguments.show_schema
+    with common.open_context(arguments.model, given) as (context, options):
         for line in _typed() if interactive else _piped():
             match line.split(maxsplit=1):
                 case []:
@@ -44,7 +43,7 @@ def chat(arguments: argparse.Namespace) -> None:
                     return
                 case ["/clear"]:
                     messages, images = common.opening_messages(arguments.system), []
-                case ["/image", path] if arguments.mmproj:
+                case ["/image", path] if given.get("mmproj"):
                     images.append(path.strip().strip("\"'"))  # as a dropped file is quoted
                 case ["/image", *_]:
                     output.note("/image needs a file, and --mmproj")
@@ -78,7 +77,7 @@ def _piped() -> Iterator[str]:
 def _reply(
     context: Context, messages: list[dict[str, Any]], options: dict[str, Any], interactive: bool
 ) -> dict[str, Any]:
-    with context.chat(messages, trim=True, **options) as generation:
+    with context.chat(messages, **{"trim": True, **options}) as generation:
         try:
             output.write_stream(generation)
         except KeyboardInterrupt:

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,12 +10,14 @@ from typing import Any, TypeAlias
 
 from llamacffi import Context, Model, Sampler
 from llamacffi._cli.text import read_json, read_text
+from llamacffi._config import options as sorting
+from llamacffi._config.options import Options
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"  # noqa: SLF001
 
-_OWN = ("mmproj", "image_max_tokens", "n_cpu_moe")  # the options of the main model alone
+COMPANIONS = ("mmproj", "image_max_tokens", "draft")
+HARDWARE = ("n_threads", "n_gpu_layers", "n_cpu_moe", "rpc")
 CACHE_DIR = ("cache_dir", "cache_dir_bytes")
-_SWITCH = {"on": True, "off": False}
 _SAMPLER_FLAGS = {
     "temperature": (float, "0 is greedy"),
     "top_k": (int, "keep this many tokens; 0 keeps all"),
@@ -43,7 +46,17 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def add_loading(parser: argparse.ArgumentParser) -> None:
+def add_loading(parser: argparse.ArgumentParser, key: str = "KEY") -> None:
+    parser.add_argument(
+        "-o",
+        "--option",
+        action="append",
+        default=[],
+        type=_option,
+        metavar=f"{key}=VALUE",
+        help="any keyword of Model, Model.context, Sampler, chat or embed, such as type_k=q8_0. "
+        "The value is JSON, or else text; repeatable",
+    )
     group = parser.add_argument_group("hardware")
     group.add_argument("--n-threads", type=int, metavar="N", help="default: the usable cores")
     group.add_argument("--n-gpu-layers", type=int, metavar="N", help="default: as many as fit")
@@ -89,6 +102,7 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
         "--no-show-schema",
         dest="show_schema",
         action="store_false",
+        default=None,
         help="keep the schema out of a chat's prompt",
     )
     group = parser.add_argument_group("sampling")
@@ -108,25 +122,27 @@ def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def generation_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    options = given(arguments, "max_tokens", "stop", "regex")
-    Sampler(**given(arguments, *_SAMPLER_FLAGS))  # a bad value fails before the model is loaded
-    if (how := arguments.reasoning) is not None:
-        options["reasoning"] = int(how) if how.isdecimal() else _SWITCH.get(how, how)
-    if arguments.json_schema:
-        options["json_schema"] = read_json(arguments.json_schema)
-    if arguments.grammar:
-        options["grammar"] = read_text(arguments.grammar)
+def options_for(task: str, arguments: argparse.Namespace, flags: Options) -> Options:
+    """Those of the `flags` and of `--option`, checked before the model is loaded."""
+    options = sorting.flattened(flags | given(arguments, *HARDWARE) | dict(arguments.option))
+    sorting.check_use("this command", task, options)
     return options
 
 
-def model_options(model: Model, arguments: argparse.Namespace) -> dict[str, Any]:
-    """The generation options that wait until the model is loaded."""
-    return {"sampler": model.sampler(**given(arguments, *_SAMPLER_FLAGS)), **draft(arguments)}
-
-
-def draft(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {"draft": None} if arguments.draft == "none" else given(arguments, "draft")
+def generation_options(arguments: argparse.Namespace) -> Options:
+    names = ("max_tokens", "stop", "regex", "show_schema", "n_ctx")
+    flags = given(arguments, *names, *CACHE_DIR, *COMPANIONS, *_SAMPLER_FLAGS)
+    if arguments.reasoning is not None:
+        flags["reasoning"] = arguments.reasoning
+        if arguments.reasoning.isdecimal():
+            flags["reasoning"] = int(arguments.reasoning)
+    if arguments.json_schema:
+        flags["json_schema"] = read_json(arguments.json_schema)
+    if arguments.grammar:
+        flags["grammar"] = read_text(arguments.grammar)
+    options = options_for("generate", arguments, flags)
+    Sampler(**sorting.for_sampler(options))  # a bad value fails before the model is loaded
+    return options
 
 
 def opening_messages(system: str | None) -> list[dict[str, Any]]:
@@ -138,17 +154,18 @@ def user_message(text: str, images: list[str]) -> dict[str, Any]:
     return {"role": "user", "content": [*parts, {"type": "text", "text": text}]}
 
 
-def load_model(arguments: argparse.Namespace, other: str | None = None) -> Model:
-    """The command's model, or an `other` on the same hardware."""
-    options = given(arguments, "n_gpu_layers", "rpc", *([] if other else _OWN))
+def load_model(source: str, options: Options) -> Model:
     with progress_bar("loading") as progress:
-        return Model(other or arguments.model, progress=progress, **options)
+        return Model(source, **{"progress": progress, **sorting.for_model(options)})
 
 
 @contextlib.contextmanager
-def open_context(arguments: argparse.Namespace) -> Iterator[Context]:
-    with load_model(arguments) as model:
-        yield model.context(**given(arguments, "n_ctx", "n_threads", *CACHE_DIR))
+def open_context(source: str, options: Options) -> Iterator[tuple[Context, Options]]:
+    """A context, and the keywords for its `chat`."""
+    with load_model(source, options) as model:
+        keywords = sorting.for_call(Context.chat, sorting.with_adapters(model, options))
+        keywords["sampler"] = model.sampler(**sorting.for_sampler(options))
+        yield model.context(**sorting.for_context(options)), keywords
 
 
 @contextlib.contextmanager
@@ -161,3 +178,15 @@ def progress_bar(title: str) -> Iterator[Callable[[float], object] | None]:
     layout = "{desc} {percentage:3.0f}% {bar} {remaining}"
     with tqdm(desc=title, total=1, delay=0.5, leave=False, bar_format=layout) as bar:
         yield lambda fraction: bar.update(fraction - bar.n)
+
+
+def _option(text: str) -> tuple[str, Any]:
+    key, has_value, value = text.partition("=")
+    if not (key and has_value):
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    scope, colon, name = key.rpartition(":")
+    key = scope + colon + name.replace("-", "_")
+    try:
+        return key, json.loads(value)
+    except ValueError:
+        return key, value

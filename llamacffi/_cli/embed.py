@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from llamacffi import ContextFullError
+from llamacffi import ContextFullError, Model
 from llamacffi._cli import batch, common, inputs, output
 from llamacffi._cli.inputs import Record
+from llamacffi._config import options as sorting
 
 Vectors = NDArray[np.float32]
 
@@ -42,11 +43,15 @@ def embed(arguments: argparse.Namespace) -> int:
             print(" ".join(numbers), flush=True)
 
     records = batch.records(arguments.text, arguments)
-    with common.load_model(arguments) as model:
-        options = common.given(arguments, "prompt_name", "pooling", "truncate", "n_threads")
+    flags = common.given(arguments, "prompt_name", "pooling", "truncate")
+    given = common.options_for(
+        "embed", arguments, flags | {"normalize": not arguments.no_normalize}
+    )
+    with common.load_model(arguments.model, given) as model:
+        options = sorting.for_call(Model.embed, given)
 
         def vectors_of(texts: list[str]) -> Vectors:
-            return model.embed(texts, normalize=not arguments.no_normalize, **options)
+            return model.embed(texts, **options)
 
         vectors_of([])  # a model that cannot embed is no fault of an input
         groups = inputs.read_ahead(records, _READ_AHEAD)

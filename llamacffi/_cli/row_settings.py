@@ -3,20 +3,10 @@
 import dataclasses
 from typing import Any
 
-from llamacffi import Sampler
+from llamacffi import Context
+from llamacffi._config import options as sorting
 
-CONSTRAINTS = ("json_schema", "regex", "grammar")
-FOR_CHAT = (
-    *("tools", "tool_choice", "parallel_tool_calls", "reasoning", "prefill", "show_schema"),
-    *("template_vars", "trim"),
-)
-
-_OPTIONS = (
-    *("max_tokens", "stop", "logprobs", "prompt_logprobs", "cache_salt", "cache_prompt"),
-    *CONSTRAINTS,
-    *FOR_CHAT,
-)
-_SAMPLING = {field.name for field in dataclasses.fields(Sampler)} - {"processors"}
+_NOT_FOR_ROWS = ("template", "draft", "loras", "processors")  # these load files or run code
 # OpenAI's names. Any other key is taken to be the user's own data.
 _ALIASES = {"max_completion_tokens": "max_tokens", "chat_template_kwargs": "template_vars"}
 _REFUSED = {
@@ -34,12 +24,12 @@ def applied(options: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
     for key, advice in _REFUSED.items():
         if key in given:
             raise ValueError(f'"{key}" is not a setting here: {advice}')
-    if given.keys() & CONSTRAINTS:
-        options = {name: value for name, value in options.items() if name not in CONSTRAINTS}
-    sampling = {name: given[name] for name in _SAMPLING & given.keys()}
+    given = {name: value for name, value in given.items() if name not in _NOT_FOR_ROWS}
+    given.pop("prediction", None)  # a usual name for a column of the user's own
+    sampling = sorting.for_sampler(given)
     if isinstance(sampling.get("logit_bias"), dict):  # JSON's keys are strings
         sampling["logit_bias"] = {int(key): bias for key, bias in sampling["logit_bias"].items()}
-    own = {name: given[name] for name in _OPTIONS if name in given}
+    own = sorting.for_call(Context.chat, given)
     if sampling:
         own["sampler"] = dataclasses.replace(options["sampler"], **sampling)
-    return options | own
+    return sorting.overridden(options, own)

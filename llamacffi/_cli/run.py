@@ -9,6 +9,7 @@ from llamacffi import Context, Generation, Result
 from llamacffi._artifacts import hub
 from llamacffi._cli import batch, common, inputs, output, row_settings, text
 from llamacffi._cli.inputs import Record
+from llamacffi._config import options as sorting
 
 _ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r"})
 
@@ -32,14 +33,13 @@ def run(arguments: argparse.Namespace) -> int:
     input has "prompt" or "text", and may have an "id", which --json repeats. JSON Lines can also
     have "messages", and settings such as "max_tokens". Text that is piped in goes before a PROMPT.
     """
-    options = common.generation_options(arguments)
+    given = common.generation_options(arguments)
     single = arguments.prompt is not None
     records = batch.records([_with_piped(arguments)] if single else [], arguments)
-    if arguments.image and not arguments.mmproj and hub.is_name(arguments.model):
-        arguments.mmproj = True
+    if arguments.image and hub.is_name(arguments.model):
+        given.setdefault("mmproj", True)
 
-    with common.open_context(arguments) as context:
-        options |= common.model_options(context.model, arguments)
+    with common.open_context(arguments.model, given) as (context, options):
         if single and not arguments.json:
             generation = _start(context, next(records), arguments, options)
             output.write_stream(generation)
@@ -87,17 +87,17 @@ def _start(
             raise ValueError('--image cannot be added to "messages": put an image part in them')
     elif arguments.chat or system or arguments.image:
         messages = [common.user_message(record.text, arguments.image or [])]
-    elif for_chat := options.keys() & row_settings.FOR_CHAT:
+    elif for_chat := options.keys() - sorting.for_call(Context.generate, options) - {"sampler"}:
         name = min(for_chat)
-        dashes = "" if name in record.fields else "--"
-        raise ValueError(f"{dashes}{name} needs --chat")
+        is_flag = name not in record.fields and name == "reasoning"
+        raise ValueError(f"{'--' if is_flag else ''}{name} needs --chat")
     else:
         return context.generate(record.text, **options)
     messages = common.opening_messages(system) + messages
-    return context.chat(messages, **{"show_schema": arguments.show_schema, **options})
+    return context.chat(messages, **options)
 
 
 def _warn_if_cut(what: str, result: Result, options: dict[str, Any]) -> None:
-    constrained = options.keys() & row_settings.CONSTRAINTS
+    constrained = options.keys() & sorting.CONSTRAINTS
     if result.finish_reason == "context" or (constrained and result.finish_reason != "end"):
         output.note(f"{what} was cut short ({result.finish_reason})")

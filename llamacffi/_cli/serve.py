@@ -1,11 +1,9 @@
 """`llamacffi serve`."""
 
 import argparse
-import contextlib
 import gc
 import logging
 import os
-import re
 import signal
 import sys
 from pathlib import Path
@@ -15,6 +13,7 @@ from llamacffi import LibraryError
 from llamacffi._base import checks
 from llamacffi._cli import access, common, output
 from llamacffi._cli.text import read_text
+from llamacffi._config import sources
 
 if TYPE_CHECKING:
     import socket
@@ -25,7 +24,10 @@ _SWITCH_SECONDS = 0.001  # the longest that a request's thread keeps the GIL fro
 def register(commands: common.Commands) -> None:
     parser = common.add_command(commands, "serve", serve)
     parser.add_argument(
-        "models", nargs="+", metavar="[NAME=]MODEL", help="a GGUF file, or hf:owner/repo[:quant]"
+        "models",
+        nargs="+",
+        metavar="[NAME=]MODEL",
+        help="a GGUF file, hf:owner/repo[:quant], a folder of models, or a TOML file",
     )
     group = parser.add_argument_group("access")
     group.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
@@ -44,8 +46,12 @@ def register(commands: common.Commands) -> None:
         "n-seq-max": "generations that run at once; default: 16, or 64 on a GPU",
         "cache-bytes": "host memory for prefixes; default: up to 4 GiB",
         "max-body-bytes": "default: 32 MiB",
+        "max-memory-bytes": "for all the loaded models; default: most of what is available",
     }.items():
         group.add_argument(f"--{name}", type=int, metavar="N", help=text)
+    group.add_argument(
+        "--unload-after", type=float, metavar="SECONDS", help="of idleness; default: never"
+    )
     common.add_cache_dir(group)
     group.add_argument(
         "--max-requests", type=int, default=128, metavar="N", help="running or queued; default: 128"
@@ -63,13 +69,14 @@ def register(commands: common.Commands) -> None:
     group = parser.add_argument_group("the first model")
     group.add_argument("--template", metavar="FILE", help="a chat template in place of its own")
     common.add_companions(group)
-    common.add_loading(parser)
+    common.add_loading(parser, "[NAME:]KEY")
 
 
 def serve(arguments: argparse.Namespace) -> None:
     """Serve models to OpenAI's and Anthropic's clients.
 
     Each is named for its file, and generates, embeds or reranks, whichever it was made for.
+    Where there are several, each is loaded at its first request.
     """
     try:
         from llamacffi._cli import connections
@@ -79,53 +86,65 @@ def serve(arguments: argparse.Namespace) -> None:
             f"serving needs {error.name}: install llamacffi's server extra"
         ) from None
 
-    sources = _named(arguments.models)
-    first, arguments.model = next(iter(sources.items()))
+    models = _named(arguments.models)
+    options = _options(arguments, models)
     grace = checks.integer("--grace", arguments.grace)
     with _listen(arguments.host, arguments.port) as trial:  # fail before the models are loaded
         if not (arguments.api_key or os.environ.get("LLAMACFFI_API_KEY")):
             access.check(trial, arguments, "could use the server. Set --api-key")
-    shared: dict[str, Any] = common.given(arguments, "n_threads")
-    shared["context"] = common.given(
-        arguments, "n_ctx", "n_seq_max", "cache_bytes", *common.CACHE_DIR
-    )
-    options = {name: dict(shared) for name in sources}
-    options[first] |= common.draft(arguments)
-    for name in arguments.matryoshka:
-        options.setdefault(name, {})["matryoshka"] = True
-    if arguments.template:
-        options[first]["template"] = read_text(arguments.template)
-
-    with contextlib.ExitStack() as stack:
-        models = {
-            name: stack.enter_context(common.load_model(arguments, None if name == first else path))
-            for name, path in sources.items()
-        }
+    limits = ("max_requests", "max_body_bytes", "max_memory_bytes", "unload_after")
+    with common.progress_bar("loading") as progress:
+        options["*"]["progress"] = progress
         app = create_app(
             models,
             options=options,
             allowed_hosts=[arguments.host, *arguments.allow_host],
             allowed_origins=arguments.allow_origin,
-            **common.given(arguments, "api_key", "max_requests", "max_body_bytes"),
+            **common.given(arguments, "api_key", *limits),
         )
-        server = connections.Server(app, arguments.max_requests, grace)
-        _take_over_process()
-        listener = stack.enter_context(_listen(arguments.host, arguments.port))
-        _announce(listener, list(models))
+    server = connections.Server(app, arguments.max_requests, grace)
+    _take_over_process()
+    with _listen(arguments.host, arguments.port) as listener:
+        _announce(listener, list(app.state.llamacffi_registry.entries))
         server.run([listener])
 
 
 def _named(given: list[str]) -> dict[str, str]:
-    sources: dict[str, str] = {}
+    models: dict[str, str] = {}
     for text in given:
         name, is_named, source = text.partition("=")
         if not (name and is_named) or Path(text).exists():
-            stem = re.sub(r"(?i)(-\d{5}-of-\d{5})?\.gguf$", "", Path(text).name)
-            name, source = text.removeprefix("hf:") if text.startswith("hf:") else stem, text
-        if name in sources:
+            name, source = text if sources.is_collection(text) else sources.name_of(text), text
+        elif sources.is_collection(source):
+            raise ValueError(f"the models of {source} have their own names: leave out {name}=")
+        if name in models:
             raise ValueError(f"two models are named {name!r}: give one as NAME=MODEL")
-        sources[name] = source
-    return sources
+        if not source.startswith("hf:"):
+            Path(source).expanduser().stat()  # a mistyped name should not wait for a request
+        models[name] = source
+    return models
+
+
+def _options(arguments: argparse.Namespace, models: dict[str, str]) -> dict[str, dict[str, Any]]:
+    names = ("n_ctx", "n_seq_max", "cache_bytes", "n_threads", "n_gpu_layers", "rpc")
+    options = {"*": common.given(arguments, *names, *common.CACHE_DIR)}
+    of_first = common.given(arguments, "n_cpu_moe", *common.COMPANIONS)
+    if arguments.template:
+        of_first["template"] = read_text(arguments.template)
+    first, source = next(iter(models.items()))
+    is_collection = sources.is_collection(source)
+    if of_first and is_collection:
+        name = min(of_first).replace("template", "template_file")
+        raise ValueError(f"{source} has no first model: pass -o NAME:{name}=...")
+    if of_first:
+        options[first] = of_first
+    for name in arguments.matryoshka:
+        options.setdefault(name, {})["matryoshka"] = True
+    every = first if len(models) == 1 and not is_collection else "*"
+    for key, value in arguments.option:
+        name, _, option = key.rpartition(":")
+        options.setdefault(name or every, {})[option] = value
+    return options
 
 
 def _listen(host: str, port: int) -> "socket.socket":

@@ -54,7 +54,7 @@ class Engine:
         folder: Folder | None = None,
     ) -> None:
         self._decoder = decoder = Decoder(
-            weights.resource, settings, is_remote=bool(weights.devices)
+            weights.resource, settings, is_remote=bool(weights.devices), is_on_gpu=weights.is_on_gpu
         )
         self.resource = decoder.resource
         if not decoder.is_causal:

@@ -9,7 +9,7 @@ from llamacffi import params, raw
 from llamacffi._base import checks, system
 from llamacffi._base.errors import ModelError
 from llamacffi._loader import compat, log
-from llamacffi._native import batches, devices, interop
+from llamacffi._native import batches, cores, devices, interop
 from llamacffi._native.adapters import AdapterKey, AdapterSet, let_go
 from llamacffi._native.batches import SequenceChunk
 from llamacffi._native.resource import Resource, Use
@@ -29,7 +29,12 @@ class Decoder:
     """Apart from `abort`, for use on the worker while `resource` is in use."""
 
     def __init__(
-        self, model: Resource[Any], options: dict[str, Any], *, is_remote: bool = False
+        self,
+        model: Resource[Any],
+        options: dict[str, Any],
+        *,
+        is_remote: bool = False,
+        is_on_gpu: bool = False,
     ) -> None:
         ffi, lib = raw.ffi, raw.lib
         # ggml polls the abort callback for each graph node, which is far too often for Python.
@@ -62,7 +67,7 @@ class Decoder:
             self.memory = lib.llama_get_memory(context)
             self.is_causal = compat.is_causal(context)  # which not every file says
             self.n_ctx = lib.llama_n_ctx_seq(context)
-            self._n_threads = lib.llama_n_threads(context)
+            self._n_threads = lib.llama_n_threads(context), lib.llama_n_threads_batch(context)
             self.n_seq_max = lib.llama_n_seq_max(context)
             # One micro-batch for each call, so that a failed call leaves nothing half done.
             self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
@@ -79,6 +84,9 @@ class Decoder:
         )
         self._view: tuple[object, Any] = (None, None)
         self._hidden_width = 0
+        self._wanted_threads = self._current_threads = self._n_threads  # for one token, for more
+        self._n_cores = system.default_threads()
+        self._is_on_gpu = is_on_gpu
 
     def arm(self) -> None:
         """Forget an earlier `abort`, unless it came from closing."""
@@ -105,9 +113,13 @@ class Decoder:
 
         ggml's threads spin at each barrier, so one that shares its core holds up all the others.
         """
-        lib, usual = raw.lib, self._n_threads
-        count = min(usual, max(system.usable_cpus() - 1, 1)) if leave else usual
-        lib.llama_set_n_threads(self.context, count, lib.llama_n_threads_batch(self.context))
+        single, batch = self._n_threads
+        if leave:
+            single = min(single, max(system.usable_cpus() - 1, 1))
+        self._wanted_threads = single, batch
+
+    def use_threads(self, count: int) -> None:
+        self._n_threads = self._wanted_threads = count, count
 
     def clear(self) -> None:
         """Empty every sequence."""
@@ -151,9 +163,23 @@ class Decoder:
         return interop.floats(pointer, count, self._hidden_width)
 
     def _process(self, evaluate: Callable[[], int]) -> Status:
-        with log.errors() as errors:
-            code = evaluate()
+        wanted = 1 if self._is_on_gpu else max(self._wanted_threads)
+        granted = cores.claim(wanted, self._n_cores)
+        try:
+            self._limit_threads(granted if granted < wanted else None)
+            with log.errors() as errors:
+                code = evaluate()
+        finally:
+            cores.release(wanted)
         return status(code, errors)
+
+    def _limit_threads(self, limit: int | None) -> None:
+        counts = self._wanted_threads
+        if limit:
+            counts = min(counts[0], limit), min(counts[1], limit)
+        if counts != self._current_threads:
+            raw.lib.llama_set_n_threads(self.context, *counts)
+            self._current_threads = counts
 
 
 def status(code: int, log: list[str]) -> Status:

@@ -55,9 +55,15 @@ def homes() -> dict[str, str]:
     """For each option of a model or a context, a hint that says where it belongs."""
     return {
         name: _WITHHELD.get(name, f"pass it to {home}")
-        for struct, (home, *own) in _HOMES.items()
-        for name in (*_fields(struct), *own)
+        for struct, (home, *_) in _HOMES.items()
+        for name in names(struct)
     }
+
+
+@functools.cache
+def names(struct: str) -> tuple[str, ...]:
+    """The struct's fields, and the keywords that the call which takes them adds."""
+    return (*_fields(struct), *_HOMES[struct][1:])
 
 
 def for_model(owner: str, given: Mapping[str, Any]) -> dict[str, Any]:

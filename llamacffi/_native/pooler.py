@@ -66,6 +66,7 @@ class Pooler:
         self.resource.close_with(self)
         self.max_texts = _MAX_TEXTS if weights.can_roll_back else 1
         self.batch_tokens = _BATCH_TOKENS_ON_GPU if weights.is_on_gpu else _BATCH_TOKENS
+        self._is_on_gpu = weights.is_on_gpu
         self._pooling, self._separator = pooling, separator
         # A causal model takes a long text in pieces. Older builds rank only Qwen3 by its end.
         ranks_last = weights.header.architecture.startswith("qwen3")
@@ -86,8 +87,7 @@ class Pooler:
                 self._decoder = None
             self._decoder = self._create(longest)
             self._in_pieces &= self._decoder.is_causal
-        with self._decoder.resource as context:
-            raw.lib.llama_set_n_threads(context, n_threads, n_threads)
+        self._decoder.use_threads(n_threads)
         self._decoder.arm()
         return self._decoder
 
@@ -106,7 +106,7 @@ class Pooler:
             "n_seq_max": self.max_texts,
             "kv_unified": True,
         }
-        return Decoder(self.resource, options)
+        return Decoder(self.resource, options, is_on_gpu=self._is_on_gpu)
 
     def embed(self, decoder: Decoder, texts: list[list[int]]) -> list[Floats]:
         """For each text one row, or with no pooling one for each token.

@@ -70,9 +70,13 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
 def cache_bytes(weights: Weights, requested: int | None) -> int:
     """The budget for checkpoints and parked prefixes."""
     if requested is None:
-        requested = min(system.available_memory() // _HOST_CACHE_SHARE, _LARGEST_HOST_CACHE)
+        requested = default_cache_bytes(system.available_memory())
     budget = checks.integer("cache_bytes", requested, 0, 2**63)
     return 0 if weights.has_encoder else budget  # a saved state lacks the encoder's output
+
+
+def default_cache_bytes(available: int) -> int:
+    return min(available // _HOST_CACHE_SHARE, _LARGEST_HOST_CACHE)
 
 
 def _completed(weights: Weights, chosen: dict[str, Any], defaults: _Defaults) -> dict[str, Any]:

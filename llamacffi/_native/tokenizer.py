@@ -14,7 +14,7 @@ from llamacffi._base import checks, limits
 from llamacffi._base.errors import ContextFullError, ModelError
 from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat
-from llamacffi._native import interop, own_keys, segments
+from llamacffi._native import interop, offsets, own_keys, segments
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
 from llamacffi._native.wordpiece import WordPiece
@@ -58,6 +58,10 @@ class Tokenizer:
             for name in ("bos", "eos", "eot", "sep", "pad", "mask", "nl"):
                 token = getattr(lib, f"llama_vocab_{name}")(vocab)
                 self.named[name] = token if 0 <= token < self.size else None
+            self.fim_tokens: dict[str, int] = {}  # those that it has, for filling in the middle
+            for name in ("pre", "suf", "mid", "rep", "sep"):
+                if 0 <= (token := getattr(lib, f"llama_vocab_fim_{name}")(vocab)) < self.size:
+                    self.fim_tokens[name] = token
             self.adds: dict[str, bool] = {
                 name: getattr(lib, f"llama_vocab_get_add_{name}")(vocab)
                 for name in ("bos", "eos", "sep")
@@ -74,9 +78,19 @@ class Tokenizer:
             self._check_boundaries()
         if len(text) < 2 * segments.LENGTH and not self.is_wordpiece:
             return self._whole(text, bool(add_special), bool(parse_special))
-        ends = self._tokenize(b"", bool(add_special), False)
-        n_leading = self.is_wordpiece or (self.adds["bos"] and ends[:1] == [self.named["bos"]])
-        return [*ends[:n_leading], *self._long(text, bool(parse_special)), *ends[n_leading:]]
+        before, after = self._boundaries(bool(add_special))
+        return [*before, *self._long(text, bool(parse_special)), *after]
+
+    def offsets(self, text: str, *, add_special: bool = True) -> list[offsets.Span]:
+        """The characters that each token of `tokenize` stands for. A boundary token has none."""
+        tokens = self.tokenize(text, add_special=False)
+        if self.is_wordpiece:
+            spans = self._wordpiece.offsets(text)
+        else:
+            with self.resource:
+                spans = offsets.of_pieces(text, list(map(self.text_of, tokens)), self.added_prefix)
+        before, after = self._boundaries(add_special)
+        return [(0, 0)] * len(before) + spans + [(0, 0)] * len(after)
 
     def head(self, text: str, limit: int, *, parse_special: bool = False) -> str:
         """`text`, or a start of it that is sure to have more than `limit` tokens."""
@@ -176,6 +190,10 @@ class Tokenizer:
                 for at, size in zip(starts, sizes, strict=True)
             ]
 
+    @cached_property
+    def longest_piece(self) -> int:
+        return max(map(len, self.pieces()))
+
     def end_tokens(self) -> list[int]:
         with self.resource:
             native = itertools.compress(range(self.size), self._for_each("llama_vocab_is_eog"))
@@ -216,6 +234,15 @@ class Tokenizer:
         lib = raw.lib
         kinds = (lib.LLAMA_VOCAB_TYPE_SPM, lib.LLAMA_VOCAB_TYPE_BPE, lib.LLAMA_VOCAB_TYPE_RWKV)
         return self._type in kinds and self._alphabet is None
+
+    def _boundaries(self, add_special: bool) -> tuple[list[int], list[int]]:
+        """The tokens that go before a text, and after it."""
+        if not add_special:
+            return [], []
+        self._check_boundaries()
+        ends = self._tokenize(b"", True, False)
+        has_first = self.is_wordpiece or (self.adds["bos"] and ends[:1] == [self.named["bos"]])
+        return (ends[:1], ends[1:]) if has_first else ([], ends)
 
     def _continuation(self, tokenize: Callable[[str], list[int]], text: str) -> list[int]:
         if text and self.added_prefix:

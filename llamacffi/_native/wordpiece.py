@@ -34,10 +34,21 @@ class WordPiece:
         self._built: dict[bool, Any] = {}  # a cached method would keep megabytes in a cycle
 
     def tokenize(self, text: str, *, parse_special: bool) -> list[int]:
+        encode = self._tokenizer(parse_special).encode
+        return [token for part in _STRETCH.finditer(text) for token in encode(part[0]).ids]
+
+    def offsets(self, text: str) -> list[tuple[int, int]]:
+        encode = self._tokenizer(False).encode
+        return [
+            (part.start() + start, part.start() + end)
+            for part in _STRETCH.finditer(text)
+            for start, end in encode(part[0]).offsets
+        ]
+
+    def _tokenizer(self, parse_special: bool) -> Any:
         if parse_special not in self._built:
             self._built[parse_special] = self._build(parse_special)
-        encode = self._built[parse_special].encode
-        return [token for part in _STRETCH.finditer(text) for token in encode(part[0]).ids]
+        return self._built[parse_special]
 
     def _build(self, parse_special: bool) -> Any:
         from tokenizers import Tokenizer, models, normalizers, pre_tokenizers

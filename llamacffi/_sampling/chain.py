@@ -54,7 +54,7 @@ class Chain:
             self.top_k = 1 if is_greedy else max(recipe.top_k, 0)
         # With no top-k, what is kept depends on all the probabilities, which numpy works out.
         self._is_by_mass = not (needs_all or self.top_k or recipe.typical_p < 1)
-        self._add([lib.llama_sampler_init_greedy()] if is_greedy else self._selectors(seed))
+        self._add([lib.llama_sampler_init_greedy()] if is_greedy else self._selectors(seed, vocab))
         self._random = random.Random(seed) if self._is_by_mass else random
 
     def accept(self, token: int) -> None:
@@ -129,7 +129,7 @@ class Chain:
             num_breakers=len(breakers),
         )
 
-    def _selectors(self, seed: int) -> Iterator[Any]:
+    def _selectors(self, seed: int, vocab: Tokenizer) -> Iterator[Any]:
         """In upstream's default order, which ends with the stage that picks."""
         r, lib = self.recipe, raw.lib
         if r.mirostat:
@@ -153,6 +153,9 @@ class Chain:
         yield lib.llama_sampler_init_min_p(r.min_p, 1)
         if r.xtc_probability:
             yield lib.llama_sampler_init_xtc(r.xtc_probability, r.xtc_threshold, 1, seed)
+        if r.infill:
+            with vocab.resource:
+                yield lib.llama_sampler_init_infill(vocab.ptr)
         yield lib.llama_sampler_init_temp(r.temperature)
         yield lib.llama_sampler_init_dist(seed)
 

@@ -19,6 +19,8 @@ from llamacffi._native.tokenizer import Tokenizer
 Processor: TypeAlias = Callable[[list[int], Floats], ArrayLike | None]
 
 _MAX_SEED = 2**32 - 2  # llama.cpp reads the next value as "draw a seed"
+_INFILL_TOP_K = 256  # that stage compares each pair of candidates
+_INFILL_PIECE = 512  # bytes; it throws on a longer token
 _INTEGERS = {
     "top_k": (-1, 2**31 - 1),
     "repeat_last_n": (-1, 2**31 - 1),
@@ -74,6 +76,7 @@ class Settings:
     mirostat: int = 0
     mirostat_tau: float = 5.0
     mirostat_eta: float = 0.1
+    infill: bool = False
 
     def __post_init__(self) -> None:
         values = vars(self)
@@ -81,6 +84,10 @@ class Settings:
             values[name] = checks.integer(name, values[name], low, high)
         for name, bounds in _REALS.items():
             values[name] = checks.real(name, values[name], *bounds)
+        checks.flag("infill", self.infill)
+        if self.infill and not 0 < self.top_k <= _INFILL_TOP_K:
+            message = f"infill needs a top_k from 1 to {_INFILL_TOP_K}, not {self.top_k}"
+            raise checks.at("top_k", ValueError(message))
         if self.seed is not None:
             values["seed"] = checks.integer("seed", self.seed, 0, _MAX_SEED)
         if self.logit_bias is not None:
@@ -103,6 +110,11 @@ def check_tokens(settings: Settings, vocab: Tokenizer) -> None:
     with checks.argument("logit_bias"):
         for token in settings.logit_bias or ():
             vocab.id(token, "a token in logit_bias")
+    if settings.infill:
+        has_end = vocab.named["eot"] is not None or vocab.named["eos"] is not None
+        if not has_end or vocab.longest_piece > _INFILL_PIECE:
+            message = "infill needs a vocabulary with an end token and no very long token"
+            raise checks.at("infill", ValueError(message))
 
 
 def draw_seed(settings: Settings) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 import pydantic_core
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     GetCoreSchemaHandler,
@@ -17,19 +18,19 @@ from pydantic import (
 )
 
 from llamacffi.server._errors import RequestError
-from llamacffi.server._wire import Json
 
 MAX_CHOICES = 128  # of one request, over all its prompts
 
 # Parsed and checked, a value takes tens of bytes and an object about a thousand.
 _MOST_VALUES = 2_000_000
 _MOST_CONTAINERS = 100_000
+_MOST_FIELDS = 200  # more than any settings have, with all their other names
 
 Choices: TypeAlias = Annotated[int, Field(ge=1, le=MAX_CHOICES)]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=2**62)]
+Limit: TypeAlias = Annotated[Count | None, BeforeValidator(lambda n: None if n == -1 else n)]
 Alternatives: TypeAlias = Annotated[int, Field(ge=0, le=20)]
-Fraction: TypeAlias = Annotated[float, Field(ge=0, le=1)]
-Penalty: TypeAlias = Annotated[float, Field(ge=-2, le=2)]
+Verbosity: TypeAlias = Literal["low", "medium", "high"]
 Effort: TypeAlias = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 REASONING: dict[Effort | None, bool | str | None] = {
@@ -70,7 +71,7 @@ class Part(BaseModel):
             item for item in data.items() if item[1] is not None and item[0] not in cls.harmless
         )
         if cls.model_config.get("extra") == "forbid":  # enough to hold an unknown one, if any is
-            return dict(itertools.islice(kept, 2 * len(cls.model_fields) + 1))
+            return dict(itertools.islice(kept, _MOST_FIELDS))
         return dict(kept)
 
     @classmethod
@@ -106,52 +107,12 @@ class Body(Settings):
         {
             *("user", "safety_identifier", "service_tier", "metadata", "store"),
             *("prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"),
-            *("cache_control", "cache_prompt", "cache_salt", "id_slot"),
+            *("cache_control", "cache_prompt", "cache_salt", "id_slot", "priority"),
+            *("ttl", "keep_alive", "usage", "timings_per_token", "return_progress"),
         }
     )
 
     model: str | None = None
-
-
-class Sampled(Body):
-    harmless = Body.harmless - {"cache_prompt", "cache_salt"}
-
-    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
-    top_p: Fraction | None = None
-    top_k: int | None = None
-    min_p: Fraction | None = None
-    typical_p: Fraction | None = None
-    frequency_penalty: Penalty | None = None
-    presence_penalty: Penalty | None = None
-    repeat_penalty: float | None = None
-    repetition_penalty: float | None = None  # vLLM's name for it
-    repeat_last_n: int | None = None
-    seed: int | None = None
-    logit_bias: dict[Annotated[str, Field(pattern=r"^[0-9]{1,10}$")], float] | None = None
-    ignore_eos: bool = False
-    stream: bool = False
-    cache_prompt: bool = True
-    cache_salt: Annotated[str, Field(min_length=1, max_length=1024)] | None = None
-
-    def caching(self, client: str) -> Json:
-        """The library's keywords that keep one client from learning another's prompt."""
-        return {
-            "cache_salt": f"{client}:{self.cache_salt or ''}"
-            if client or self.cache_salt
-            else None,
-            "cache_prompt": self.cache_prompt and (True if self.cache_salt else "blocks"),
-        }
-
-    def sampling(self) -> Json:
-        """The keywords for `Sampler` that were given."""
-        others = {"model", "ignore_eos", "stream", "cache_prompt", "cache_salt"}
-        names = Sampled.model_fields.keys() - others
-        given = {name: value for name in names if (value := getattr(self, name)) is not None}
-        if "repetition_penalty" in given:
-            given["repeat_penalty"] = given.pop("repetition_penalty")
-        if self.logit_bias is not None:
-            given["logit_bias"] = {int(token): bias for token, bias in self.logit_bias.items()}
-        return given
 
 
 B = TypeVar("B", bound=Body)

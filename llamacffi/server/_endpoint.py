@@ -1,7 +1,8 @@
 """The life of a POST request: admitted, read, answered, and cancelled if its client leaves."""
 
 import asyncio
-import threading
+import contextlib
+import functools
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +12,13 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
+from llamacffi._config.options import Task
 from llamacffi.server import _bodies, _streaming
-from llamacffi.server._catalog import Catalog
 from llamacffi.server._errors import RequestError, explained
 from llamacffi.server._guards import client_of
+from llamacffi.server._registry import ModelRegistry
+from llamacffi.server._scope import CancelScope
+from llamacffi.server._served import ServedModel
 from llamacffi.server._task import Writer
 from llamacffi.server._wire import Json, json_response, server_sent
 
@@ -29,7 +33,7 @@ _PREPARERS = 4  # more would only take turns at the GIL, and make the event loop
 class Call(NamedTuple):
     """What a handler gets besides its body."""
 
-    catalog: Catalog
+    served: ServedModel
     client: str  # stands for its API key
     progress: Callable[[float], None]  # raises once the client has gone
 
@@ -38,6 +42,7 @@ class Post(NamedTuple):
     path: str
     body: type[_bodies.Body]
     handler: Callable[[Call, Any], Writer | Json]  # runs on a thread
+    task: Task | None = "generate"  # `None` if it needs only a tokenizer
     is_slow: bool = False  # it does all the work itself, rather than start generations
 
 
@@ -63,8 +68,10 @@ class Load:
 
 
 class Endpoint:
-    def __init__(self, post: Post, catalog: Catalog, load: Load) -> None:
-        self._post, self._catalog, self._load = post, catalog, load
+    def __init__(self, post: Post, registry: ModelRegistry, load: Load) -> None:
+        self._post = post
+        self._registry = registry
+        self._load = load
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         load = self._load
@@ -115,27 +122,44 @@ class Endpoint:
         raise RequestError(f"the body is larger than {limit:,} bytes", status=413)
 
     async def _answer(self, data: bytes, exchange: "_Exchange") -> None:
-        post, load, leash = self._post, self._load, _Leash()
-        call = Call(self._catalog, client_of(exchange.scope), leash.check)
+        post, load = self._post, self._load
+        scope = CancelScope()
 
-        def handle() -> Writer | Response:
-            answer = post.handler(call, _bodies.parse(post.body, data))
-            return leash.hold(answer) if isinstance(answer, Writer) else json_response(answer)
+        def prepare() -> Writer | Response | Callable[[], Writer | Response]:
+            """The answer if the model is loaded, or else the rest of the work."""
+            body = _bodies.parse(post.body, data)
+            scope.acquire(self._registry, body.model, post.task)
+            return handle(body) if scope.model.done() else functools.partial(handle, body)
+
+        def handle(body: _bodies.Body) -> Writer | Response:
+            call = Call(scope.served(), client_of(exchange.scope), scope.check)
+            answer = post.handler(call, body)
+            if not isinstance(answer, Writer):
+                return json_response(answer)
+            for generation in answer.generations:
+                scope.on_close(generation.cancel)
+            return answer
 
         try:
-            answer = await load.in_thread(handle, is_slow=post.is_slow)
+            answer = await load.in_thread(prepare, is_slow=post.is_slow)
+            if not isinstance(answer, Writer | Response):
+                await asyncio.wrap_future(scope.model)
+                answer = await load.in_thread(answer, is_slow=post.is_slow)
             if isinstance(writer := answer, Writer):
                 if writer.task.body.stream:
                     exchange.writer = writer
                     return await _streaming.stream(writer, exchange.send, load.in_thread)
-                answer = await load.in_thread(lambda: _whole(writer), is_slow=True)
+                for generation in writer.generations:
+                    with contextlib.suppress(Exception):  # `_whole` raises it again
+                        await generation
+                answer = await load.in_thread(lambda: _whole(writer))
             assert isinstance(answer, Response)
         except _streaming.UnreadError:
             raise
         except Exception as error:
             return await exchange.fail(explained(error))
         finally:
-            leash.release()
+            scope.close()
         return await answer(exchange.scope, exchange.receive, exchange.send)
 
 
@@ -164,29 +188,6 @@ class _Exchange:
         elif self.writer and not self._has_ended:
             data = server_sent(self.writer.failure(error))
             await self.send({"type": "http.response.body", "body": data})
-
-
-class _Leash:
-    """Ends a request's work, even if a thread is still starting it."""
-
-    def __init__(self) -> None:
-        self._is_released = threading.Event()
-        self._writer: Writer | None = None
-
-    def check(self, fraction: float) -> None:
-        if self._is_released.is_set():
-            raise ConnectionAbortedError
-
-    def hold(self, writer: Writer) -> Writer:
-        self._writer = writer
-        if self._is_released.is_set():
-            self.release()
-        return writer
-
-    def release(self) -> None:
-        self._is_released.set()
-        for generation in self._writer.generations if self._writer else ():
-            generation.cancel()
 
 
 def _whole(writer: Writer) -> Response:

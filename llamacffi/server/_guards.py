@@ -36,15 +36,16 @@ class SiteGuard(_Guard):
 
     def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str]) -> None:
         super().__init__(app)
-        self._hosts, self._origins = {"localhost", *map(_host_name, hosts)}, {*origins}
+        self._hosts = re.compile(_any_of(["localhost", *map(_host_name, hosts)]))
+        self._origins = re.compile(origin_pattern(origins))
 
     def _refusal(self, scope: Scope, headers: Headers) -> RequestError | None:
         for host in map(_host_name, headers.getlist("host")):
-            if not (self._hosts & {host, "*"} or _is_address(host)):
+            if not (self._hosts.fullmatch(host) or _is_address(host)):
                 message = f"the Host {host!r} is not allowed: start the server with --allow-host"
                 return RequestError(message, status=403)
         for origin in headers.getlist("origin"):
-            if not self._origins & {origin.lower(), "*"}:
+            if not self._origins.fullmatch(origin):
                 advice = "start the server with --allow-origin"
                 return RequestError(f"the Origin {origin!r} is not allowed: {advice}", status=403)
         return None
@@ -71,6 +72,23 @@ class KeyGuard(_Guard):
             code="invalid_api_key",
             headers={"WWW-Authenticate": "Bearer"},
         )
+
+
+def origin_pattern(origins: Collection[str]) -> str:
+    """Raises for one that no browser could send."""
+    for origin in origins:
+        if not re.fullmatch(r"\*|null|[a-z*][a-z0-9+.*-]*://[^/\s?#]+", origin):
+            raise ValueError(
+                f"the origin {origin!r} can never match: give a scheme and a host and no path, as "
+                "in https://app.example, http://localhost:* or chrome-extension://*"
+            )
+    return _any_of(origins)
+
+
+def _any_of(names: Collection[str]) -> str:
+    """`*` stands for any part of a name, or alone for any name."""
+    patterns = [".*" if name == "*" else re.escape(name).replace(r"\*", "[^/]*") for name in names]
+    return f"(?i:{'|'.join(patterns)})" if patterns else "(?!)"
 
 
 def _host_name(host: str) -> str:

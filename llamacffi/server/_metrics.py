@@ -1,5 +1,6 @@
 """What the server counts and logs. No label or line holds anything that a client wrote."""
 
+import contextlib
 import dataclasses
 import time
 from collections.abc import Iterator
@@ -12,9 +13,9 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from llamacffi import Stats
-from llamacffi.server._catalog import Catalog
 from llamacffi.server._endpoint import Load
 from llamacffi.server._errors import logger
+from llamacffi.server._registry import ModelRegistry
 
 _SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300)
 _TOTALS = ("tokens_evaluated", "tokens_generated", "tokens_reused")
@@ -22,8 +23,9 @@ _CLIENT_LEFT = 499  # as nginx has it
 
 
 class Metrics(Collector):
-    def __init__(self, catalog: Catalog, load: Load) -> None:
-        self._catalog, self._load = catalog, load
+    def __init__(self, models: ModelRegistry, load: Load) -> None:
+        self._models = models
+        self._load = load
         self._registry = registry = prometheus.CollectorRegistry()
         self.requests = prometheus.Counter(
             "llamacffi_requests", "Requests that have ended", ["route", "status"], registry=registry
@@ -41,8 +43,15 @@ class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         count = self._load.n_requests
         yield GaugeMetricFamily("llamacffi_requests_in_flight", "Running or queued", count)
-        models = self._catalog.models.items()
-        stats = {name: s.context.stats() for name, s in models if s.ability == "generate"}
+        loaded = GaugeMetricFamily("llamacffi_model_loaded", "1 or 0", labels=["model"])
+        stats = {}
+        for name, entry in self._models.entries.items():
+            served = entry.served
+            loaded.add_metric([name], served is not None)
+            if served and served.task == "generate":
+                with contextlib.suppress(ValueError):  # it has just been unloaded
+                    stats[name] = served.context.stats()
+        yield loaded
         for name in (field.name for field in dataclasses.fields(Stats)):
             kind = CounterMetricFamily if name in _TOTALS else GaugeMetricFamily
             family = kind(f"llamacffi_{name}", f"Context.stats().{name}", labels=["model"])

@@ -1,28 +1,29 @@
 """The one request that every dialect becomes, and the generations that answer it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from typing import Any
 
-from llamacffi import ContextFullError, Event, Generation, Result, Sampler
+from llamacffi import Context, ContextFullError, Event, Generation, Model, Result, Sampler
+from llamacffi._config import options as sorting
 from llamacffi.server import _images
-from llamacffi.server._bodies import Sampled
-from llamacffi.server._catalog import Served
 from llamacffi.server._errors import RequestError, blamed
+from llamacffi.server._sampling import Sampled
+from llamacffi.server._served import ServedModel
 from llamacffi.server._wire import Frame, Json
 
 _SEEDS = 2**32 - 1
 _LONG_TOKEN = 32  # characters; few texts have longer ones on average
-_SHAPING = (
-    *("tools", "tool_choice", "parallel_tool_calls", "reasoning", "prefill", "template_vars"),
-    "show_schema",
-)
-_CONSTRAINTS = ("json_schema", "regex", "grammar")
+_VERBOSITY = {
+    "low": "Keep your answers short.",
+    "high": "Give thorough answers, with all the details.",
+}
 
 # The field for each of the library's arguments, unless the dialect has another name for it.
 _FIELDS = {
-    **{name: name for name in ("tools", "tool_choice", "stop", *_CONSTRAINTS)},
+    **{name: name for name in ("tools", "tool_choice", "stop", "suffix", *sorting.CONSTRAINTS)},
     "template_vars": "chat_template_kwargs",
 }
 _LONGEST_COUNTED = 4_000_000  # characters
@@ -36,6 +37,7 @@ class Task:
     n: int = 1
     options: Json  # the library's keywords; `None` is as good as absent
     fields: Mapping[str, str] = field(default_factory=dict)  # the dialect's names for those
+    processors: Sequence[Callable[..., Any]] = ()
 
     def __post_init__(self) -> None:
         self.options = {name: value for name, value in self.options.items() if value is not None}
@@ -61,20 +63,34 @@ class Task:
         if prefill:  # an answer, which must not land in a thought that the template opens
             self.options = {"reasoning": False, **self.options, "prefill": prefill}
 
-    def count(self, served: Served) -> int:
+    def set_verbosity(self, verbosity: str | None) -> None:
+        """Open models have no setting for it, so the system message asks for it."""
+        if verbosity not in _VERBOSITY or self.messages is None:
+            return
+        sentence, messages = _VERBOSITY[verbosity], self.messages
+        if not messages or messages[0]["role"] not in ("system", "developer"):
+            self.messages = [{"role": "system", "content": sentence}, *messages]
+            return
+        content = messages[0]["content"]
+        if isinstance(content, str):
+            content = f"{content}\n\n{sentence}"
+        else:
+            content = [*content, {"type": "text", "text": sentence}]
+        self.messages = [messages[0] | {"content": content}, *messages[1:]]
+
+    def count(self, served: ServedModel) -> int:
         """The tokens of the conversation's prompt."""
-        names = self.options.keys() & {*_SHAPING, *_CONSTRAINTS}
-        options = {name: self.options[name] for name in names} | served.options("template")
+        options = sorting.for_call(Model.chat_tokens, self._options(served))
         with self._blamed():
             messages = _images.decoded(self.messages or [])
             if _n_characters([messages, options]) > _LONGEST_COUNTED:
                 raise ValueError(f"it has more than {_LONGEST_COUNTED:,} characters")
             return len(served.model.chat_tokens(messages, **options))
 
-    def start(self, served: Served, client: str) -> list[Generation]:
+    def start(self, served: ServedModel, client: str) -> list[Generation]:
         """`n` generations for each prompt, in order."""
         context, samplers = served.context, self._samplers(served)
-        options = self.options | served.options("draft") | self.body.caching(client)
+        options = self._options(served) | self.body.caching(client, served.defaults)
         if options.get("draft", "auto") is None:  # which changes only the speed
             options.pop("prediction", None)
         started: list[Generation] = []
@@ -82,27 +98,50 @@ class Task:
             with self._blamed():
                 if self.messages is not None:
                     messages = _images.decoded(self.messages)
-                    options |= served.options("template")
                     started += context.chat_many(messages, samplers, **options)
-                for tokens in [prompt_tokens(served, prompt) for prompt in self.prompts]:
-                    started.extend(context.generate(tokens, sampler=s, **options) for s in samplers)
+                else:
+                    options = sorting.for_call(Context.generate, options)
+                prompts = self.prompts
+                if "suffix" not in options:
+                    prompts = [prompt_tokens(served, prompt) for prompt in prompts]
+                for prompt in prompts:
+                    started.extend(context.generate(prompt, sampler=s, **options) for s in samplers)
         except BaseException:
             for generation in started:
                 generation.cancel()
             raise
         return started
 
-    def _samplers(self, served: Served) -> list[Sampler]:
+    def _options(self, served: ServedModel) -> Json:
+        options = sorting.overridden(served.defaults, self.options)
+        variables = self.options.get("template_vars")
+        if variables:
+            options["template_vars"] = (served.defaults.get("template_vars") or {}) | variables
+            if "enable_thinking" in variables and "reasoning" not in self.options:
+                options.pop("reasoning", None)
+        if self.body.lora:
+            adapters = list(served.defaults.get("loras") or ())
+            if any(chosen.id >= len(adapters) for chosen in self.body.lora):
+                raise RequestError(f"{served.name} has {len(adapters)} adapters", "lora")
+            options["loras"] = {adapters[each.id]: each.scale for each in self.body.lora}
+        return options
+
+    def _samplers(self, served: ServedModel) -> list[Sampler]:
         settings, size = self.body.sampling(), len(served.model.vocab)
         if any(token >= size for token in settings.get("logit_bias", ())):
             raise RequestError(f"the model's token ids are below {size}", "logit_bias")
         if self.body.ignore_eos:
             banned = dict.fromkeys(served.end_tokens(), -math.inf)
             settings["logit_bias"] = settings.get("logit_bias", {}) | banned
-        seed = settings.pop("seed", -1)  # which asks llama.cpp's server for a random one
-        seeds = [None if seed == -1 else (seed + index) % _SEEDS for index in range(self.n)]
+        if "logit_bias" in settings:
+            settings["logit_bias"] = served.logit_bias() | settings["logit_bias"]
+        if self.processors:
+            settings["processors"] = self.processors
+        seed = settings.pop("seed", served.seed)
+        is_random = seed in (None, -1)  # as llama.cpp's server has it
+        seeds = [None if is_random else (seed + index) % _SEEDS for index in range(self.n)]
         with blamed("logit_bias", {name: name for name in settings}):
-            return [served.model.sampler(**settings, seed=seed) for seed in seeds]
+            return [served.sampler(**settings, seed=seed) for seed in seeds]
 
     def _blamed(self) -> AbstractContextManager[None]:
         return blamed(self.fields.get("messages", "messages"), {**_FIELDS, **self.fields})
@@ -116,11 +155,11 @@ def _n_characters(value: object) -> int:
     return len(value) if isinstance(value, str) else 1
 
 
-def prompt_tokens(served: Served, prompt: str | list[int]) -> list[int]:
+def prompt_tokens(served: ServedModel, prompt: str | list[int]) -> list[int]:
     """A client that sends a bare prompt is its own template, so its control tokens count."""
     if not isinstance(prompt, str):
         return prompt
-    vocab, window = served.model.vocab, served.window
+    vocab, window = served.model.vocab, served.n_ctx
     tokens = vocab.tokenize(prompt[: _LONG_TOKEN * window], parse_special=True)
     if len(prompt) > _LONG_TOKEN * window:
         if len(tokens) > 2 * window:
@@ -132,7 +171,7 @@ def prompt_tokens(served: Served, prompt: str | list[int]) -> list[int]:
 class Writer:
     """Puts a task's generations in a dialect. A reply that is not streamed drops the frames."""
 
-    def __init__(self, served: Served, task: Task) -> None:
+    def __init__(self, served: ServedModel, task: Task) -> None:
         self.served, self.task = served, task
         self.generations: list[Generation] = []
         self.results: dict[int, Result] = {}

@@ -227,3 +227,21 @@ def test_the_files_own_sampling_fills_in_what_is_not_given(tmp_path):
     assert model.sampler(top_k=5) == Sampler(temperature=0.7, top_k=5)
     greedy = model.context().generate("a", max_tokens=20, sampler=Sampler(temperature=0)).result()
     assert cli("run", path, "a", "-n", "20", "--temperature", "9").stdout == f"{greedy.text}\n"
+
+
+def test_one_flag_passes_any_option(tiny_path, tmp_path):
+    adapter = tiny_models.write_lora(tmp_path / "adapter.gguf")
+    options = {"type_k": "q8_0", "rope_scaling_type": "yarn", "rope_freq_scale": 0.25}
+    with Model(tiny_path) as model:
+        sampler = Sampler(temperature=0, presence_penalty=5)
+        own = {"sampler": sampler, "loras": {model.lora(adapter): 1}, "max_tokens": 8}
+        expected = model.context(**options).generate("a", **own).result().text
+        assert expected != model.context().generate("a", **own).result().text
+    options |= {"presence-penalty": 5, "loras": adapter}
+    flags = [f"-o{name}={value}" for name, value in options.items()]
+    assert succeeded(cli("run", tiny_path, "a", *BRIEF, *flags)) == expected + "\n"
+    assert (
+        "did you mean 'type_k'" in cli("chat", "absent.gguf", "-o", "typek=q8_0", input="").stderr
+    )
+    assert "no use for n_ctx" in cli("embed", tiny_path, "a", "-o", "n_ctx=8").stderr
+    assert succeeded(cli("embed", tiny_path, "a", "-o", "pooling=mean"))

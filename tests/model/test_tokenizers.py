@@ -14,6 +14,7 @@ from tools import models
 
 pytestmark = pytest.mark.real
 
+KINDS = {models.MINILM: "f16", models.SMOLLM: "q8_0", models.MULTILINGUAL: "f16", models.T5: "f32"}
 CASED = "google-bert/bert-base-cased"
 WORDS = st.sampled_from(["The", "unaffable", "Café", " ", "\n", "[SEP]", "[MASK]", "##", "x" * 101])
 TEXTS = st.lists(st.text(st.characters(codec="utf-8"), max_size=8) | WORDS).map("".join)
@@ -100,3 +101,28 @@ def test_bpe_and_unigram_agree_but_for_the_documented_characters(name, kind):
         assert vocab.tokenize(text) == theirs.encode(text).ids
 
     compare()
+
+
+MIXED = "The  café's ﬁne 中文 🙂 naïve\nstraße, ① Ⅻ costs €5.\u2003Ende"
+
+
+@pytest.mark.parametrize("name", [models.MINILM, models.SMOLLM, models.MULTILINGUAL, models.T5])
+def test_offsets(name):
+    """Tokenizers differ on whether a token's span has the space before it."""
+    from tokenizers import Tokenizer
+
+    theirs = Tokenizer.from_pretrained(name)
+    theirs.no_padding()
+    theirs.no_truncation()
+    text = f"{MIXED} " * 3 + "x"
+    expected = theirs.encode(text)
+    with Vocab(models.converted(name, KINDS[name])) as vocab:
+        assert vocab.tokenize(text) == expected.ids
+        spans = vocab.offsets(text)
+    pairs = list(zip(spans, expected.offsets, strict=True))
+    differing = [
+        (text[a:b], text[c:d]) for (a, b), (c, d) in pairs if text[a:b].strip() != text[c:d].strip()
+    ]
+    assert all(not ours.strip() for ours, _ in differing), differing
+    covered = {index for span in spans for index in range(*span)}
+    assert all(index in covered or character.isspace() for index, character in enumerate(text))

@@ -42,10 +42,8 @@ def respond(server, stream, **body):
     assert [e.item for e in events if e.type == "response.output_item.done"] == final.output
     for item in final.output:
         deltas = [e.delta for e in events if "delta" in e.type and e.item_id == item.id]
-        assert (
-            "".join(deltas) == getattr(item, "arguments", None)
-            or "".join(deltas) == item.content[0].text
-        )
+        whole = getattr(item, "arguments", None) or getattr(item, "input", None)
+        assert "".join(deltas) == (whole or item.content[0].text)
     return final
 
 

@@ -69,6 +69,15 @@ def agents(url):
     assert cities == ["Oslo"]
 
 
+def cohere(url):
+    import cohere
+
+    documents = ["Bread is baked. " * 500, "Paris is the capital of France."]
+    client = cohere.ClientV2("none", base_url=url)
+    answer = client.rerank(model="any", query=CAPITAL, documents=documents, max_tokens_per_doc=900)
+    assert [(r.index, round(r.relevance_score)) for r in answer.results] == [(1, 1), (0, 0)]
+
+
 def lm_eval(url):
     import lm_eval
 

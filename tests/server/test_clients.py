@@ -116,20 +116,48 @@ def clients():
     with lock(folder):
         for step in (
             (sys.executable, "-m", "venv", "--without-pip", folder),
-            (sys.executable, "-m", "pip", "--python", python, "install", "--group", "clients"),
+            (
+                sys.executable,
+                "-m",
+                "pip",
+                "--python",
+                python,
+                "install",
+                "--group",
+                "clients",
+                "-e.[server]",
+            ),
         ):
-            result = run(*step, cwd=ROOT, timeout=800)
+            result = run(*step, cwd=ROOT, timeout=800, env={"LLAMACFFI_BUNDLE": 0})
             assert result.returncode == 0, result.stderr
     return python
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("name", ["langchain", "pydantic_ai", "agents", "lm_eval"])
+@pytest.mark.parametrize("name", ["langchain", "pydantic_ai", "agents", "cohere", "lm_eval"])
 def test_a_framework(name, real, clients, tmp_path):
     result = run(clients, "-I", HERE / "frameworks.py", name, real.url, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     if name == "lm_eval":
         _check_harness(json.loads(result.stdout.splitlines()[-1]))
+
+
+PAGE = (ROOT / "docs" / "clients.md").read_text()
+SETUP, *EXAMPLES = re.findall(r"^#+ ([^\n]*)\n.*?^```python\n(.*?)^```", PAGE, re.M | re.S)
+NO_NETWORK = "import socket; socket.socket.connect = None\n"
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example[0])
+def test_the_manuals_examples(example, clients, tmp_path):
+    (tmp_path / "model.gguf").symlink_to(models.converted(models.SMOLLM_360M, "q8_0"))
+    (tmp_path / "embedder.gguf").symlink_to(models.converted(models.MINILM, "f16"))
+    code = NO_NETWORK + SETUP[1] + example[1]
+    result = run(
+        clients, "-I", "-c", code, cwd=tmp_path, env={"LITELLM_LOCAL_MODEL_COST_MAP": True}
+    )
+    assert result.returncode == 0, result.stderr
+    assert "Paris" in result.stdout
 
 
 def _check_harness(scored):

@@ -57,7 +57,7 @@ def test_a_full_queue_answers_429_and_leaving_cancels(stream, context):
 def test_leaving_cancels_an_embedding(embedder, monkeypatch):
     started, outcome, embed = threading.Event(), [], embedder.embed
 
-    def slow(texts, progress, prompt_name):
+    def slow(texts, progress):
         try:
             started.set()
             until(lambda: embed(texts, progress=progress) is None)
@@ -99,6 +99,8 @@ def test_the_event_loop_does_not_start_a_thread_for_each_request(context, monkey
     monkeypatch.setattr(threading.Thread, "start", record)
     with running(create_app(context)) as server:
         server.post("/completions", prompt="a", max_tokens=1)
+        assert "llamacffi-wait_0" not in starters
+        server.post("/tokenize", prompt="a")
     assert starters["llamacffi-wait_0"].startswith("llamacffi-prepare")
 
 

@@ -69,7 +69,7 @@ def test_the_field_at_fault_does_not_depend_on_the_words_of_the_error(server):
             "tool_choice",
         ),
         ({"regex": "(tools"}, "regex"),
-        ({"stop": [""]}, "stop"),
+        ({"stop": ["a" * 2000]}, "stop"),
         ({"chat_template_kwargs": {"messages": 1}}, "chat_template_kwargs"),
     ):
         response = server.http.post("/v1/chat/completions", json={"messages": HI, **body})

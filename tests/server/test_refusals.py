@@ -74,10 +74,14 @@ def refusal(response, route=CHAT):
             "messages: the images",
         ),
         (CHAT, {"temperature": "0"}, "temperature: "),
-        (CHAT, {"temperature": -1}, "temperature: "),
+        (CHAT, {"temperature": -1}, "temperature must be"),
+        (CHAT, {"dynatemp_range": 0.5}, "dynatemp_range: this server does not support it"),
+        (CHAT, {"samplers": ["temperature", "top_k"]}, "samplers: "),
+        (CHAT, {"max_tokens": 1, "n_predict": 2}, "n_predict: "),
+        (CHAT, {"lora": [{"id": 0, "scale": 1}]}, "lora: "),
         (CHAT, {"top_k": -5}, "top_k"),
         (CHAT, {"n": 129}, "n: "),
-        (CHAT, {"stop": [""]}, "stop: "),
+        (CHAT, {"stop": ["a" * 2000]}, "stop: "),
         (CHAT, {"logit_bias": {"999999": 1}}, "logit_bias: "),
         (CHAT, {"top_logprobs": 2}, "top_logprobs: "),
         (CHAT, {"tool_choice": "required"}, "tool_choice"),
@@ -107,7 +111,7 @@ def refusal(response, route=CHAT):
             {"input": turn({"type": "input_file", "file_url": "a"})},
             "input[0].content[0]: ",
         ),
-        (RESPOND, {"tools": [{"type": "web_search"}]}, "tools[0].type: "),
+        (RESPOND, {"tools": [{"type": "fuction"}]}, "tools[0]: "),
         (RESPOND, {"background": True}, "background: "),
         (RESPOND, {"conversation": "c"}, "conversation: "),
         (
@@ -116,7 +120,7 @@ def refusal(response, route=CHAT):
             "text.format: ",
         ),
         (MESSAGE, {"max_tokens": -1}, "max_tokens: "),
-        (MESSAGE, {"stop_sequences": [""]}, "stop_sequences: "),
+        (MESSAGE, {"stop_sequences": ["a" * 2000]}, "stop_sequences: "),
         (MESSAGE, {"tool_choice": {"type": "tool", "name": "a"}}, "tool_choice"),
         (MESSAGE, {"messages": turn({"type": "thinking"})}, "messages[0].content[0]: "),
         (
@@ -161,8 +165,9 @@ def test_nulls_and_settings_that_change_nothing_pass(server):
 def test_an_unknown_route_or_method(server):
     assert refusal(server.http.get("/v1/images")) == "there is no route GET /v1/images"
     response = server.http.get("/v1/messages")
-    assert (response.status_code, response.headers["allow"]) == (405, "POST")
-    assert refusal(response, MESSAGE)
+    assert (response.status_code, refusal(response, MESSAGE)[:17]) == (404, "there is no route")
+    for method, route in (("POST", "responses/compact"), ("GET", CHAT), ("DELETE", "models/a")):
+        assert server.http.request(method, f"/v1/{route}").status_code == 404
 
 
 def test_nothing_is_fetched_or_read(server, tmp_path):
@@ -181,8 +186,8 @@ def guarded(tiny):
     app = create_app(
         tiny.context(n_ctx=256, n_threads=1),
         api_key="sesame",
-        allowed_hosts=["llm.example"],
-        allowed_origins=["https://app.example/"],
+        allowed_hosts=["llm.example", "*.lan.example"],
+        allowed_origins=["https://app.example/", "chrome-extension://*"],
         max_body_bytes=1000,
     )
     with running(app) as server:
@@ -208,6 +213,11 @@ KEY = {"x-api-key": "sesame"}
         (KEY | {"origin": "https://app.example"}, 200),
         (KEY | {"origin": "https://other.example"}, 403),
         (KEY | {"origin": "null"}, 403),
+        (KEY | {"origin": "chrome-extension://abcdef"}, 200),
+        (KEY | {"origin": "moz-extension://abcdef"}, 403),
+        (KEY | {"origin": "https://appxexample"}, 403),
+        (KEY | {"host": "a.lan.example"}, 200),
+        (KEY | {"host": "a.lan.example.org"}, 403),
     ],
 )
 def test_keys_hosts_and_origins(headers, status, guarded):
@@ -222,10 +232,11 @@ def test_only_health_is_open(guarded):
     assert [guarded.http.get(route).status_code for route in routes] == [200] + [401] * 5
 
 
-def test_cross_origin_use_is_opt_in(server, guarded):
-    headers = {"origin": "https://app.example", "access-control-request-method": "POST"}
+@pytest.mark.parametrize("origin", ["https://app.example", "chrome-extension://abcdef"])
+def test_cross_origin_use_is_opt_in(origin, server, guarded):
+    headers = {"origin": origin, "access-control-request-method": "POST"}
     allowed, refused = (s.http.options(f"/v1/{CHAT}", headers=headers) for s in (guarded, server))
-    assert allowed.headers["access-control-allow-origin"] == "https://app.example"
+    assert allowed.headers["access-control-allow-origin"] == origin
     assert refused.status_code == 403
     assert "access-control-allow-origin" not in refused.headers
 
@@ -245,7 +256,14 @@ def test_a_body_that_is_too_large(is_chunked, guarded):
         ({"api_key": ""}, "key is empty"),
         ({"max_requests": 0}, "max_requests"),
         ({"options": {"other": {}}}, "'other', which is not among"),
-        ({"options": {"m": {"n_ctx": 1}}}, "not n_ctx"),
+        ({"options": {"m": {"n_ctxx": 1}}}, "did you mean 'n_ctx'"),
+        ({"options": {"m": {"truncate": True}}}, "no use for truncate"),
+        ({"options": {"m": {"n_gpu_layers": 0}}}, "loaded already"),
+        ({"options": {"m": {"temperature": -1}}}, "temperature"),
+        ({"options": {"m": {"reasoning": "much"}}}, "reasoning"),
+        ({"allowed_origins": ["app.example"]}, "can never match"),
+        ({"allowed_origins": ["https://app.example/chat"]}, "can never match"),
+        ({"unload_after": -1}, "unload_after"),
         ({"options": {"m": {"template": "{% if %}"}}}, "template"),
         ({"options": {"m": {"draft": "no"}}}, "draft"),
     ],

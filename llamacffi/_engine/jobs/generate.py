@@ -55,7 +55,7 @@ class GenerateJob(Job):
         self._limit: FinishReason = "max_tokens" if asked <= room else "context"
         if request.prompt_logprobs is not None:
             self.first_output, self.max_outputs = 0, MAX_SCORED_ROWS
-        elif not self._n_left:
+        elif not room or (not asked and request.private):  # or else the prompt warms the cache
             log.finish(self._limit)
 
     @cached_property

@@ -41,7 +41,10 @@ class DraftContext:
         shared = {name: settings[name] for name in (*_SHARED, "kv_unified") if name in settings}
         shared["swa_full"] = True  # it goes back several steps, with no checkpoints
         self._decoder = decoder = Decoder(
-            weights.resource, sizing.settings(weights, shared), is_remote=bool(weights.devices)
+            weights.resource,
+            sizing.settings(weights, shared),
+            is_remote=bool(weights.devices),
+            is_on_gpu=weights.is_on_gpu,
         )
         decoder.resource.close_before(owner, self)
         self.costs = StepCostModel()

@@ -42,7 +42,9 @@ class HeadsContext:
         own = {**settings, "ctx_type": "mtp", "ctx_other": target.context, "n_rs_seq": 0}
         if compat.can_limit_outputs():
             own["n_outputs_max"] = target.n_seq_max
-        self._decoder = decoder = Decoder(weights.resource, own, is_remote=bool(weights.devices))
+        self._decoder = decoder = Decoder(
+            weights.resource, own, is_remote=bool(weights.devices), is_on_gpu=weights.is_on_gpu
+        )
         decoder.resource.close_before(target.resource, self)
         with decoder.resource:
             decoder.output_hidden(weights.n_embd_out, of_every_token=False)

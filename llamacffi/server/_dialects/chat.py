@@ -8,11 +8,12 @@ from pydantic import AliasChoices, Field
 
 from llamacffi import Event, Result
 from llamacffi.server import _images
-from llamacffi.server._bodies import REASONING, Alternatives, Count, Effort, Part, Settings, Turn
-from llamacffi.server._catalog import Served
+from llamacffi.server._bodies import Alternatives, Limit, Part, Settings, Turn, Verbosity
 from llamacffi.server._dialects import choices, common
+from llamacffi.server._dialects.thinking import ThinkingFields
 from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
+from llamacffi.server._served import ServedModel
 from llamacffi.server._task import Task, Writer, is_cut_short
 from llamacffi.server._wire import Frame, Json
 
@@ -106,37 +107,36 @@ class Prediction(Part):
         return parts if isinstance(parts, str) else "".join(part.text for part in parts)
 
 
-class Request(choices.Request):
+class Request(choices.Request, ThinkingFields):
     messages: list[Message] = Field(min_length=1)
-    max_completion_tokens: Count | None = None
+    max_completion_tokens: Limit = None
     logprobs: bool = False
     top_logprobs: Alternatives = 0
     tools: list[Tool] = Field(default_factory=list)
     tool_choice: (
-        Literal["auto", "none", "required"] | Annotated[Tool | Allowed, Field(discriminator="type")]
-    ) = "auto"
-    parallel_tool_calls: bool = True
+        Literal["auto", "none", "required"]
+        | Annotated[Tool | Allowed, Field(discriminator="type")]
+        | None
+    ) = None
+    parallel_tool_calls: bool | None = None
     response_format: ResponseFormat = ResponseFormat(type="text")
-    reasoning_effort: Effort | None = None
     chat_template_kwargs: Json | None = None
-    show_schema: bool = True
+    show_schema: bool | None = None
     prediction: Prediction | None = None
     continue_final_message: bool = False
     add_generation_prompt: bool | None = None
     modalities: list[Literal["text"]] | None = None
-    verbosity: Literal["medium"] | None = None
+    verbosity: Verbosity | None = None
 
 
 def create(call: Call, request: Request) -> Writer:
     """Reply to a conversation."""
-    return _Writer(call.catalog.find(request.model, "generate"), _task(request), request).start(
-        call.client
-    )
+    return _Writer(call.served, _task(request), request).start(call.client)
 
 
 def count(call: Call, request: Request) -> Json:
     """Count a conversation's tokens."""
-    n_tokens = _task(request).count(call.catalog.find(request.model, "generate"))
+    n_tokens = _task(request).count(call.served)
     return {"object": "response.input_tokens", "input_tokens": n_tokens}
 
 
@@ -144,7 +144,7 @@ def _task(request: Request) -> Task:
     if request.top_logprobs and not request.logprobs:
         raise RequestError("it needs logprobs to be true", "top_logprobs")
     tools = [common.tool(**tool.function.model_dump()) for tool in request.tools]
-    choice: str | Json
+    choice: str | Json | None
     match request.tool_choice:
         case Allowed(allowed_tools=allowed):
             tools = common.only(tools, [tool.function.name for tool in allowed.tools])
@@ -159,7 +159,7 @@ def _task(request: Request) -> Task:
         "tools": tools or None,
         "tool_choice": choice,
         "parallel_tool_calls": request.parallel_tool_calls,
-        "reasoning": REASONING[request.reasoning_effort],
+        "reasoning": request.reasoning_option(),
         "template_vars": request.chat_template_kwargs,
         "show_schema": request.show_schema,
     }
@@ -167,7 +167,7 @@ def _task(request: Request) -> Task:
     if request.max_completion_tokens is not None:
         options["max_tokens"] = request.max_completion_tokens
     if (schema := request.response_format.constraint()) is not None:
-        if request.json_schema is not None:
+        if "json_schema" in options:
             raise RequestError("it cannot be combined with response_format", "json_schema")
         named = request.response_format.json_schema
         description = named.description if named else None
@@ -180,6 +180,7 @@ def _task(request: Request) -> Task:
         raise RequestError(message, "add_generation_prompt")
     if request.continue_final_message:
         task.continue_reply()
+    task.set_verbosity(request.verbosity)
     return task
 
 
@@ -205,8 +206,9 @@ def _part(part: Text | Image) -> Json:
 class _Writer(choices.ChoicesWriter):
     id_prefix, whole_object, chunk_object = "chatcmpl-", "chat.completion", "chat.completion.chunk"
 
-    def __init__(self, served: Served, task: Task, request: Request) -> None:
+    def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
         super().__init__(served, task, request)
+        self._sends_reasoning = request.wants_reasoning()
         self._open_calls: dict[int, str] = {}  # the id of each choice's latest
         self._logprobs: dict[int, list[Json]] = defaultdict(list)
 
@@ -224,7 +226,7 @@ class _Writer(choices.ChoicesWriter):
         elif event.tool_call:
             return
         elif event.kind == "reasoning":
-            if event.text:
+            if event.text and self._sends_reasoning:
                 yield self._delta(index, {"reasoning_content": event.text})
         elif event.logprobs is not None:
             entries = common.logprobs(self.served.model.vocab, event.logprobs)
@@ -239,6 +241,8 @@ class _Writer(choices.ChoicesWriter):
     def choice(self, index: int) -> Json:
         result = self.results[index]
         message: Json = result.message | {"refusal": None, "annotations": []}
+        if not self._sends_reasoning:
+            message.pop("reasoning_content", None)
         if result.tool_calls:
             message["content"] = message["content"] or None
         return {

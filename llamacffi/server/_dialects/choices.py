@@ -1,11 +1,16 @@
 """What OpenAI's two completion APIs share."""
 
+import re
 import time
 from collections.abc import Iterator
 
+from pydantic import AliasChoices, Field
+
 import llamacffi
-from llamacffi.server._bodies import Choices, Count, Sampled, Settings
-from llamacffi.server._catalog import Served
+from llamacffi.server._bodies import Choices, Limit, Settings
+from llamacffi.server._errors import RequestError
+from llamacffi.server._sampling import Sampled
+from llamacffi.server._served import ServedModel
 from llamacffi.server._task import Task, Writer
 from llamacffi.server._wire import Frame, Json, new_id
 
@@ -16,18 +21,57 @@ class StreamOptions(Settings):
     include_usage: bool = False
 
 
+class StructuredOutputs(Settings):
+    """vLLM's place for a constraint."""
+
+    json_: Json | None = Field(default=None, alias="json")
+    regex: str | None = None
+    grammar: str | None = None
+    choice: list[str] | None = None
+
+
 class Request(Sampled):
     n: Choices = 1
-    max_tokens: Count | None = None
-    stop: str | list[str] | None = None
+    max_tokens: Limit = Field(None, validation_alias=AliasChoices("max_tokens", "n_predict"))
+    stop: str | list[str] = Field(default_factory=list)
+    stop_token_ids: list[int] = Field(default_factory=list)
     stream_options: StreamOptions = StreamOptions()
-    json_schema: Json | None = None
-    grammar: str | None = None
-    regex: str | None = None
+    json_schema: Json | None = Field(
+        None, validation_alias=AliasChoices("json_schema", "guided_json")
+    )
+    grammar: str | None = Field(None, validation_alias=AliasChoices("grammar", "guided_grammar"))
+    regex: str | None = Field(None, validation_alias=AliasChoices("regex", "guided_regex"))
+    guided_choice: list[str] | None = None
+    structured_outputs: StructuredOutputs = StructuredOutputs()
 
     def options(self) -> Json:
-        names = ("max_tokens", "stop", "json_schema", "grammar", "regex")
-        return {name: getattr(self, name) for name in names}
+        """An empty string is how several clients say that there is none."""
+        texts = [self.stop] if isinstance(self.stop, str) else self.stop
+        stops = [*filter(None, texts), *self.stop_token_ids]
+        return {"max_tokens": self.max_tokens, "stop": stops or None, **self._constraint()}
+
+    def _constraint(self) -> Json:
+        grouped = self.structured_outputs
+        given = [
+            ("json_schema", self.json_schema),
+            ("json_schema", grouped.json_),
+            ("grammar", self.grammar or None),
+            ("grammar", grouped.grammar or None),
+            ("regex", self.regex or None),
+            ("regex", grouped.regex or None),
+            ("regex", _one_of(self.guided_choice)),
+            ("regex", _one_of(grouped.choice)),
+        ]
+        constraints = [(name, value) for name, value in given if value is not None]
+        if len(constraints) > 1:
+            raise RequestError("a request can have only one constraint", constraints[1][0])
+        return dict(constraints)
+
+
+def _one_of(texts: list[str] | None) -> str | None:
+    if not texts:
+        return None
+    return "|".join(re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text) for text in texts)
 
 
 class ChoicesWriter(Writer):
@@ -35,7 +79,7 @@ class ChoicesWriter(Writer):
     whole_object: str
     chunk_object: str
 
-    def __init__(self, served: Served, task: Task, request: Request) -> None:
+    def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
         super().__init__(served, task)
         self._sends_usage = request.stream_options.include_usage
         self._head = {

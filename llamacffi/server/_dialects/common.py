@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from llamacffi import Event, TokenLogprob, ToolCallDelta, Vocab
+from llamacffi import Event, Result, TokenLogprob, ToolCallDelta, Vocab
 from llamacffi.server._errors import RequestError
 from llamacffi.server._wire import Json
 
@@ -53,12 +53,12 @@ def call(id: str, name: str, arguments: str | Json) -> Json:
     return {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}}
 
 
-def schema_options(schema: Json | None, description: str | None, *, show: bool) -> Json:
+def schema_options(schema: Json | None, description: str | None, *, show: bool | None) -> Json:
     """The library's keywords for a response format. A client asks for any JSON in its own words."""
     if schema is None:
         return {}
     described = {"description": description} | schema if description else schema
-    return {"json_schema": described, "show_schema": show and schema is not ANY_OBJECT}
+    return {"json_schema": described, "show_schema": False if schema is ANY_OBJECT else show}
 
 
 def text_part(text: str) -> Json:
@@ -114,9 +114,9 @@ class Blocks:
             self._open = None
             yield "stop", block
 
-    def finish(self) -> Iterator[tuple[Literal["start", "delta", "stop"], Block]]:
-        """Clients expect at least one block, even of no text."""
-        if not self.all:
+    def finish(self, result: Result) -> Iterator[tuple[Literal["start", "delta", "stop"], Block]]:
+        """Clients expect at least one block, even of no text, unless they asked for no token."""
+        if not self.all and (result.tokens or result.finish_reason != "max_tokens"):
             self._open = Block(0, "content")
             self.all.append(self._open)
             yield "start", self._open

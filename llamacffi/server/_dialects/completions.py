@@ -2,25 +2,26 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
-from typing import Literal
+
+from pydantic import AliasChoices, Field
 
 from llamacffi import Event, Result, TokenLogprob
-from llamacffi.server._bodies import MAX_CHOICES, Alternatives, Count
-from llamacffi.server._catalog import Served
+from llamacffi.server._bodies import MAX_CHOICES, Alternatives, Limit
 from llamacffi.server._dialects import choices, common
 from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
+from llamacffi.server._served import ServedModel
 from llamacffi.server._task import Task, Writer, is_cut_short
 from llamacffi.server._wire import Frame, Json
 
 
 class Request(choices.Request):
     prompt: str | list[int] | list[str | list[int]]
-    max_tokens: Count | None = 16
+    max_tokens: Limit = Field(16, validation_alias=AliasChoices("max_tokens", "n_predict"))
     echo: bool = False
     logprobs: Alternatives | None = None
     best_of: int | None = None
-    suffix: Literal[""] = ""
+    suffix: str = ""
 
 
 def create(call: Call, request: Request) -> Writer:
@@ -35,18 +36,22 @@ def create(call: Call, request: Request) -> Writer:
         raise RequestError(f"the prompts times n must be at most {MAX_CHOICES}", "prompt")
     if request.best_of not in (None, request.n):
         raise RequestError("it can only equal n", "best_of")
-    options = request.options() | {"logprobs": request.logprobs}
+    if request.suffix and request.echo:
+        raise RequestError("it cannot be combined with a suffix", "echo")
+    options = request.options() | {"logprobs": request.logprobs, "suffix": request.suffix or None}
+    if "max_tokens" not in request.model_fields_set and "max_tokens" in call.served.defaults:
+        del options["max_tokens"]
     options["prompt_logprobs"] = request.logprobs if request.echo else None
     task = Task(
         body=request, prompts=prompts, n=request.n, options=options, fields={"messages": "prompt"}
     )
-    return _Writer(call.catalog.find(request.model, "generate"), task, request).start(call.client)
+    return _Writer(call.served, task, request).start(call.client)
 
 
 class _Writer(choices.ChoicesWriter):
     id_prefix, whole_object, chunk_object = "cmpl-", "text_completion", "text_completion"
 
-    def __init__(self, served: Served, task: Task, request: Request) -> None:
+    def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
         super().__init__(served, task, request)
         self._vocab, self._echoes = served.model.vocab, request.echo
         # The prompt's log-probabilities come only with the result, and must be sent first.

@@ -9,12 +9,14 @@ from pydantic import AliasChoices, Field
 
 from llamacffi import Event, Result
 from llamacffi.server import _images
-from llamacffi.server._bodies import REASONING, Count, Effort, Part, Sampled, Settings, Turn
-from llamacffi.server._catalog import Served
+from llamacffi.server._bodies import REASONING, Count, Effort, Part, Settings, Turn
 from llamacffi.server._dialects import common
+from llamacffi.server._dialects import thinking as switches
 from llamacffi.server._dialects.common import Block
 from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
+from llamacffi.server._sampling import Sampled
+from llamacffi.server._served import ServedModel
 from llamacffi.server._task import Task, Writer
 from llamacffi.server._wire import Frame, Json, new_id
 
@@ -96,13 +98,6 @@ class ToolChoice(Settings):
     disable_parallel_tool_use: bool = False
 
 
-class ThinkingSettings(Settings):
-    harmless = frozenset({"display"})
-
-    type: Literal["enabled", "disabled", "adaptive"]
-    budget_tokens: Annotated[int, Field(ge=1, le=2**31 - 1)] | None = None
-
-
 class Format(Settings):
     type: Literal["json_schema"]
     schema_: Json = Field(alias="schema")
@@ -130,23 +125,23 @@ class Request(Sampled):
     stop_sequences: list[str] = Field(default_factory=list)
     tools: list[Tool] = Field(default_factory=list)
     tool_choice: ToolChoice = ToolChoice(type="auto")
-    thinking: ThinkingSettings | None = None
+    thinking: switches.Thinking | None = None
     output_config: OutputConfig = OutputConfig()
     output_format: Format | None = None  # its earlier place
     context_management: ContextManagement | None = None
     chat_template_kwargs: Json | None = None
-    show_schema: bool = True
+    show_schema: bool | None = None
     thread: Any = None
 
 
 def create(call: Call, request: Request) -> Writer:
     """Reply to a conversation."""
-    return _Writer(call.catalog.find(request.model, "generate"), _task(request)).start(call.client)
+    return _Writer(call.served, _task(request)).start(call.client)
 
 
 def count(call: Call, request: Request) -> Json:
     """Count a conversation's tokens."""
-    return {"input_tokens": _task(request).count(call.catalog.find(request.model, "generate"))}
+    return {"input_tokens": _task(request).count(call.served)}
 
 
 def _task(request: Request) -> Task:
@@ -158,10 +153,10 @@ def _task(request: Request) -> Task:
     tools = [common.tool(t.name, t.description, t.input_schema, t.strict) for t in request.tools]
     options = {
         "max_tokens": request.max_tokens,
-        "stop": request.stop_sequences,
+        "stop": list(filter(None, request.stop_sequences)) or None,
         "tools": tools or None,
-        "tool_choice": modes[choice.type],
-        "parallel_tool_calls": not choice.disable_parallel_tool_use,
+        "tool_choice": modes[choice.type] if "tool_choice" in request.model_fields_set else None,
+        "parallel_tool_calls": False if choice.disable_parallel_tool_use else None,
         "json_schema": shape and shape.schema_,
         "show_schema": request.show_schema,
         "reasoning": _reasoning(request.thinking, request.output_config.effort),
@@ -180,7 +175,7 @@ def _task(request: Request) -> Task:
     return task
 
 
-def _reasoning(thinking: ThinkingSettings | None, effort: Effort | None) -> object:
+def _reasoning(thinking: switches.Thinking | None, effort: Effort | None) -> object:
     """It is off unless asked for, since clients then take the first block to be the answer."""
     if thinking is None or thinking.type == "disabled":
         return False if thinking else REASONING[effort] or False
@@ -241,7 +236,7 @@ def _content(blocks: Iterable[Shown]) -> str | list[Json]:
 
 
 class _Writer(Writer):
-    def __init__(self, served: Served, task: Task) -> None:
+    def __init__(self, served: ServedModel, task: Task) -> None:
         super().__init__(served, task)
         self._id, self._blocks = new_id("msg_"), common.Blocks()
 
@@ -253,7 +248,7 @@ class _Writer(Writer):
         return self._frames(self._blocks.feed(event))
 
     def ended(self, index: int, result: Result) -> Iterator[Frame]:
-        yield from self._frames(self._blocks.finish())
+        yield from self._frames(self._blocks.finish(result))
         yield {"type": "message_delta", "delta": self._stop(), "usage": _usage(*self.usage())}
         yield {"type": "message_stop"}
 

@@ -12,12 +12,13 @@ from llamacffi.server._bodies import (
     Count,
     Effort,
     Part,
-    Sampled,
     Settings,
     Turn,
+    Verbosity,
 )
-from llamacffi.server._dialects import common
+from llamacffi.server._dialects import common, response_tools
 from llamacffi.server._errors import RequestError
+from llamacffi.server._sampling import Sampled
 from llamacffi.server._wire import Json
 
 
@@ -37,25 +38,39 @@ Content: TypeAlias = str | list[Annotated[Text | Image, Field(discriminator="typ
 class Message(Turn):
     image_part = "input_image"
 
+    id: str | None = None
     role: Literal["system", "developer", "user", "assistant"]
     content: Content
 
 
 class FunctionCall(Part):
     type: Literal["function_call"]
+    id: str | None = None
     call_id: str
     name: str
+    namespace: str | None = None
     arguments: str
 
 
-class FunctionOutput(Part):
-    type: Literal["function_call_output"]
+class CustomCall(Part):
+    type: Literal["custom_tool_call"]
+    id: str | None = None
+    call_id: str
+    name: str
+    namespace: str | None = None
+    input: str
+
+
+class CallOutput(Part):
+    type: Literal["function_call_output", "custom_tool_call_output"]
+    id: str | None = None
     call_id: str
     output: Content
 
 
 class Thought(Part):
     type: Literal["reasoning"]
+    id: str | None = None
     content: list[Text] = Field(default_factory=list)
     summary: list[Text] = Field(default_factory=list)
 
@@ -73,26 +88,14 @@ def _kind(item: Any) -> object:
 Item: TypeAlias = Annotated[
     Annotated[Message, Tag("message")]
     | Annotated[FunctionCall, Tag("function_call")]
-    | Annotated[FunctionOutput, Tag("function_call_output")]
+    | Annotated[CustomCall, Tag("custom_tool_call")]
+    | Annotated[CallOutput, Tag("function_call_output")]
+    | Annotated[CallOutput, Tag("custom_tool_call_output")]
     | Annotated[Thought, Tag("reasoning")]
     | Annotated[Reference, Tag("item_reference")],
     Discriminator(_kind),
 ]
 ITEMS = TypeAdapter(list[Item])
-
-
-class Tool(Part):
-    type: Literal["function"]
-    name: str = Field(min_length=1)
-    description: str | None = None
-    parameters: Json | None = None
-    strict: bool | None = None
-
-
-class Allowed(Part):
-    type: Literal["allowed_tools"]
-    mode: Literal["auto", "required"] = "auto"
-    tools: list[Tool]
 
 
 class Format(Settings):
@@ -110,7 +113,7 @@ class Format(Settings):
 
 class TextSettings(Settings):
     format: Format = Format(type="text")
-    verbosity: Literal["medium"] = "medium"
+    verbosity: Verbosity = "medium"
 
 
 class Reasoning(Settings):
@@ -134,39 +137,29 @@ class Request(Sampled):
     max_tool_calls: Count | None = None  # it bounds built-in tools, of which there are none
     include: list[str] = Field(default_factory=list)
     top_logprobs: Alternatives = 0
-    tools: list[Tool] = Field(default_factory=list)
-    tool_choice: (
-        Literal["auto", "none", "required"] | Annotated[Tool | Allowed, Field(discriminator="type")]
-    ) = "auto"
+    tools: list[response_tools.Tool] = Field(default_factory=list)
+    tool_choice: response_tools.Choice = "auto"
     parallel_tool_calls: bool = True
     text: TextSettings = TextSettings()
     reasoning: Reasoning = Reasoning()
     truncation: Literal["auto", "disabled"] = "disabled"
     background: Literal[False] = False
-    show_schema: bool = True
+    show_schema: bool | None = None
     continue_final_message: bool = False
 
-    def options(self) -> Json:
-        tools = [common.tool(t.name, t.description, t.parameters, t.strict) for t in self.tools]
-        choice: str | Json
-        match self.tool_choice:
-            case Allowed(mode=choice, tools=allowed):
-                tools = common.only(tools, [tool.name for tool in allowed])
-            case Tool(name=name):
-                choice = {"name": name}
-            case mode:
-                choice = mode
+    def options(self, toolset: response_tools.Toolset) -> Json:
+        """What the request does not give is `None`, and so left to the model's defaults."""
+        given = {name: getattr(self, name) for name in self.model_fields_set}
         shape = self.text.format
         has_logprobs = self.top_logprobs or "message.output_text.logprobs" in self.include
         return {
             "max_tokens": self.max_output_tokens,
             "logprobs": self.top_logprobs if has_logprobs else None,
-            "tools": tools or None,
-            "tool_choice": choice,
-            "parallel_tool_calls": self.parallel_tool_calls,
+            **toolset.options(given.get("tool_choice")),
+            "parallel_tool_calls": given.get("parallel_tool_calls"),
             **common.schema_options(shape.constraint(), shape.description, show=self.show_schema),
             "reasoning": REASONING[self.reasoning.effort],
-            "trim": self.truncation == "auto",
+            "trim": self.truncation == "auto" if "truncation" in given else None,
         }
 
 
@@ -188,15 +181,21 @@ def messages_of(items: Iterable[Item]) -> list[Json]:
                 reply(unless_it_has=earlier)["reasoning_content"] = thought
             case Message(role="assistant"):
                 reply(unless_it_has=["content"])["content"] = _content(item.content)
-            case FunctionCall():
-                call = common.call(item.call_id, item.name, item.arguments)
-                reply(unless_it_has=[])["tool_calls"].append(call)
-            case FunctionOutput():
+            case FunctionCall() | CustomCall():
+                reply(unless_it_has=[])["tool_calls"].append(_call(item))
+            case CallOutput():
                 output = _content(item.output)
                 messages.append({"role": "tool", "tool_call_id": item.call_id, "content": output})
             case Message():
                 messages.append({"role": item.role, "content": _content(item.content)})
     return messages
+
+
+def _call(item: FunctionCall | CustomCall) -> Json:
+    name = response_tools.full_name(item.name, item.namespace)
+    if isinstance(item, CustomCall):
+        return common.call(item.call_id, name, {response_tools.INPUT: item.input})
+    return common.call(item.call_id, name, item.arguments)
 
 
 def _content(content: Content) -> str | list[Json]:

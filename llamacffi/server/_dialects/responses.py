@@ -9,8 +9,7 @@ from starlette import requests
 from starlette.responses import Response
 
 from llamacffi import Event, Result
-from llamacffi.server._catalog import Served
-from llamacffi.server._dialects import common
+from llamacffi.server._dialects import common, response_items
 from llamacffi.server._dialects.common import Block
 from llamacffi.server._dialects.response_input import (
     ITEMS,
@@ -20,9 +19,11 @@ from llamacffi.server._dialects.response_input import (
     Request,
     messages_of,
 )
+from llamacffi.server._dialects.response_tools import Callee, Toolset, input_so_far
 from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
 from llamacffi.server._guards import client_of
+from llamacffi.server._served import ServedModel
 from llamacffi.server._store import Store
 from llamacffi.server._task import Task, Writer, is_cut_short
 from llamacffi.server._wire import Frame, Json, json_response, new_id
@@ -58,17 +59,19 @@ class Responses:
 
     def create(self, call: Call, request: Request) -> Writer:
         """Reply to a conversation, which may go on from a stored one."""
-        served = call.catalog.find(request.model, "generate")
         shelf = self._shelf(call.client, request.cache_salt)
-        history = _history(request, shelf)
-        return _Writer(served, _task(request, history), request, history, shelf).start(call.client)
+        return _Writer(call.served, request, _input(request, shelf), shelf).start(call.client)
 
     def count(self, call: Call, request: Request) -> Json:
         """Count the tokens of a response's input."""
-        served = call.catalog.find(request.model, "generate")
-        history = _history(request, self._shelf(call.client, request.cache_salt))
-        n_tokens = _task(request, history).count(served)
+        items = _input(request, self._shelf(call.client, request.cache_salt))
+        n_tokens = _task(request, items, Toolset(request.tools)).count(call.served)
         return {"object": "response.input_tokens", "input_tokens": n_tokens}
+
+    def input_items(self, request: requests.Request) -> Response:
+        shelf = self._shelf(client_of(request.scope), request.query_params.get("cache_salt"))
+        items = shelf.get(request.path_params["id"], "input", None)
+        return json_response(response_items.page(items, request.query_params))
 
     def stored(self, request: requests.Request) -> Response:
         shelf = self._shelf(client_of(request.scope), request.query_params.get("cache_salt"))
@@ -85,39 +88,50 @@ class Responses:
         return Shelf(self._stores.setdefault(client, Store()), salt)
 
 
-def _history(request: Request, shelf: Shelf) -> list[Json]:
+class _Input(NamedTuple):
+    """The items that a response is made from."""
+
+    earlier: list[Json]  # from the store, in the form that is listed
+    own: list[Item]
+
+
+def _input(request: Request, shelf: Shelf) -> _Input:
     def resolved(item: Item) -> Item:
         if not isinstance(item, Reference):
             return item
         return ITEMS.validate_python(shelf.get(item.id, "item", "input"))[0]
 
     previous, given = request.previous_response_id, request.input
-    earlier = shelf.get(previous, "messages", "previous_response_id") if previous else []
+    earlier = shelf.get(previous, "conversation", "previous_response_id") if previous else []
     items = [Message(role="user", content=given)] if isinstance(given, str) else given
     references = [item.id for item in items if isinstance(item, Reference)]
     if len(set(references)) < len(references):  # a short body could stand for any length
         raise RequestError("it refers to one item twice", "input")
-    return [*earlier, *messages_of(map(resolved, items))]
+    return _Input(earlier, list(map(resolved, items)))
 
 
-def _task(request: Request, history: list[Json]) -> Task:
-    opening = [{"role": "system", "content": request.instructions}] if request.instructions else []
-    task = Task(body=request, messages=opening + history, options=request.options(), fields=_FIELDS)
+def _task(request: Request, items: _Input, toolset: Toolset) -> Task:
+    messages = [{"role": "system", "content": request.instructions}] if request.instructions else []
+    messages += messages_of([*ITEMS.validate_python(items.earlier), *items.own])
+    task = Task(body=request, messages=messages, options=request.options(toolset), fields=_FIELDS)
     if request.continue_final_message:
         task.continue_reply()
+    task.set_verbosity(request.text.verbosity)
     return task
 
 
 class _Writer(Writer):
-    def __init__(
-        self, served: Served, task: Task, request: Request, history: list[Json], shelf: Shelf
-    ) -> None:
-        super().__init__(served, task)
-        self._history = history
+    def __init__(self, served: ServedModel, request: Request, items: _Input, shelf: Shelf) -> None:
+        toolset = Toolset(request.tools)
+        super().__init__(served, _task(request, items, toolset))
+        self._callees = toolset.callees
+        self._input = items
         self._shelf = shelf if request.store else None
         self._response = _described(served, request)
-        self._blocks, self._numbers = common.Blocks(), itertools.count()
+        self._blocks = common.Blocks()
+        self._numbers = itertools.count()
         self._item_id = ""
+        self._n_sent = 0  # characters of a custom tool's input
         self._output: list[Json] = []
 
     def opening(self) -> Iterator[Frame]:
@@ -129,7 +143,7 @@ class _Writer(Writer):
 
     def ended(self, index: int, result: Result) -> Iterator[Frame]:
         status = "incomplete" if is_cut_short(result) else "completed"
-        yield from self._frames(self._blocks.finish(), status)
+        yield from self._frames(self._blocks.finish(result), status)
         n_prompt, n_cached, n_output = self.usage()
         is_whole = status == "completed"
         self._response = self._response | {
@@ -146,7 +160,7 @@ class _Writer(Writer):
             },
         }
         if self._shelf:
-            self._keep(self._shelf, result.message)
+            self._keep(self._shelf)
         yield self._frame(status, response=self._response)
 
     def failure(self, error: RequestError) -> Iterator[Frame]:
@@ -157,18 +171,32 @@ class _Writer(Writer):
     def whole(self) -> Json:
         return self._response
 
-    def _keep(self, shelf: Shelf, reply: Json) -> None:
-        history = self._history
-        if prefill := self.task.options.get("prefill"):
-            history, reply = history[:-1], reply | {"content": prefill + reply["content"]}
+    def _keep(self, shelf: Shelf) -> None:
+        earlier, own = self._input
+        given = [*earlier, *map(response_items.listed, own, itertools.count(len(earlier)))]
+        # A call that was cut off has no arguments to show the model.
+        output = [i for i in self._output if "call_id" not in i or i["status"] == "completed"]
+        conversation = [*given, *output]
+        prefill = self.task.options.get("prefill")
+        if prefill and output and output[0]["type"] == "message":
+            (part,) = output[0]["content"]
+            joined = output[0] | {"content": [part | {"text": prefill + part["text"]}]}
+            conversation = [*given[:-1], joined, *output[1:]]
         for item in self._output:
             shelf.put(item["id"], item=[item])
-        shelf.put(self._response["id"], fields=self._response.items(), messages=[*history, reply])
+        fields = self._response.items()
+        shelf.put(self._response["id"], fields=fields, input=given, conversation=conversation)
+
+    def _callee(self, block: Block) -> Callee | None:
+        return self._callees.get(block.call.name, Callee(block.call.name)) if block.call else None
 
     def _frames(self, steps: Iterable[tuple[str, Block]], status: str) -> Iterator[Frame]:
         for step, block in steps:
             if step == "start":
-                self._item_id = new_id(_PREFIXES[block.kind])
+                callee = self._callee(block)
+                is_custom = callee and callee.is_custom
+                self._item_id = new_id("ctc_" if is_custom else _PREFIXES[block.kind])
+                self._n_sent = 0
                 item = self._item(block, "in_progress")
                 yield self._frame("output_item.added", output_index=block.index, item=item)
                 if not block.call:
@@ -185,22 +213,37 @@ class _Writer(Writer):
     def _progress(self, block: Block, step: str, events: list[Event]) -> Iterator[Frame]:
         field = "arguments" if block.call else "text"
         fields: Json = {"delta" if step == "delta" else field: common.text_of(events)}
-        if call := block.call:
-            yield self._about(f"function_call_arguments.{step}", block, name=call.name, **fields)
+        callee = self._callee(block)
+        if callee and callee.is_custom:
+            yield from self._custom_progress(block, step)
+        elif callee:
+            yield self._about(f"function_call_arguments.{step}", block, name=callee.name, **fields)
         elif block.kind == "reasoning":
             yield self._about(f"reasoning_text.{step}", block, **fields)
         else:
             yield self._about(f"output_text.{step}", block, logprobs=self._scores(events), **fields)
 
+    def _custom_progress(self, block: Block, step: str) -> Iterator[Frame]:
+        if step == "delta" and not self.task.body.stream:
+            return
+        text = input_so_far(block.text)
+        if len(text) > self._n_sent:
+            yield self._about("custom_tool_call_input.delta", block, delta=text[self._n_sent :])
+            self._n_sent = len(text)
+        if step == "done":
+            yield self._about("custom_tool_call_input.done", block, input=text)
+
     def _item(self, block: Block, status: str) -> Json:
-        item, is_open = {"id": self._item_id, "status": status}, status == "in_progress"
-        if call := block.call:
-            fields = {
-                "call_id": call.id,
-                "name": call.name,
-                "arguments": "" if is_open else block.text,
-            }
-            return {"type": "function_call", **item, **fields}
+        item = {"id": self._item_id, "status": status}
+        is_open = status == "in_progress"
+        if block.call and (callee := self._callee(block)):
+            item |= {"call_id": block.call.id, "name": callee.name}
+            if callee.namespace:
+                item["namespace"] = callee.namespace
+            arguments = "" if is_open else block.text
+            if callee.is_custom:
+                return {"type": "custom_tool_call", **item, "input": input_so_far(arguments)}
+            return {"type": "function_call", **item, "arguments": arguments}
         content = [] if is_open else [self._part(block)]
         if block.kind == "reasoning":
             return {"type": "reasoning", **item, "summary": [], "content": content}
@@ -224,7 +267,7 @@ class _Writer(Writer):
         return {"type": f"response.{name}", "sequence_number": next(self._numbers), **fields}
 
 
-def _described(served: Served, request: Request) -> Json:
+def _described(served: ServedModel, request: Request) -> Json:
     """A response that has only begun. It repeats the settings that it was asked for with."""
     repeated = {
         *("instructions", "previous_response_id", "store", "metadata", "max_output_tokens"),
@@ -232,7 +275,7 @@ def _described(served: Served, request: Request) -> Json:
         *("background", "tool_choice"),
     }
     sampled = ("temperature", "top_p", "presence_penalty", "frequency_penalty")
-    sampler, shape = served.model.sampler(), request.text.format
+    sampler, shape = served.sampler(), request.text.format
     return {
         "id": new_id("resp_"),
         "object": "response",

@@ -29,7 +29,7 @@ class DetokenizeRequest(Body):
 
 def tokenize(call: Call, request: TokenizeRequest) -> Json:
     """Give a text's token ids."""
-    served = call.catalog.find_tokenizer(request.model)
+    served = call.served
     if (request.prompt is None) == (request.content is None):
         raise RequestError("give the text as either prompt or content", "prompt")
     is_vllm, vocab = request.content is None, served.model.vocab  # whose default adds them
@@ -40,12 +40,12 @@ def tokenize(call: Call, request: TokenizeRequest) -> Json:
             parse_special=request.parse_special,
         )
     tokens = [{"id": t, "piece": _piece(vocab, t)} for t in ids] if request.with_pieces else ids
-    return {"tokens": tokens, "count": len(ids), "max_model_len": served.window}
+    return {"tokens": tokens, "count": len(ids), "max_model_len": served.n_ctx}
 
 
 def detokenize(call: Call, request: DetokenizeRequest) -> Json:
     """Give the text of token ids."""
-    vocab = call.catalog.find_tokenizer(request.model).model.vocab
+    vocab = call.served.model.vocab
     with blamed("tokens"):
         text = vocab.detokenize(request.tokens, special=True)
     return {"prompt": text, "content": text}
