@@ -13,8 +13,8 @@ from llamacffi._base.files import cache_folder
 from llamacffi._base.system import usable_cpus
 from llamacffi._loader import trial
 from llamacffi_gen import commands
-from tools import source
-from tools.shell import find, run_logged, say
+from tools import backends, source
+from tools.shell import ToolError, find, run_logged, say
 from tools.staging import lock, staged
 from tools.toolchains import INCLUDE, NATIVE, Toolchain
 
@@ -30,10 +30,23 @@ _FLAGS = (
     "-DLLAMA_BUILD_MTMD=ON",
     *(f"-DLLAMA_BUILD_{part}=OFF" for part in _UNUSED_PARTS),
 )
+_failed: set[str] = set()  # the CMAKE_ARGS with which the detected backend did not build
 
 
 def flags(toolchain: Toolchain) -> list[str]:
-    return [*_FLAGS, *toolchain.flags, *commands.split(os.environ.get("CMAKE_ARGS", ""))]
+    """`CMAKE_ARGS` comes last, and so decides."""
+    asked = os.environ.get("CMAKE_ARGS", "")
+    detected = _detected(asked) if toolchain is NATIVE and asked not in _failed else ()
+    sdk = backends.vulkan_flags(asked, toolchain)
+    return [*_FLAGS, *toolchain.flags, *detected, *sdk, *commands.split(asked)]
+
+
+@functools.cache
+def _detected(asked: str) -> tuple[str, ...]:
+    backend = backends.detect(asked)
+    if backend:
+        say(backend.reason)
+    return backend.flags if backend else ()
 
 
 def tuned_for(toolchain: Toolchain) -> list[str]:
@@ -43,6 +56,18 @@ def tuned_for(toolchain: Toolchain) -> list[str]:
 
 def install_prefix(checkout: Path, toolchain: Toolchain = NATIVE) -> Path:
     """The installed build of `checkout` as it stands."""
+    asked = os.environ.get("CMAKE_ARGS", "")
+    try:
+        return _install_prefix(checkout, toolchain)
+    except ToolError as error:
+        if toolchain is not NATIVE or asked in _failed or not _detected(asked):
+            raise
+        say(f"the build for the GPU failed, so this one is for the CPU: {error}")
+    _failed.add(asked)
+    return _install_prefix(checkout, toolchain)
+
+
+def _install_prefix(checkout: Path, toolchain: Toolchain) -> Path:
     variables = [toolchain.environment.get(name) for name in ("CFLAGS", "CXXFLAGS", "LDFLAGS")]
     machine = [platform.system(), platform.machine(), tuned_for(toolchain)]
     compilers = [*_compilers(toolchain), *map(Path.read_text, sorted(INCLUDE.glob("*.h")))]

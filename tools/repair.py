@@ -31,13 +31,22 @@ def repair(wheel: Path, folder: Path, toolchain: toolchains.Toolchain = toolchai
 
 
 def _repairer(toolchain: toolchains.Toolchain) -> list[str]:
+    """Vulkan's loader comes with the driver, so the plug-in loads only where there is one."""
     if toolchain.platform.startswith("macosx"):
         return ["delocate.cmd.delocate_wheel"]
     if toolchain.platform.startswith("linux"):
-        return ["auditwheel", "repair", "--plat", "auto"]
+        return ["auditwheel", "repair", "--plat", "auto", "--exclude", "libvulkan.so.1"]
     paths = os.pathsep.join(map(str, toolchain.runtime))
     own = ["--add-path", paths, "--strip"] if paths else []
-    return ["delvewheel", "repair", "--analyze-existing", "--ignore-existing", *own]
+    return [
+        "delvewheel",
+        "repair",
+        "--analyze-existing",
+        "--ignore-existing",
+        "--exclude",
+        "vulkan-1.dll",
+        *own,
+    ]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`make wheel`: a wheel that needs no compiler, and picks its CPU code at run time."""
+"""`make wheel`: a wheel that needs no compiler, and picks its CPU code and GPU at run time."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from tools.project import Project
 from tools.repair import repair
 from tools.shell import ToolError, run, say
 
-_PORTABLE = "-DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON"
+_PORTABLE = "-DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON -DGGML_VULKAN=ON"
 
 
 def build_portable(project: Project, platform: str | None, dist: Path) -> None:

@@ -6,9 +6,9 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.compat.conftest import conda_environment, installed
+from tests.compat.conftest import installed
 from tests.support import ROOT, run, succeed
-from tools import toolchains
+from tools import conda, toolchains
 
 _PYTHON = "3.12"
 _ARM_ROOT = "/usr/aarch64-linux-gnu"
@@ -27,7 +27,7 @@ class Machine:
 
 def windows(folder):
     _debian("wine", "wine64")
-    python = conda_environment("win-64", f"python={_PYTHON}", platform="win-64")
+    python = conda.environment("win-64", f"python={_PYTHON}", platform="win-64")
     shutil.rmtree(python / "lib", ignore_errors=True)  # it would hide `Lib`
     (python / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # Wine 8 aborts in WMI
     site = _install("win_amd64", ["win_amd64"], folder)
@@ -47,7 +47,7 @@ def windows(folder):
 def arm(folder):
     _debian("qemu-user-static", "libc6-arm64-cross")
     specs = (f"python={_PYTHON}", "libstdcxx")
-    python = conda_environment("linux-aarch64", *specs, platform="linux-aarch64")
+    python = conda.environment("linux-aarch64", *specs, platform="linux-aarch64")
     tags = ["manylinux2014_aarch64", *(f"manylinux_2_{n}_aarch64" for n in range(17, 37))]
     site = _install("linux_aarch64", tags, folder)
     # It passes itself off as the interpreter, so that child processes are emulated too.
@@ -64,7 +64,7 @@ def arm(folder):
 def vulkan(folder):
     """conda-forge's build for the CPU has the Vulkan backend too."""
     # Debian 12's Mesa 22 is many times slower, and corrupts the heap in some batches.
-    mesa = conda_environment("lavapipe", "mesa-lavapipe=26")
+    mesa = conda.environment("lavapipe", "mesa-lavapipe=26")
     (driver,) = mesa.glob("share/vulkan/icd.d/*.json")
     env = {"VK_DRIVER_FILES": driver, "GGML_VK_VISIBLE_DEVICES": 0, "XDG_RUNTIME_DIR": folder}
     # Its imitation of matrix cores gives NaN for long prompts.
