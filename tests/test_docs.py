@@ -9,6 +9,7 @@ from tools import models
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "vendor/llama.cpp/README.md"]
 PAGES.sort()
+ON_THE_HUB = "hf:ggml-org/SmolLM3-3B-GGUF"  # too large to download for a test
 FILES = {
     "model.gguf": (models.SMOLLM, "q8_0", False),
     "embedder.gguf": (models.MINILM, "f16", False),
@@ -31,7 +32,7 @@ RUNNABLE = [page for page in PAGES if code_of(page) and page.name != "clients.md
 def test_the_code_runs(page, tmp_path):
     for name, (repository, kind, mmproj) in FILES.items():
         (tmp_path / name).symlink_to(models.converted(repository, kind, mmproj=mmproj))
-    result = python(code_of(page), cwd=tmp_path)
+    result = python(code_of(page).replace(ON_THE_HUB, "model.gguf"), cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.strip()
 

@@ -15,7 +15,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools")
     parser.add_argument("--root", type=Path, default=Path(__file__).parent.parent)
     commands = parser.add_subparsers(dest="command", required=True)
-    for name in ("build", "check-drift"):
+    for name in ("fetch", "build", "check-drift"):
         commands.add_parser(name)
     commands.add_parser("regen").add_argument("--from-history", action="store_true")
     commands.add_parser("upgrade").add_argument("ref")
@@ -27,6 +27,8 @@ def main() -> int:
     project = Project(arguments.root.resolve())
     try:
         match arguments.command:
+            case "fetch":
+                source.follow_pin(project)
             case "build":
                 source.follow_pin(project)
                 bundle.assemble(project.source, project.bundled)

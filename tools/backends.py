@@ -1,4 +1,4 @@
-"""The GPU backend of a build: the one that is asked for, or else the one that this machine suits."""
+"""The GPU backend of a build: the one that is asked for, or else one for this machine."""
 
 import os
 import re
@@ -10,11 +10,20 @@ from typing import NamedTuple
 
 from llamacffi._base import gpus
 from tools import conda
+from tools.shell import run
 from tools.toolchains import NATIVE, Toolchain
 
 # A portable build is not for this machine's GPU either.
 _DECIDING = re.compile(r"GGML_(CUDA|HIP|VULKAN|METAL|SYCL|MUSA|OPENCL|CANN|NATIVE)(:\w+)?=")
 _VULKAN = re.compile(r"GGML_VULKAN(?::\w+)?=(\w+)")
+# A later shaderc comes with a glslang that writes what its own optimizer refuses.
+_VULKAN_SDK = (
+    "shaderc=2026.2",
+    "glslang=16.3",
+    "spirv-headers",
+    "libvulkan-headers",
+    "libvulkan-loader",
+)
 
 
 class Backend(NamedTuple):
@@ -50,19 +59,33 @@ def vulkan_flags(asked: str, toolchain: Toolchain) -> list[str]:
     value = ["OFF", *_VULKAN.findall(asked)][-1]
     if has_own or "Vulkan_" in asked or value.upper() not in ("ON", "1", "TRUE", "YES"):
         return []
-    host = conda.environment("vulkan", "shaderc", "spirv-headers", "libvulkan-headers")
-    host = host / "Library" if sys.platform == "win32" else host
-    loader = conda.environment(
-        f"vulkan-{toolchain.platform}", "libvulkan-loader", platform=toolchain.conda_platform
-    )
-    libraries = [loader / "lib/libvulkan.so", loader / "Library/lib/vulkan-1.lib"]
+    sdk = conda.environment("vulkan-sdk", *_VULKAN_SDK)
+    sdk = sdk / "Library" if sys.platform == "win32" else sdk
+    loader = sdk / "lib" / ("vulkan-1.lib" if sys.platform == "win32" else "libvulkan.so")
     paths = {
-        "Vulkan_GLSLC_EXECUTABLE": shutil.which("glslc", path=host / "bin"),
-        "Vulkan_INCLUDE_DIR": host / "include",
-        "Vulkan_LIBRARY": next(filter(Path.exists, libraries)),
-        "SPIRV-Headers_DIR": next(host.rglob("SPIRV-HeadersConfig.cmake")).parent,
+        "Vulkan_GLSLC_EXECUTABLE": shutil.which("glslc", path=sdk / "bin"),
+        "Vulkan_INCLUDE_DIR": sdk / "include",
+        "Vulkan_LIBRARY": loader if toolchain is NATIVE else _stub_loader(sdk, toolchain),
+        "SPIRV-Headers_DIR": next(sdk.rglob("SPIRV-HeadersConfig.cmake")).parent,
     }
     return [f"-D{name}={Path(str(path)).as_posix()}" for name, path in paths.items()]
+
+
+def _stub_loader(sdk: Path, toolchain: Toolchain) -> Path:
+    """A library with the loader's name and functions, for another platform's linker."""
+    is_windows = toolchain.platform.startswith("win")
+    name = "vulkan-1.dll" if is_windows else "libvulkan.so.1"
+    folder = sdk / "stubs" / toolchain.platform
+    folder.mkdir(parents=True, exist_ok=True)
+    header = (sdk / "include/vulkan/vulkan_core.h").read_text()
+    functions = re.findall(r"VKAPI_CALL (vk\w+)\(", header)
+    (folder / "stub.c").write_text("".join(f"void {each}(void) {{}}\n" for each in functions))
+    library = folder / ("libvulkan-1.dll.a" if is_windows else name)
+    naming = f"-Wl,--out-implib,{library}" if is_windows else f"-Wl,-soname,{name}"
+    targets = {flag.partition("TARGET=")[2] for flag in toolchain.flags} - {""}
+    compiler = [toolchain.variables["CC"], *(f"--target={target}" for target in targets)]
+    run(*compiler, "-shared", "-fPIC", naming, folder / "stub.c", "-o", folder / name)
+    return library
 
 
 def _program(name: str, *homes: str | Path) -> str | None:

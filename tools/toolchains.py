@@ -22,7 +22,6 @@ class Toolchain:
     flags: tuple[str, ...] = ()
     runtime: tuple[Path, ...] = ()  # folders with libraries that the platform lacks
     licences: tuple[Path, ...] = ()  # of those
-    conda_platform: str | None = None  # conda's name for it, if it is not this machine's
 
     @property
     def environment(self) -> dict[str, str]:
@@ -61,7 +60,6 @@ _WINDOWS = Toolchain(
     tuple(
         Path("/usr/share/doc", p, "copyright") for p in ("gcc-mingw-w64-base", "mingw-w64-common")
     ),
-    "win-64",
 )
 # clang, because GCC before 14 cannot compile ggml's variants for SME.
 _ARM = Toolchain(
@@ -72,7 +70,6 @@ _ARM = Toolchain(
         *("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64", "-DGGML_OPENMP=OFF"),
         *(f"-DCMAKE_{language}_COMPILER_TARGET=aarch64-linux-gnu" for language in ("C", "CXX")),
     ),
-    conda_platform="linux-aarch64",
 )
 CROSS = {toolchain.platform: toolchain for toolchain in (_WINDOWS, _ARM)}
 

@@ -16,13 +16,22 @@ jobs:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2022]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: pip install "cibuildwheel>=3.1,<4"
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          micromamba-binary-path: ${{ github.workspace }}/build/bin/micromamba${{ runner.os == 'Windows' && '.exe' || '' }}
+          init-shell: none
+      - run: python -m pip install "pip>=25.1" "cibuildwheel>=4,<5"
+      - run: python -m pip install --group fetch
+      - name: Fetch llama.cpp, whose source the tests read
+        run: python -m tools fetch
+        env:
+          PYTHONPATH: gen
       - run: cibuildwheel --output-dir dist # pyproject.toml says how to build, repair and test
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: dist/*.whl
@@ -30,9 +39,9 @@ jobs:
   source:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: pipx run build --sdist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: source
           path: dist/*.tar.gz

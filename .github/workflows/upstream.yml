@@ -12,8 +12,8 @@ jobs:
   report:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: actions/checkout@v6
         with:
           repository: ggml-org/llama.cpp
           path: build/upstream
@@ -21,7 +21,7 @@ jobs:
             include
             ggml/include
             tools/mtmd
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Fetch the pinned headers

@@ -27,6 +27,7 @@ from llamacffi._engine.jobs.job import PrefillJob
 from llamacffi._engine.jobs.score import ScoreJob
 from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stats import Stats
+from llamacffi._loader import log
 from llamacffi._native import gguf, sizing
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.interop import Floats
@@ -47,6 +48,7 @@ class Context(Handle[Engine]):
         self._vocab = unwrap(model.vocab)
         weights.check_usable()
         self._sampler = model.sampler()
+        self._has_warned = False
         fields = dict(options)
         budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
         if weights.n_swa and not budget:  # with no checkpoints, only the cells can be resumed from
@@ -91,13 +93,20 @@ class Context(Handle[Engine]):
 
     @spelt_out(Options)
     def generate(
-        self, prompt: str | Iterable[int], *, suffix: str | None = None, **options: Unpack[Options]
+        self,
+        prompt: str | Iterable[int],
+        *,
+        suffix: str | None = None,
+        parse_special: bool | None = None,
+        **options: Unpack[Options],
     ) -> Generation:
         """A `Generation` that continues `prompt`. It starts at once, beside any others.
 
         Args:
             prompt: Token ids, or a text for `vocab.tokenize`.
             suffix: The text after a gap, which a code model fills in. `prompt` is the text before.
+            parse_special: Whether the names of control tokens in `prompt` are those tokens, as in a
+                chat that is formatted by hand. By default they are text, with one warning.
             max_tokens: The most tokens to make. By default there is no limit but the window.
             stop: Texts or token ids that end the output, and are left out of it.
             sampler: How each token is chosen. By default `model.sampler()`.
@@ -120,10 +129,16 @@ class Context(Handle[Engine]):
             ModelError: There is a `suffix`, and the model cannot fill in the middle.
             ValueError: An option is out of range, or a constraint cannot be compiled.
         """
-        checked = self._request("generate()", options, ["suffix"])
+        checked = self._request("generate()", options, ["suffix", "parse_special"])
+        checks.flag("parse_special", parse_special)
         with checks.argument("prompt"):
             if suffix is None:
-                return self._start(Prompt(self._tokens(prompt)), checked)
+                if parse_special is None and isinstance(prompt, str):
+                    self._warn_of_control_tokens(prompt)
+                return self._start(Prompt(self._tokens(prompt, bool(parse_special))), checked)
+            if parse_special:
+                message = "parse_special cannot be combined with suffix, whose markers are added"
+                raise checks.at("parse_special", ValueError(message))
             prefix = checks.text("prompt", prompt)
             for text in (prefix, checks.text("suffix", suffix)):
                 self._vocab.check_may_fit("the text", text, self.n_ctx)
@@ -300,11 +315,24 @@ class Context(Handle[Engine]):
         self._inner.resource.check()
         return request(owner, options, self._vocab, self._inner, self._sampler, self._drafts, also)
 
-    def _tokens(self, prompt: str | Iterable[int]) -> list[int]:
+    def _tokens(self, prompt: str | Iterable[int], parse_special: bool = False) -> list[int]:
         if not isinstance(prompt, str):
             return self._vocab.ids(prompt)
-        self._vocab.check_may_fit("the text", prompt, self.n_ctx)
-        return self._vocab.tokenize(prompt)
+        self._vocab.check_may_fit("the text", prompt, self.n_ctx, parse_special=parse_special)
+        bos = self._vocab.named["bos"]
+        if parse_special and bos is not None and self._vocab.adds["bos"]:
+            prompt = prompt.removeprefix(self._vocab.name(bos))  # or there would be two
+        return self._vocab.tokenize(prompt, parse_special=parse_special)
+
+    def _warn_of_control_tokens(self, prompt: str) -> None:
+        name = None if self._has_warned else self._vocab.spelt_control_token(prompt)
+        if name:
+            self._has_warned = True
+            log.logger.warning(
+                "the prompt has %s, which generate() reads as plain text. For the control token "
+                "pass parse_special=True, or use chat(). parse_special=False keeps it as text",
+                name,
+            )
 
     def _prompt(self, given: str | Iterable[Any]) -> Prompt:
         if not isinstance(given, str):
@@ -329,9 +357,11 @@ class Context(Handle[Engine]):
             with checks.argument("prompt_logprobs"):
                 self._require_plain_decoder("prompt_logprobs")
                 if prompt.images:
-                    raise ValueError("prompt_logprobs cannot be had for a prompt with an image")
-        log = self._inner.generate(_not_empty(prompt), checked, self._vocab)
-        return Generation(self, prompt, checked, log, make_views)
+                    raise ValueError(
+                        "prompt_logprobs cannot be had for a prompt with an image or audio"
+                    )
+        tokens = self._inner.generate(_not_empty(prompt), checked, self._vocab)
+        return Generation(self, prompt, checked, tokens, make_views)
 
     def _fingerprints(self) -> dict[str, str | None]:
         projector = self._projector.fingerprint if self._projector else None

@@ -1,10 +1,11 @@
 """`Model`, the root of the safe layer."""
 
 import functools
+import numbers
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 
@@ -20,8 +21,9 @@ from llamacffi._artifacts import hub
 from llamacffi._base import checks
 from llamacffi._base.files import StrPath, to_path
 from llamacffi._chat.tools import ToolSpec
-from llamacffi._engine.pooling.embedder import Embedder
-from llamacffi._loader import compat
+from llamacffi._engine.pooling.embedder import Embedder, Text
+from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
+from llamacffi._loader import compat, log
 from llamacffi._native import devices, fitting, gguf, options, pooler
 from llamacffi._native.adapters import Adapter
 from llamacffi._native.interop import Floats
@@ -46,12 +48,13 @@ class Model(Handle[Weights]):
 
     Args:
         source: A GGUF file, any shard of one, or `"hf:owner/repo[:quant]"`.
-        mmproj: The projector for images: a file, a hub name, or `True` for the repository's own.
+        mmproj: The projector for images or audio: a file, a hub name, or `True` for the
+            repository's own.
         rpc: Workers to spread the layers over, as `"host:port"`.
         progress: Called with the fraction loaded. It cancels by raising.
         image_max_tokens: The most positions that one image may take.
         n_cpu_moe: How many layers keep their experts on the CPU.
-        **model_params: Fields of `llama_model_params`. With a GPU and no `n_gpu_layers`, as much
+        **model_params: Fields of `llama_model_params`. With no `n_gpu_layers`, or -1, as much
             is offloaded as fits.
 
     Raises:
@@ -95,6 +98,10 @@ class Model(Handle[Weights]):
         split = fitting.split(header, fields, chosen, n_cpu_moe)
         is_named = bool(rpc or fields.keys() & {"devices", "main_gpu", "tensor_split"})
         fitting.check(header, split, chosen, is_asked_for=is_named and "n_gpu_layers" not in fields)
+        if model_params.get("n_gpu_layers", 0) < 0 and not chosen:
+            log.logger.warning(
+                "n_gpu_layers finds no GPU, so all runs on the CPU: see `llamacffi doctor`"
+            )
         self._inner = Weights(header, fields, chosen, split, progress)
         try:
             tokenizer = Tokenizer(self._inner)
@@ -229,20 +236,23 @@ class Model(Handle[Weights]):
 
     def embed(
         self,
-        texts: str | Iterable[str],
+        texts: Text | Iterable[Text],
         *,
         prompt_name: str | None = None,
+        prompt: str | None = None,
         pooling: Literal["mean", "cls", "last"] | int | None = None,
         normalize: bool = True,
         truncate: bool = False,
         n_threads: int | None = None,
         progress: Progress | None = None,
     ) -> Floats:
-        """One vector for each text, `(n, dim)`, or `(dim,)` for a single `str`.
+        """One vector for each text, `(n, dim)`, or `(dim,)` for a single text.
 
         Args:
+            texts: Each is a `str`, or a list of token ids with its boundary tokens and any prompt.
             prompt_name: Which of the model's prompts goes before each text, such as `"query"`. By
                 default its default prompt, if it has one.
+            prompt: A text to put there instead, such as `"passage: "`.
             pooling: How the tokens' vectors become one. By default the model's own way.
             normalize: Whether to scale to unit length.
             truncate: Whether to cut a text that is too long.
@@ -253,18 +263,43 @@ class Model(Handle[Weights]):
             ContextFullError: A text is too long. Its `index` says which.
             ModelError: The model gives no embeddings, or does not say how to pool.
         """
-        batch = [texts] if isinstance(texts, str) else checks.items("texts", texts)
-        vectors = self._embedder.embed(batch, prompt_name, pooling, truncate, n_threads, progress)
+        batch, is_single = _batch("texts", texts)
+        self._inner.check_usable()
+        before = EmbeddingPrompt(self._inner.header, prompt_name, prompt)
+        vectors = self._embedder.embed(batch, before, pooling, truncate, n_threads, progress)
         if normalize:
             norms = np.linalg.norm(vectors, axis=1, keepdims=True)
             vectors /= np.maximum(norms, np.finfo(np.float32).tiny)
-        return vectors[0].copy() if isinstance(texts, str) else vectors
+        return vectors[0].copy() if is_single else vectors
+
+    @overload
+    def embed_tokens(  # type: ignore[overload-overlap]
+        self, text: Text, *, n_threads: int | None = None, progress: Progress | None = None
+    ) -> Floats: ...
+
+    @overload
+    def embed_tokens(
+        self,
+        text: Iterable[Text],
+        *,
+        n_threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> list[Floats]: ...
 
     def embed_tokens(
-        self, text: str, *, n_threads: int | None = None, progress: Progress | None = None
-    ) -> Floats:
-        """One vector for each of `vocab.tokenize(text)`, neither pooled nor normalised."""
-        return self._embedder.embed_tokens(text, n_threads, progress)
+        self,
+        text: Text | Iterable[Text],
+        *,
+        n_threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Floats | list[Floats]:
+        """One vector for each token of a text or of a list of ids, neither pooled nor normalised.
+
+        A list of texts gives a list of such arrays. `vocab.offsets` says where each token lies.
+        """
+        batch, is_single = _batch("text", text)
+        rows = self._embedder.embed_tokens(batch, n_threads, progress)
+        return rows[0] if is_single else rows
 
     def rerank(
         self,
@@ -283,3 +318,15 @@ class Model(Handle[Weights]):
         """
         documents = checks.items("documents", documents)
         return self._embedder.rerank(query, documents, truncate, n_threads, progress)
+
+
+def _batch(name: str, given: Text | Iterable[Text]) -> tuple[list[Text], bool]:
+    """The texts, and whether there was only a text and no list of them."""
+    if isinstance(given, str):
+        return [given], True
+    items = checks.items(name, given)
+    if items and all(isinstance(item, numbers.Integral) for item in items):
+        if hasattr(given, "iloc") or hasattr(given, "to_pylist"):
+            raise checks.at(name, TypeError(f"{name} is a column of numbers, not of texts"))
+        return [items], True
+    return items, False

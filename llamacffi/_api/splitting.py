@@ -14,13 +14,12 @@ _MARGIN = 32  # tokens at the end of a text that what follows is taken to change
 
 
 def split(
-    vocab: Tokenizer, text: str, max_tokens: int, overlap: int, prompt_name: str | None
+    vocab: Tokenizer, text: str, max_tokens: int, overlap: int, prompt: EmbeddingPrompt
 ) -> list[str]:
     from semantic_text_splitter import TextSplitter
 
     limits.check("the text", len(checks.text("text", text)), limits.TEXT, "characters")
     header = vocab.weights.header
-    prompt = EmbeddingPrompt(header, prompt_name)
     n_added = len(vocab.tokenize(prompt("")))
     longest = checks.integer("max_tokens", max_tokens, n_added + 1)
     room = min(longest, header.metadata.get(own_keys.MAX_SEQ_LENGTH, longest)) - n_added

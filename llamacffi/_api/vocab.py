@@ -8,6 +8,7 @@ from llamacffi._api.handle import Handle
 from llamacffi._artifacts import hub
 from llamacffi._base import checks
 from llamacffi._base.files import StrPath
+from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
 from llamacffi._loader import compat
 from llamacffi._native import gguf
 from llamacffi._native.tokenizer import Tokenizer
@@ -81,7 +82,13 @@ class Vocab(Handle[Tokenizer]):
             return self._inner.detokenize(tokens, special=special)
 
     def split(
-        self, text: str, max_tokens: int, *, overlap: int = 0, prompt_name: str | None = None
+        self,
+        text: str,
+        max_tokens: int,
+        *,
+        overlap: int = 0,
+        prompt_name: str | None = None,
+        prompt: str | None = None,
     ) -> list[str]:
         """`text` as passages, cut between paragraphs, or else lines, sentences or words.
 
@@ -92,13 +99,15 @@ class Vocab(Handle[Tokenizer]):
                 and its prompt. An embedding model's own length is a limit too.
             overlap: The most tokens that a passage repeats from the one before.
             prompt_name: The prompt that `embed` will put before each passage, to leave room for.
+            prompt: The text of such a prompt, as `"passage: "`.
 
         Raises:
             ValueError: `max_tokens` is too few for one character, or for more than `overlap`.
         """
         self._inner.resource.check()
         with checks.argument("text"):
-            return splitting.split(self._inner, text, max_tokens, overlap, prompt_name)
+            before = EmbeddingPrompt(self._inner.weights.header, prompt_name, prompt)
+            return splitting.split(self._inner, text, max_tokens, overlap, before)
 
     def piece(self, token: int, *, special: bool = False) -> bytes:
         """What one token adds to a text. That can be part of a character, hence bytes."""

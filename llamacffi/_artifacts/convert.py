@@ -97,7 +97,7 @@ def convert(
 def _local_inputs(source: StrPath) -> dict[Path, str]:
     if hub.is_name(source):
         return {}
-    files = (file for file in to_path(source).rglob("*") if file.name.endswith(folders.DATA))
+    files = (file for file in hub.local_path(source).rglob("*") if file.name.endswith(folders.DATA))
     return dict.fromkeys(files, "a file of the source")
 
 

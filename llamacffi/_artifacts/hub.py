@@ -1,8 +1,10 @@
 """Turns a path, or a name on the Hugging Face hub, into local files."""
 
 import contextlib
+import errno
 import hashlib
 import json
+import re
 import urllib.parse
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +16,7 @@ from llamacffi._artifacts.repository import Repository, commit_of
 from llamacffi._base.files import StrPath, replacing, to_path
 from llamacffi._native.gguf import shard_names
 
-__all__ = ["Located", "Name", "is_name", "model", "projector", "projector_beside"]
+__all__ = ["Located", "Name", "is_name", "local_path", "model", "projector", "projector_beside"]
 
 
 class Located(NamedTuple):
@@ -47,8 +49,18 @@ def projector_beside(source: str, found: Located) -> Located:
     )
 
 
-def _local(source: StrPath) -> Located:
+def local_path(source: StrPath) -> Path:
+    """Raises with advice for a repository's name that lacks its `hf:`."""
     path = to_path(source)
+    is_like_name = isinstance(source, str) and re.fullmatch(r"\w[\w.-]*/[\w.-]+(:\w+)?", source)
+    if is_like_name and path.suffix.lower() != ".gguf" and not path.exists():
+        advice = f"No such file. For the repository on the Hugging Face hub, pass hf:{source}"
+        raise FileNotFoundError(errno.ENOENT, advice, str(path))
+    return path
+
+
+def _local(source: StrPath) -> Located:
+    path = local_path(source)
     return Located(path, str(path))
 
 

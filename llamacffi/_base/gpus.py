@@ -11,7 +11,7 @@ Toolkit: TypeAlias = Literal["CUDA", "HIP", "Vulkan"]
 
 INSTALLING: dict[Toolkit, str] = {
     "CUDA": "install NVIDIA's CUDA toolkit",
-    "HIP": "install ROCm or the Vulkan SDK",
+    "HIP": "install ROCm",
     "Vulkan": "install the Vulkan SDK",
 }
 _PCI_VENDORS = {"0x1002": "an AMD GPU", "0x8086": "an Intel GPU", "0x10de": "an NVIDIA GPU"}

@@ -23,6 +23,8 @@ STOP = 1_000  # characters
 TOOLS = 2_000
 MESSAGES = 100_000
 PIXELS = 120_000_000
+AUDIO = 1_800  # seconds
+AUDIO_FILE = 1_000_000_000  # bytes
 TEMPLATE = 250_000  # characters
 
 

@@ -1,12 +1,9 @@
 """Turns the image parts of a message into RGB pixels. Nothing is ever fetched."""
 
-import base64
-import binascii
 import contextlib
 import functools
 import io
 import math
-import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -16,12 +13,10 @@ from numpy.typing import NDArray
 
 from llamacffi._base import limits
 from llamacffi._base.errors import LibraryError
-from llamacffi._base.files import existing_file
+from llamacffi._chat import attachments
 
-_NO_FETCHING = (
-    "llamacffi fetches no URL: pass a data: URL, or a part {'type': 'image', 'image': x} with a "
-    "Path, bytes, a Pillow image or an array"
-)
+PART_TYPES = ("image", "image_url")
+_FORMS = "a Path, bytes, a Pillow image or an array"
 
 
 def loader(part: Mapping[str, Any]) -> Callable[[], NDArray[np.uint8]]:
@@ -33,7 +28,7 @@ def loader(part: Mapping[str, Any]) -> Callable[[], NDArray[np.uint8]]:
     if part["type"] == "image_url":
         source = source.get("url") if isinstance(source, Mapping) else source
         if not (isinstance(source, str) and source.startswith("data:")):
-            raise ValueError(_NO_FETCHING)
+            raise attachments.not_fetched("image", _FORMS)
     if isinstance(source, np.ndarray):
         pixels = _checked(source)
         if pixels.shape[2:] == (3,):
@@ -44,7 +39,7 @@ def loader(part: Mapping[str, Any]) -> Callable[[], NDArray[np.uint8]]:
     if isinstance(source, _pillow().Image):
         pixels = _decoded(source)
         return lambda: pixels
-    file = _file(source)
+    file = attachments.file(source, "image", _FORMS)
     with _explained(), _pillow().open(file) as opened:  # which reads only the header
         limits.check("the image", math.prod(opened.size), limits.PIXELS, "pixels")
         data = file.read_bytes() if isinstance(file, Path) else file.getvalue()
@@ -107,25 +102,3 @@ def _in_8_bits(levels: NDArray[Any], mode: str) -> NDArray[np.uint8]:
     usual = {"F": (1, 255, 65535), "I": (255, 65535)}.get(mode, (65535,))
     white = next((white for white in usual if high <= white), high)
     return np.asarray(np.rint((values - low) * 255 / (white - low)), np.uint8)
-
-
-def _file(source: object) -> Path | io.BytesIO:
-    if isinstance(source, bytes | bytearray | memoryview):
-        return io.BytesIO(source)
-    if isinstance(source, str) and source.startswith("data:"):
-        try:
-            return io.BytesIO(base64.b64decode(source.partition(";base64,")[2]))
-        except binascii.Error as error:
-            raise ValueError(f"the image's data: URL is not valid base64: {error}") from None
-    if isinstance(source, str) and "://" in source:
-        raise ValueError(_NO_FETCHING)
-    if isinstance(source, str):  # a message may come from a client, or from a tool's result
-        raise ValueError(
-            "a str names no image file, since anybody may have written it: pass a pathlib.Path, "
-            "or a data: URL"
-        )
-    if isinstance(source, os.PathLike):
-        return existing_file(source)
-    raise TypeError(
-        f"an image must be a Path, bytes, a Pillow image or an array, not {type(source).__name__}"
-    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from llamacffi._base import checks, limits
-from llamacffi._chat import replies
+from llamacffi._chat import audio, images, replies
 
 Message: TypeAlias = dict[str, Any]
 Attach: TypeAlias = Callable[[str, Mapping[str, Any]], str]
@@ -14,14 +14,16 @@ INSTRUCTIONS = ("system", "developer")
 
 # Where Ollama and others put what belongs in the content.
 _IMAGE_FIELDS = ("images", "image", "image_url")
-_MEDIA_FIELDS = ("audio", "audios", "video", "videos", "files", "attachments")
+_AUDIO_FIELDS = ("audio", "audios")
+_OTHER_FIELDS = ("video", "videos", "files", "attachments")
+_MEDIA_TYPES = (*images.PART_TYPES, *audio.PART_TYPES)
 _THOUGHT_FIELDS = ("reasoning_content", "reasoning", "thinking")
 
 
 def checked(given: Iterable[object], attach: Attach, part_break: str) -> list[Message]:
     """Each has text for content, its thought as `reasoning_content`, and arguments as a dict.
 
-    `attach(name, part)` gives the text that stands for an image. `part_break` goes between texts.
+    `attach(name, part)` gives the text that stands for media. `part_break` goes between texts.
     """
     items = checks.items("messages", given)
     if not items:
@@ -59,13 +61,14 @@ def _message(index: int, given: object, attach: Attach, part_break: str) -> Mess
 
 def _refuse_attachments(name: str, message: Message) -> None:
     """No template looks for them there, so the model would answer without them."""
-    for field in (*_IMAGE_FIELDS, *_MEDIA_FIELDS):
+    for field in (*_IMAGE_FIELDS, *_AUDIO_FIELDS, *_OTHER_FIELDS):
         value = message.get(field, ())
         if isinstance(value, list | tuple | str) and not value:
             continue
-        advice = "only text and images can be shown, as parts of its content"
-        if field in _IMAGE_FIELDS:
-            advice = 'put each in its content, as a part {"type": "image", "image": ...}'
+        advice = "only text, images and audio can be shown, as parts of its content"
+        if field not in _OTHER_FIELDS:
+            kind = "image" if field in _IMAGE_FIELDS else "audio"
+            advice = f'put each in its content, as a part {{"type": "{kind}", "{kind}": ...}}'
         raise ValueError(f"{name} has {field!r}, which the model would not see: {advice}")
 
 
@@ -81,7 +84,7 @@ def _is_parts(content: object) -> bool:
         isinstance(content, list | tuple)
         and len(content) > 0
         and all(
-            isinstance(part, Mapping) and part.get("type") in ("text", "image", "image_url")
+            isinstance(part, Mapping) and part.get("type") in ("text", *_MEDIA_TYPES)
             for part in content
         )
     )
@@ -115,11 +118,11 @@ def _text(name: str, content: object, attach: Attach, part_break: str) -> str:
             case {"type": "text", "text": str(text)}:
                 texts.append(part_break + text if follows_text else text)
                 follows_text = True
-            case {"type": "image" | "image_url"}:
+            case {"type": kind} if kind in _MEDIA_TYPES:
                 texts.append(attach(name, part))
                 follows_text = False
             case _:
-                raise ValueError(f"{name} has a part that is not text, image or image_url")
+                raise ValueError(f"{name} has a part that is not text, an image or audio")
     return "".join(texts)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from llamacffi._base import checks, limits
 from llamacffi._base.errors import ContextFullError, ModelError
-from llamacffi._chat import images, reasoning, trimming
+from llamacffi._chat import audio, images, reasoning, trimming
 from llamacffi._chat import messages as checking
 from llamacffi._chat import template as templates
 from llamacffi._chat.conversation import Renderer
@@ -122,9 +122,17 @@ class ChatPrompt:
         self._vocab.check_may_fit("the conversation", "\n".join(said), window)
 
     def _attach(self, name: str, part: Mapping[str, Any]) -> str:
-        if not self._projector:
-            raise ModelError(f"{name} has an image, but the model was loaded without mmproj")
-        split = functools.partial(self._projector.split, images.loader(part))
+        projector, is_audio = self._projector, part["type"] in audio.PART_TYPES
+        what = "audio" if is_audio else "an image"
+        if not projector:
+            raise ModelError(f"{name} has {what}, but the model was loaded without mmproj")
+        if not (projector.sample_rate if is_audio else projector.reads_images):
+            raise ModelError(f"{name} has {what}, which this model's projector does not read")
+        if is_audio:
+            file = audio.encoded(part, projector.sample_rate)
+            split = functools.partial(projector.split_audio, file)
+        else:
+            split = functools.partial(projector.split, images.loader(part))
         return self._shield.placeholder(functools.cache(split))
 
     def _prompt(self, messages: list[Message], window: int | None = None) -> ReplyPrompt:
@@ -148,7 +156,7 @@ class ChatPrompt:
         for item in items:
             if window and len(prompt.tokens) > window and not isinstance(item, int):
                 raise ContextFullError(
-                    f"the prompt has more tokens and images than the {window} positions that there "
+                    f"the prompt has more tokens and media than the {window} positions that there "
                     "is room for",
                     needed=len(prompt.tokens),
                     available=window,
@@ -160,7 +168,7 @@ class ChatPrompt:
                     prompt.images[len(prompt.tokens)] = part
                     prompt.tokens += [part.key] * part.n_positions
         if prompt.tokens and prompt.tokens[-1] < 0:
-            raise ValueError("the prompt ends with an image, which gives no logits to go on from")
+            raise ValueError("the prompt ends with media, which gives no logits to go on from")
         prompt.n_lasting = functools.cache(
             functools.partial(self._n_lasting, messages, prompt.tokens)
         )

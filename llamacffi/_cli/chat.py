@@ -12,6 +12,7 @@ from llamacffi._cli import common, inputs, output, text
 _HELP = """\
 /clear        start over
 /image FILE   attach an image to the next message
+/audio FILE   attach a recording to it
 /exit         quit, as Ctrl-D does
 Ctrl-C        stop a reply, and keep the conversation
 Alt-Enter     start a new line; a pasted block is one message"""
@@ -31,7 +32,8 @@ def chat(arguments: argparse.Namespace) -> None:
     """
     given = common.generation_options(arguments)
     interactive = text.stdin().isatty()
-    messages, images = common.opening_messages(arguments.system), list[str]()
+    messages = common.opening_messages(arguments.system)
+    attachments: list[tuple[str, str]] = []
     with common.open_context(arguments.model, given) as (context, options):
         for line in _typed() if interactive else _piped():
             match line.split(maxsplit=1):
@@ -42,16 +44,17 @@ def chat(arguments: argparse.Namespace) -> None:
                 case ["/exit"]:
                     return
                 case ["/clear"]:
-                    messages, images = common.opening_messages(arguments.system), []
-                case ["/image", path] if given.get("mmproj"):
-                    images.append(path.strip().strip("\"'"))  # as a dropped file is quoted
-                case ["/image", *_]:
-                    output.note("/image needs a file, and --mmproj")
+                    messages, attachments = common.opening_messages(arguments.system), []
+                case ["/image" | "/audio" as command, path] if given.get("mmproj"):
+                    unquoted = path.strip().strip("\"'")  # as a dropped file is quoted
+                    attachments.append((command.removeprefix("/"), unquoted))
+                case ["/image" | "/audio" as command, *_]:
+                    output.note(f"{command} needs a file, and --mmproj")
                 case [word] if interactive and re.fullmatch(r"/[a-z?]+", word):
                     output.note(f"there is no command {word}; /help lists them")
                 case _:
-                    asked = [*messages, common.user_message(line, images)]
-                    images = []
+                    asked = [*messages, common.user_message(line, attachments)]
+                    attachments = []
                     try:
                         messages = [*asked, _reply(context, asked, options, interactive)]
                     except (ContextFullError, ValueError, FileNotFoundError) as error:
@@ -84,4 +87,7 @@ def _reply(
             if not interactive:
                 raise
     print(flush=True)
-    return generation.result().message
+    result = generation.result()
+    if result.finish_reason != "cancelled":
+        common.note_if_only_thought("the reply", result)
+    return result.message

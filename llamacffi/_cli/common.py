@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from llamacffi import Context, Model, Sampler
+from llamacffi import Context, Model, Result, Sampler
+from llamacffi._cli import output
 from llamacffi._cli.text import read_json, read_text
 from llamacffi._config import options as sorting
 from llamacffi._config.options import Options
@@ -72,7 +73,7 @@ def add_companions(group: "argparse._ArgumentGroup") -> None:
         metavar="SOURCE",
         help="for speculative decoding: auto (the default), lookup, none, a smaller model or heads",
     )
-    group.add_argument("--mmproj", metavar="FILE", help="the projector, for images")
+    group.add_argument("--mmproj", metavar="FILE", help="the projector, for images and audio")
     group.add_argument("--image-max-tokens", type=int, metavar="N", help="positions for an image")
 
 
@@ -149,9 +150,21 @@ def opening_messages(system: str | None) -> list[dict[str, Any]]:
     return [{"role": "system", "content": system}] if system else []
 
 
-def user_message(text: str, images: list[str]) -> dict[str, Any]:
-    parts = [{"type": "image", "image": Path(path)} for path in images]
+def user_message(text: str, attachments: list[tuple[str, str]]) -> dict[str, Any]:
+    """Each attachment is a part's type and a file."""
+    parts = [{"type": kind, kind: Path(path)} for kind, path in attachments]
     return {"role": "user", "content": [*parts, {"type": "text", "text": text}]}
+
+
+def note_if_only_thought(what: str, result: Result) -> bool:
+    if not result.reasoning or result.message["content"].strip() or result.tool_calls:
+        return False
+    cause = "ended after its thought: pass"
+    if result.finish_reason != "end":
+        limit = "--n-ctx" if result.finish_reason == "context" else "--max-tokens"
+        cause = f"spent all its tokens on thinking: pass a larger {limit}, or"
+    output.note(f"{what} is empty, since the model {cause} --reasoning off")
+    return True
 
 
 def load_model(source: str, options: Options) -> Model:
@@ -161,9 +174,11 @@ def load_model(source: str, options: Options) -> Model:
 
 @contextlib.contextmanager
 def open_context(source: str, options: Options) -> Iterator[tuple[Context, Options]]:
-    """A context, and the keywords for its `chat`."""
+    """A context, and the keywords for its `chat` or `generate`."""
     with load_model(source, options) as model:
-        keywords = sorting.for_call(Context.chat, sorting.with_adapters(model, options))
+        options = sorting.with_adapters(model, options)
+        keywords = sorting.for_call(Context.chat, options)
+        keywords |= sorting.for_call(Context.generate, options)
         keywords["sampler"] = model.sampler(**sorting.for_sampler(options))
         yield model.context(**sorting.for_context(options)), keywords
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import llamacffi
 from llamacffi import Error, LibraryError, _loader, params, raw
-from llamacffi._base import child, system
+from llamacffi._base import child, gpus, system
 from llamacffi._cli import common, output
 from llamacffi._loader import compat, declarations, locate
 from llamacffi._native import devices, interop
@@ -84,12 +84,24 @@ def _examine() -> Iterator[dict[str, Any]]:
         checks["safe layer"] = f"unavailable: {error}"
     idle = devices.idle_backends()
     checks |= {f"{name} backend": f"unused: {fault}" for name, fault in idle.items()}
+    has_backend = {name.lower() for name in idle}
+    for gpu in [] if devices.accelerators() else gpus.present()[:1]:
+        if gpu.toolkit.lower() not in has_backend:
+            checks["GPU"] = f"unused: {_advice_for(gpu)}"
     yield {"checks": checks}
     if overridden := [name for name, result in checks.items() if result.startswith("overridden")]:
         raise LibraryError(f"LLAMACFFI_ALLOW_MISMATCH hides a fault in: {', '.join(overridden)}")
     # Builds for the CPU often carry Vulkan on the chance. Any other backend was asked for.
     if faults := [fault for name, fault in idle.items() if name.lower() != "vulkan"]:
         raise LibraryError("\n".join(faults))
+
+
+def _advice_for(gpu: gpus.Gpu) -> str:
+    return (
+        f"this machine has {gpu.name}, which this build cannot use. To use it, "
+        f"{gpus.INSTALLING[gpu.toolkit]}, and in llamacffi's source folder run "
+        f"`CMAKE_ARGS=-DGGML_{gpu.toolkit.upper()}=ON pip install --force-reinstall --no-deps .`"
+    )
 
 
 def _check_own_code() -> None:

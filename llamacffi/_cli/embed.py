@@ -1,19 +1,23 @@
 """`llamacffi embed`."""
 
 import argparse
+import functools
+import itertools
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from llamacffi import ContextFullError, Model
-from llamacffi._cli import batch, common, inputs, output
+from llamacffi._cli import batch, common, inputs, openai_batch
 from llamacffi._cli.inputs import Record
 from llamacffi._config import options as sorting
 
 Vectors = NDArray[np.float32]
 
 _READ_AHEAD = 256
+_REQUESTS_AT_ONCE = 32
 
 
 def register(commands: common.Commands) -> None:
@@ -32,31 +36,47 @@ def register(commands: common.Commands) -> None:
 def embed(arguments: argparse.Namespace) -> int:
     """Print one vector for each text, in order.
 
-    A table or a JSON Lines input has "text", and may have an "id", which --json repeats.
+    A table or a JSON Lines input has "text", and --json repeats its other columns. JSON Lines can
+    also be requests in OpenAI's batch format.
     """
 
-    def write(record: Record, vector: Vectors) -> None:
+    def shown(record: Record, vector: Vectors) -> str | dict[str, Any]:
         numbers = [f"{value:.9g}" for value in vector.tolist()]  # enough for any float32
-        if arguments.json:
-            output.write_json(record.label | {"embedding": list(map(float, numbers))})
-        else:
-            print(" ".join(numbers), flush=True)
+        return {"embedding": list(map(float, numbers))} if arguments.json else " ".join(numbers)
 
-    records = batch.records(arguments.text, arguments)
     flags = common.given(arguments, "prompt_name", "pooling", "truncate")
     given = common.options_for(
         "embed", arguments, flags | {"normalize": not arguments.no_normalize}
     )
-    with common.load_model(arguments.model, given) as model:
+    with (
+        batch.job(arguments.text, arguments) as job,
+        common.load_model(arguments.model, given) as model,
+    ):
         options = sorting.for_call(Model.embed, given)
 
         def vectors_of(texts: list[str]) -> Vectors:
             return model.embed(texts, **options)
 
         vectors_of([])  # a model that cannot embed is no fault of an input
-        groups = inputs.read_ahead(records, _READ_AHEAD)
-        outcomes = (pair for group in groups for pair in _embedded(vectors_of, group))
-        return batch.write_all(outcomes, write, arguments)
+        requests = openai_batch.Requests(model, options, _REQUESTS_AT_ONCE)
+
+        def outcomes() -> Iterator[tuple[Record, Any]]:
+            for group in inputs.read_ahead(job.records, _READ_AHEAD):
+                for are_requests, records in itertools.groupby(group, openai_batch.is_request):
+                    if are_requests:
+                        yield from _answered(requests, list(records))
+                    else:
+                        yield from _embedded(vectors_of, list(records))
+
+        return job.write_all(outcomes(), shown)
+
+
+def _answered(
+    requests: openai_batch.Requests, records: list[Record]
+) -> Iterator[tuple[Record, openai_batch.Answer | Exception]]:
+    started = [batch.attempt(functools.partial(requests.start, record)) for record in records]
+    for record, work in zip(records, started, strict=True):
+        yield record, work if isinstance(work, Exception) else batch.attempt(work.result)
 
 
 def _embedded(

@@ -14,7 +14,9 @@ def register(commands: common.Commands) -> None:
     parser.add_argument(
         "--type", choices=TYPES, default="auto", help="default: the model's 16 bits"
     )
-    parser.add_argument("--mmproj", action="store_true", help="write the projector for images")
+    parser.add_argument(
+        "--mmproj", action="store_true", help="write the projector for images or audio"
+    )
     parser.add_argument("--base", help="an adapter's base model, if it does not name one")
 
     parser = common.add_command(commands, "quantize", quantize)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from llamacffi._base import limits
 from llamacffi._base.errors import Error
@@ -31,16 +31,26 @@ class Fault(ValueError):
     """An error whose message has its input's place."""
 
 
+class Parsed(NamedTuple):
+    fields: dict[str, Any]  # the text, and any settings
+    others: dict[str, Any]  # the columns apart from the text
+
+
 @dataclass
 class Record:
     """One input. It is parsed when it is used, so that a fault in it need not end the others."""
 
     place: str  # such as "prompts.txt, line 3"
-    parse: Callable[[], dict[str, Any]]
+    raw: str  # tells it from any other
+    parse: Callable[[], Parsed]
 
     @cached_property
-    def fields(self) -> dict[str, Any]:
+    def _parsed(self) -> Parsed:
         return self.parse()
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self._parsed.fields
 
     @property
     def text(self) -> str:
@@ -52,9 +62,20 @@ class Record:
     @property
     def label(self) -> dict[str, Any]:
         """What an output repeats from its input."""
-        with contextlib.suppress(ValueError, KeyError):
-            return {"id": self.fields["id"]}
+        with contextlib.suppress(ValueError):
+            return self._parsed.others
         return {}
+
+    def labelled(self, result: dict[str, Any]) -> dict[str, Any]:
+        """A column with the name of a result's field gets `input_` before it."""
+        label = self.label
+        renamed = {}
+        for name, value in label.items():
+            new_name = name
+            while new_name in result or (new_name != name and new_name in label):
+                new_name = f"input_{new_name}"
+            renamed[new_name] = value
+        return renamed | result
 
     @contextlib.contextmanager
     def blamed(self) -> Iterator[None]:
@@ -80,7 +101,10 @@ def records(
     if not texts and not name and text.stdin().isatty():
         raise ValueError("there is no input: give it as an argument, with --input, or on stdin")
     if texts:
-        return (Record(f"argument {n}", partial(dict, text=t)) for n, t in enumerate(texts, 1))
+        return (
+            Record(f"argument {number}", text, partial(Parsed, {"text": text}, {}))
+            for number, text in enumerate(texts, 1)
+        )
     if name and name != "-":
         to_path(name).stat()  # fail before a model is loaded; opening could consume a pipe
     source = text.Source(name or "-", encoding)
@@ -102,25 +126,26 @@ def _from_file(source: text.Source, form: str | None, column: str | None) -> Ite
     if form in ("csv", "tsv") or (column and not form):
         table = Table(source, every, column)
         for number, cells in table:
-            yield Record(source.place(number), partial(_of_row, source, table, cells))
+            yield Record(source.place(number), repr(cells), partial(_of_row, source, table, cells))
         return
     for number, line in enumerate(every, 1):
         if line.strip():
             place = source.place(number)
             parse = partial(_of_json, place, column) if form == "jsonl" else _of_line
-            yield Record(place, partial(parse, source, line))
+            yield Record(place, line.rstrip("\n"), partial(parse, source, line))
 
 
-def _of_row(source: text.Source, table: Table, cells: list[str]) -> dict[str, Any]:
+def _of_row(source: text.Source, table: Table, cells: list[str]) -> Parsed:
     source.check("".join(cells), _ENCODING)
-    return table.fields(cells)
+    own, others = table.split(cells)
+    return Parsed({"text": own}, others)
 
 
-def _of_line(source: text.Source, line: str) -> dict[str, Any]:
-    return {"text": source.check(line, _ENCODING).rstrip("\n")}
+def _of_line(source: text.Source, line: str) -> Parsed:
+    return Parsed({"text": source.check(line, _ENCODING).rstrip("\n")}, {})
 
 
-def _of_json(place: str, column: str | None, source: text.Source, line: str) -> dict[str, Any]:
+def _of_json(place: str, column: str | None, source: text.Source, line: str) -> Parsed:
     advice = "JSON Lines has one whole object a line; for plain text, pass --format lines"
     source.check(line, _ENCODING)
     try:
@@ -130,15 +155,17 @@ def _of_json(place: str, column: str | None, source: text.Source, line: str) -> 
     except ValueError as error:  # past a limit
         raise Fault(*error.args) from None
     if isinstance(value, str):
-        return {"text": value}
+        return Parsed({"text": value}, {})
     if not isinstance(value, dict):
         raise ValueError(f"not an object or a string. {advice}")
     if not column:
-        return value
+        used = next((key for key in ("messages", "text", "prompt") if key in value), None)
+        return Parsed(value, {key: own for key, own in value.items() if key != used})
     if not isinstance(value.get(column), str):
         raise Fault(f"{place} has no string under {column!r}; its keys are {', '.join(value)}")
-    others = {key: own for key, own in value.items() if key not in (column, "messages")}
-    return others | {"text": value[column]}
+    others = {key: own for key, own in value.items() if key != column}
+    settings = {key: own for key, own in others.items() if key not in ("messages", "body")}
+    return Parsed(settings | {"text": value[column]}, others)
 
 
 def read_ahead(items: Iterator[T], limit: int) -> Iterator[list[T]]:

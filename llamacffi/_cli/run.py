@@ -7,7 +7,7 @@ from typing import Any
 
 from llamacffi import Context, Generation, Result
 from llamacffi._artifacts import hub
-from llamacffi._cli import batch, common, inputs, output, row_settings, text
+from llamacffi._cli import batch, common, inputs, openai_batch, output, row_settings, text
 from llamacffi._cli.inputs import Record
 from llamacffi._config import options as sorting
 
@@ -21,7 +21,8 @@ def register(commands: common.Commands) -> None:
     batch.add_inputs(parser)
     common.add_json(parser)
     parser.add_argument("--chat", action="store_true", help="send each prompt as a user message")
-    parser.add_argument("--image", action="append", metavar="FILE", help="show this with each")
+    for kind in ("image", "audio"):
+        parser.add_argument(f"--{kind}", action="append", metavar="FILE", help="send with each")
     common.add_generation(parser)
     common.add_loading(parser)
 
@@ -30,40 +31,53 @@ def run(arguments: argparse.Namespace) -> int:
     """Continue one prompt, or many at once.
 
     Many prompts give one line each, in order, with line breaks escaped. A table or a JSON Lines
-    input has "prompt" or "text", and may have an "id", which --json repeats. JSON Lines can also
-    have "messages", and settings such as "max_tokens". Text that is piped in goes before a PROMPT.
+    input has "prompt" or "text", and --json repeats its other columns. JSON Lines can also have
+    "messages" and settings such as "max_tokens", or be requests in OpenAI's batch format. Text that
+    is piped in goes before a PROMPT.
     """
     given = common.generation_options(arguments)
-    single = arguments.prompt is not None
-    records = batch.records([_with_piped(arguments)] if single else [], arguments)
-    if arguments.image and hub.is_name(arguments.model):
+    texts = [] if arguments.prompt is None else [_with_piped(arguments)]
+    if _attachments(arguments) and hub.is_name(arguments.model):
         given.setdefault("mmproj", True)
 
-    with common.open_context(arguments.model, given) as (context, options):
-        if single and not arguments.json:
-            generation = _start(context, next(records), arguments, options)
+    with (
+        batch.job(texts, arguments) as job,
+        common.open_context(arguments.model, given) as (context, options),
+    ):
+        if texts and not (arguments.json or arguments.output):
+            generation = _start(context, next(job.records), arguments, options)
             output.write_stream(generation)
             print()
-            _warn_if_cut("the output", generation.result(), options)
+            _explain("the output", generation.result(), context, options)
             return 0
+        n_ahead = 2 * context.n_seq_max
+        defaults = {"cache_prompt": True, **sorting.for_call(Context.chat, options)}
+        requests = openai_batch.Requests(
+            context, defaults | {"sampler": options["sampler"]}, n_ahead
+        )
 
-        def start(record: Record) -> tuple[Record, Generation | Exception]:
+        def start(record: Record) -> tuple[Record, Any]:
+            if openai_batch.is_request(record):
+                return record, batch.attempt(lambda: requests.start(record))
             return record, batch.attempt(lambda: _start(context, record, arguments, options))
 
-        def write(record: Record, result: Result) -> None:
+        def shown(record: Record, result: Result) -> str | dict[str, Any]:
             if arguments.json:
-                output.write_json(record.label | dataclasses.asdict(result))
-            else:
-                output.write(result.message["content"].translate(_ESCAPES))
-                own = row_settings.applied(options, record.fields)
-                _warn_if_cut(f"the output for {record.place}", result, own)
+                return dataclasses.asdict(result)
+            own = row_settings.applied(options, record.fields)
+            _explain(f"the output for {record.place}", result, context, own)
+            return str(result.message["content"]).translate(_ESCAPES)
 
         outcomes = (
-            (record, job if isinstance(job, Exception) else batch.attempt(job.result))
-            for group in inputs.read_ahead(map(start, records), 2 * context.n_seq_max)
-            for record, job in group
+            (record, work if isinstance(work, Exception) else batch.attempt(work.result))
+            for group in inputs.read_ahead(map(start, job.records), n_ahead)
+            for record, work in group
         )
-        return batch.write_all(outcomes, write, arguments)
+        return job.write_all(outcomes, shown)
+
+
+def _attachments(arguments: argparse.Namespace) -> list[tuple[str, str]]:
+    return [(kind, path) for kind in ("image", "audio") for path in getattr(arguments, kind) or ()]
 
 
 def _with_piped(arguments: argparse.Namespace) -> str:
@@ -79,14 +93,15 @@ def _start(
 ) -> Generation:
     options = row_settings.applied(options, record.fields)
     system = record.fields.get("system", arguments.system)
+    attachments = _attachments(arguments)
     if "messages" in record.fields:
         messages = record.fields["messages"]
         if not isinstance(messages, list):
             raise ValueError('"messages" must be a list')
-        if arguments.image:
-            raise ValueError('--image cannot be added to "messages": put an image part in them')
-    elif arguments.chat or system or arguments.image:
-        messages = [common.user_message(record.text, arguments.image or [])]
+        for kind, _ in attachments:
+            raise ValueError(f'--{kind} cannot be added to "messages": put an {kind} part in them')
+    elif arguments.chat or system or attachments:
+        messages = [common.user_message(record.text, attachments)]
     elif for_chat := options.keys() - sorting.for_call(Context.generate, options) - {"sampler"}:
         name = min(for_chat)
         is_flag = name not in record.fields and name == "reasoning"
@@ -97,7 +112,16 @@ def _start(
     return context.chat(messages, **options)
 
 
-def _warn_if_cut(what: str, result: Result, options: dict[str, Any]) -> None:
+def _explain(what: str, result: Result, context: Context, options: dict[str, Any]) -> None:
+    """Say why an output is cut short or empty."""
     constrained = options.keys() & sorting.CONSTRAINTS
+    if common.note_if_only_thought(what, result):
+        return
     if result.finish_reason == "context" or (constrained and result.finish_reason != "end"):
         output.note(f"{what} was cut short ({result.finish_reason})")
+    elif result.finish_reason == "end" and not result.text.strip():
+        advice = ""
+        is_instruct = "tokenizer.chat_template" in context.model.metadata
+        if is_instruct and not any(map(context.model.vocab.is_eog, result.prompt_tokens[1:])):
+            advice = ". It is an instruct model, so pass --chat to ask it a question"
+        output.note(f"{what} is empty, since the model ended the text at once{advice}")

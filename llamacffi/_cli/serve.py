@@ -119,8 +119,7 @@ def _named(given: list[str]) -> dict[str, str]:
             raise ValueError(f"the models of {source} have their own names: leave out {name}=")
         if name in models:
             raise ValueError(f"two models are named {name!r}: give one as NAME=MODEL")
-        if not source.startswith("hf:"):
-            Path(source).expanduser().stat()  # a mistyped name should not wait for a request
+        sources.check_exists(source)  # a mistyped name should not wait for a request
         models[name] = source
     return models
 

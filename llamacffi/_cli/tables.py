@@ -68,7 +68,8 @@ class Table:
                 f"{self._source.place(line)}: a quoted cell is not closed properly ({error})"
             ) from None
 
-    def fields(self, cells: list[str]) -> dict[str, str]:
+    def split(self, cells: list[str]) -> tuple[str, dict[str, str]]:
+        """A row's text, and its other cells by their columns."""
         names = self._names
         if any(map(str.strip, cells[len(names) :])):
             raise ValueError(
@@ -78,8 +79,13 @@ class Table:
         cells = cells + [""] * len(names)
         if not cells[self._column].strip():
             raise ValueError(f"its {names[self._column]!r} is empty")
-        label = {"id": cells[names.index("id")]} if "id" in names else {}
-        return label | {"text": cells[self._column]}
+        others: dict[str, str] = {}
+        for index, heading in enumerate(self._header.cells):
+            name = "id" if names[index] == "id" else heading.strip()
+            if index != self._column and (name or cells[index]):
+                is_usable = name and name not in others
+                others[name if is_usable else f"column_{index + 1}"] = cells[index]
+        return cells[self._column], others
 
 
 def _name(cell: str) -> str:

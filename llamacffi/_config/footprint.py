@@ -11,6 +11,7 @@ from llamacffi._base.files import StrPath
 from llamacffi._config import options as sorting
 from llamacffi._config.options import Options, Task
 from llamacffi._native import devices, fitting, gguf, pooler, sizing
+from llamacffi._native import options as native_options
 from llamacffi._native.weights import Weights
 
 _SPARE_SHARE = 10  # a tenth of the memory is left for requests, and for other programs
@@ -44,6 +45,7 @@ def measure(source: StrPath, own: Options, shared: Options, budget: int) -> Foot
     path = hub.model(source).path
     header = gguf.read(path, "model")
     fields = {name: value for name, value in loading.items() if name not in ("rpc", "n_cpu_moe")}
+    fields = native_options.for_model("Model()", fields)
     chosen = devices.choose(fields, loading.get("rpc", ()))
     split = fitting.split(header, fields, chosen, loading.get("n_cpu_moe"))
     with Weights(header, fields, chosen, split, is_hollow=True) as hollow:

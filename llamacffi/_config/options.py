@@ -52,6 +52,7 @@ def names_for(task: str, *, for_server: bool = False) -> set[str]:
     """The options that a model with that task has a use for."""
     names = _of_model() | set(_OF_SERVER[task] if for_server else ())
     if task == "generate":
+        names |= set() if for_server else _keywords(Context.generate)
         return names | _of_context() | _of_sampler() | _keywords(Context.chat)
     return names | _keywords(Model.embed if task == "embed" else Model.rerank)
 

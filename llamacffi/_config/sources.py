@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
 
 def is_collection(given: StrPath) -> bool:
-    return not hub.is_name(given) and (Path(given).is_dir() or _is_toml(given))
+    return not hub.is_name(given) and (to_path(given).is_dir() or _is_toml(given))
 
 
 def listed(given: StrPath) -> list[Source]:
@@ -37,6 +37,11 @@ def listed(given: StrPath) -> list[Source]:
     if not found:
         raise ValueError(f"{given} holds no model")
     return found
+
+
+def check_exists(given: StrPath) -> None:
+    if not hub.is_name(given):
+        hub.local_path(given).stat()
 
 
 def name_of(source: StrPath) -> str:

@@ -58,6 +58,7 @@ OPTIONAL = (
     *("*_nextn", "*.load_mtp", "*.ctx_type", "*.ctx_other", "llama_context_type:*", "*.n_rs_seq"),
     *("*.load_mode", "llama_load_mode:*", "LLAMA_LOAD_MODE_*", "*.n_outputs_max*"),
     *("*imatrix*", "*.prune_layers", "gguf_get_tensor_ne", "ggml_type:*", "GGML_TYPE_*"),
+    *("mtmd_helper_*media_meta*", "mtmd_helper_init_opt*", "mtmd_helper_bitmap_*", "*_sample_rate"),
 )
 DRAFT_HEADS = (
     *("llama_set_embeddings_nextn", "llama_get_embeddings_nextn"),
@@ -119,6 +120,14 @@ def set_adapters(context: Any, adapters: Sequence[Any], scales: Sequence[float])
     lib.llama_clear_adapter_lora(context)
     pairs = zip(adapters, scales, strict=True)
     return not any(lib.llama_set_adapter_lora(context, *pair) for pair in pairs)
+
+
+def audio_sample_rate(projector: Any) -> int:
+    """0 where the library is too old to decode audio safely."""
+    lib = library().lib
+    if not lib.has("mtmd_helper_get_media_meta"):
+        return 0
+    return int(lib.mtmd_get_audio_sample_rate(projector))
 
 
 def no_mmap() -> dict[str, Any]:

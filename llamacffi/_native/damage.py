@@ -55,6 +55,10 @@ def _faults(header: Header) -> Iterator[str]:
         yield from _of_model(header)
     elif header.kind == "projector" and header.metadata.get("clip.has_vision_encoder"):
         yield from _of_projector(header)
+    if header.kind == "projector" and "a.conv1d.1.weight" in header.tensors:  # as in Whisper
+        for name in ("attention.head_count", "num_mel_bins", "projector.stack_factor"):
+            if header.get(f"audio.{name}") == 0:
+                yield f"{name} is 0"
 
 
 def _of_model(header: Header) -> Iterator[str]:

@@ -28,8 +28,7 @@ def split(
             message = f"n_cpu_moe needs experts, which {header.files[0]} does not have"
             raise checks.at("n_cpu_moe", ValueError(message))
     if not chosen or "n_gpu_layers" in fields:
-        asked = checks.integer("n_gpu_layers", fields.get("n_gpu_layers", 0), -(2**31))
-        return Split(n_all if asked < 0 else min(asked, n_all), n_cpu_moe or 0)
+        return Split(min(fields.get("n_gpu_layers", 0), n_all), n_cpu_moe or 0)
     if not (room := devices.room(_used(fields, chosen))):  # they do not tell
         return Split(n_all, n_cpu_moe or 0)
 

@@ -68,7 +68,10 @@ def names(struct: str) -> tuple[str, ...]:
 
 def for_model(owner: str, given: Mapping[str, Any]) -> dict[str, Any]:
     pointers = ("devices", "tensor_split", "kv_overrides")
-    return check(owner, "llama_model_params", given, pointers, also=["n_cpu_moe"])
+    fields = check(owner, "llama_model_params", given, pointers, also=["n_cpu_moe"])
+    if checks.integer("n_gpu_layers", fields.get("n_gpu_layers", 0), -(2**31)) < 0:
+        del fields["n_gpu_layers"]  # as many as can be offloaded, which is the default
+    return fields
 
 
 def is_for_context(name: str) -> bool:

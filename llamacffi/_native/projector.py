@@ -1,4 +1,4 @@
-"""A multimodal projector, which turns images into chunks that a context can evaluate."""
+"""A multimodal projector, which turns images and audio into chunks that a context can evaluate."""
 
 import copy
 import functools
@@ -6,7 +6,7 @@ import hashlib
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -18,7 +18,8 @@ from llamacffi._base import locks, system
 from llamacffi._base.errors import ModelError
 from llamacffi._base.locks import cached_property
 from llamacffi._loader import compat, log
-from llamacffi._native import damage, decoder, file_identity, gguf
+from llamacffi._native import audio, damage, decoder, file_identity, gguf
+from llamacffi._native.interop import Floats
 from llamacffi._native.resource import Resource
 from llamacffi._native.threads import in_thread
 from llamacffi._native.weights import Weights
@@ -27,26 +28,25 @@ Pixels: TypeAlias = NDArray[np.uint8]
 
 
 @dataclass
-class _Image:
-    """Its tiles take tens of megabytes, so it has them only while they are being evaluated."""
+class _Media:
+    """Its chunks take tens of megabytes, so it has them only while they are being evaluated."""
 
-    load: Callable[[], Pixels]
-    scales: list[float] = field(default_factory=list)  # by which it is shrunk, in turn
+    load: Callable[[], Pixels | Floats]
     native_chunks: Any = None
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """An image, or one tile of it.
+    """An image or one tile of it, or a stretch of audio.
 
     In a token list it stands as `key`, once for each position. Keys are negative and come from
-    the pixels, so prefix matching tells images apart with no further help.
+    the data, so prefix matching tells media apart with no further help.
     """
 
     projector: "Projector"
-    image: _Image
+    media: _Media
     index: int  # among the native chunks
-    is_last: bool  # of the image's tiles
+    is_last: bool  # of its media's chunks
     key: int
     n_positions: int
     n_cells: int  # more than the positions where a model's rotary encoding is two-dimensional
@@ -80,6 +80,7 @@ class Projector:
         """`max_tokens` bounds the cells of one image."""
         compat.require("images", "mtmd_init_from_file")
         damage.check(header := gguf.read(path, "projector"))
+        audio.check_usable(header)
         self._max_tokens, self._tile = max_tokens, _Tile.of(header.metadata)
         self._weights = weights
         self._path = path
@@ -112,8 +113,12 @@ class Projector:
             if not pointer:
                 raise ModelError(f"the projector {self._path} does not fit this model", errors)
             resource = Resource("projector", pointer, lib.mtmd_free, parent, survives_fork=False)
-            if not lib.mtmd_support_vision(pointer):
-                raise ModelError(f"the projector {self._path} does not read images")
+            self.reads_images: bool = lib.mtmd_support_vision(pointer)
+            self.sample_rate = 0  # if it reads no audio
+            if lib.mtmd_support_audio(pointer):
+                self.sample_rate = compat.audio_sample_rate(pointer)
+            if not (self.reads_images or self.sample_rate):
+                raise ModelError(f"the projector {self._path} reads neither images nor audio")
         return resource
 
     @cached_property
@@ -127,7 +132,8 @@ class Projector:
         all attend to one another fits a batch.
         """
         limit, n_before = self._max_tokens or math.inf, 0
-        image = _Image(load)
+        scales: list[float] = []  # by which it is shrunk, in turn
+        image = _Media(lambda: _plain(functools.reduce(_shrunk, scales, load())))
         pixels = load()
         while True:
             parts = in_thread(functools.partial(self._split, image, _plain(pixels)))
@@ -139,8 +145,8 @@ class Projector:
             if (excess := max(largest / self._capacity, total / limit)) <= 1:
                 return parts
             if max(pixels.shape[:2]) > 1:
-                image.scales.append(min(0.97, excess**-0.5) if total != n_before else 0.8)
-                pixels = _shrunk(pixels, image.scales[-1])
+                scales.append(min(0.97, excess**-0.5) if total != n_before else 0.8)
+                pixels = _shrunk(pixels, scales[-1])
                 n_before = total
             elif total > limit:
                 raise ValueError(
@@ -153,24 +159,48 @@ class Projector:
                     f"at once: make the context with n_batch and n_ubatch of {largest} or more"
                 )
 
-    def _tokenize(self, pixels: Pixels, *, only_count: bool = False) -> Any:
-        """The `mtmd_input_chunks`."""
+    def split_audio(self, file: bytes) -> list[int | Chunk]:
+        """The chunks of a recording, with the tokens that the model expects around them."""
+
+        def load() -> Floats:
+            with self._resource as projector:
+                return audio.samples(projector, file)
+
+        parts = in_thread(lambda: self._split(_Media(load), load()))
+        for chunk in parts:
+            if isinstance(chunk, Chunk) and not chunk.is_causal and chunk.n_cells > self._capacity:
+                raise ValueError(
+                    f"the audio takes {chunk.n_cells} positions, which this model must evaluate at "
+                    "once: make the context with n_batch and n_ubatch as large"
+                )
+        return parts
+
+    def _tokenize(self, values: Pixels | Floats, *, only_count: bool = False) -> Any:
+        """The `mtmd_input_chunks` of pixels or of samples."""
         ffi, lib = raw.ffi, raw.lib
-        height, width, _ = pixels.shape
-        data = ffi.NULL if only_count else ffi.from_buffer("unsigned char[]", pixels)
-        bitmap = ffi.gc(lib.mtmd_bitmap_init(width, height, data), lib.mtmd_bitmap_free)
+        if values.ndim == 1:
+            what = "this audio"
+            pointer = lib.mtmd_bitmap_init_from_audio(
+                len(values), ffi.from_buffer("float[]", values)
+            )
+        else:
+            height, width, _ = values.shape
+            what = f"a {width}x{height} image"
+            data = ffi.NULL if only_count else ffi.from_buffer("unsigned char[]", values)
+            pointer = lib.mtmd_bitmap_init(width, height, data)
+        bitmap = ffi.gc(pointer, lib.mtmd_bitmap_free)
         chunks = ffi.gc(lib.mtmd_input_chunks_init(), lib.mtmd_input_chunks_free)
         text = compat.mtmd_text(lib.mtmd_default_marker())
         with self._resource as projector, log.errors() as errors:
             if lib.mtmd_tokenize(projector, chunks, text, [bitmap], 1):
-                raise ModelError(f"the projector cannot read a {width}x{height} image", errors)
+                raise ModelError(f"the projector cannot read {what}", errors)
         return chunks
 
-    def _split(self, image: _Image, pixels: Pixels) -> list[int | Chunk]:
+    def _split(self, media: _Media, values: Pixels | Floats) -> list[int | Chunk]:
         ffi, lib = raw.ffi, raw.lib
-        chunks = self._tokenize(pixels, only_count=compat.counts_without_pixels())
-        digest = hashlib.sha256(repr(pixels.shape).encode())
-        digest.update(pixels.data)
+        chunks = self._tokenize(values, only_count=compat.counts_without_pixels())
+        digest = hashlib.sha256(repr(values.shape).encode())
+        digest.update(values.data)
         parts: list[int | Chunk] = []
         listed = [
             lib.mtmd_input_chunks_get(chunks, n) for n in range(lib.mtmd_input_chunks_size(chunks))
@@ -195,7 +225,7 @@ class Projector:
                 parts.append(
                     Chunk(
                         self,
-                        image,
+                        media,
                         index,
                         is_last=all(is_text[index + 1 :]),
                         key=~(int.from_bytes(digest.digest()[:8]) >> 1),
@@ -210,15 +240,15 @@ class Projector:
         self, chunk: Chunk, target: decoder.Decoder, sequence: int, position: int
     ) -> decoder.Status:
         ffi, lib = raw.ffi, raw.lib
-        image = chunk.image
-        chunks = image.native_chunks
+        media = chunk.media
+        chunks = media.native_chunks
         if chunks is None:
-            chunks = self._tokenize(_plain(functools.reduce(_shrunk, image.scales, image.load())))
-        image.native_chunks = None if chunk.is_last else chunks
+            chunks = self._tokenize(media.load())
+        media.native_chunks = None if chunk.is_last else chunks
         pointer = lib.mtmd_input_chunks_get(chunks, chunk.index)
         with self._resource as projector, self._encoding, log.errors() as errors:
             if lib.mtmd_encode_chunk(projector, pointer):
-                raise ModelError("the projector failed to encode an image", errors)
+                raise ModelError("the projector failed to encode its input", errors)
             code = compat.call(
                 "mtmd_helper_decode_image_chunk",
                 ctx=projector,

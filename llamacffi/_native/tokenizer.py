@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -28,6 +29,7 @@ _MARGIN = 256  # tokens at the end of a text that what follows could change
 _STACK_PER_BYTE = 512
 _SHORT = 1000  # bytes that are safe on any thread's stack
 
+_MARKER = re.compile(r"<[^\s<>]{1,40}>|\[/?[A-Z_]{1,20}]")
 _DECOYS = ("\x01", "0", "x")  # the first that does not merge with the text is used
 
 
@@ -118,6 +120,15 @@ class Tokenizer:
         """The tokens of a text that follows another, and so gets no space put before it."""
         plain = functools.partial(self.tokenize, add_special=False, parse_special=parse_special)
         return self._continuation(plain, text)
+
+    def spelt_control_token(self, text: str) -> str | None:
+        """The first name of a control token in the start or end of `text`."""
+        for name in dict.fromkeys(_MARKER.findall(text[:_SHORT] + text[_SHORT:][-_SHORT:])):
+            tokens = self.tokenize(name, add_special=False, parse_special=True)
+            with self.resource:
+                if len(tokens) == 1 and not self.piece(tokens[0]):
+                    return str(name)
+        return None
 
     def detokenize(self, tokens: Iterable[int], *, special: bool = False) -> str:
         ids = self.ids(tokens)

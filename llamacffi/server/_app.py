@@ -23,6 +23,7 @@ from llamacffi.server._dialects import (
     models,
     response_input,
     tokens,
+    transcriptions,
     vectors,
 )
 from llamacffi.server._dialects.responses import Responses
@@ -118,6 +119,7 @@ def _routes(registry: ModelRegistry, load: Load, metrics: Metrics) -> list[Route
         Post("/v1/responses/input_tokens", response_input.Request, responses.count, is_slow=True),
         Post("/v1/messages", messages.Request, messages.create),
         Post("/v1/messages/count_tokens", messages.Request, messages.count, is_slow=True),
+        Post("/v1/audio/transcriptions", transcriptions.Request, transcriptions.create),
         Post("/v1/embeddings", vectors.EmbedRequest, vectors.embed, "embed", is_slow=True),
         Post("/v1/rerank", vectors.RerankRequest, vectors.rerank, "rerank", is_slow=True),
         Post("/v2/rerank", vectors.RerankRequest, vectors.rerank, "rerank", is_slow=True),

@@ -1,11 +1,13 @@
 """What the dialects' request bodies have in common, and how one is checked."""
 
+import io
 import itertools
 from collections.abc import Sequence
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
 import pydantic_core
+import python_multipart
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -112,20 +114,16 @@ class Body(Settings):
         }
     )
 
+    is_form: ClassVar[bool] = False  # multipart, and not JSON
+
     model: str | None = None
 
 
 B = TypeVar("B", bound=Body)
 
 
-def parse(kind: type[B], text: bytes) -> B:
-    _check_counts(text)
-    try:
-        data = pydantic_core.from_json(text.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
-    except ValueError as error:
-        raise RequestError(f"the body is not JSON: {error}") from None
-    if not isinstance(data, dict):
-        raise RequestError("the body must be a JSON object")
+def parse(kind: type[B], text: bytes, content_type: str) -> B:
+    data = _from_form(text, content_type) if kind.is_form else _from_json(text)
     try:
         return kind.model_validate(data)
     except ValidationError as error:
@@ -137,6 +135,42 @@ def parse(kind: type[B], text: bytes) -> B:
     is_unknown = fault["type"] == "extra_forbidden"
     param = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)[1:]
     raise RequestError("this server does not support it" if is_unknown else fault["msg"], param)
+
+
+def _from_json(text: bytes) -> dict[str, Any]:
+    _check_counts(text)
+    try:
+        data = pydantic_core.from_json(text.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+    except ValueError as error:
+        raise RequestError(f"the body is not JSON: {error}") from None
+    if not isinstance(data, dict):
+        raise RequestError("the body must be a JSON object")
+    return data
+
+
+def _from_form(text: bytes, content_type: str) -> dict[str, Any]:
+    """A file's value is its bytes, and any other is text."""
+    data: dict[str, Any] = {}
+
+    def keep(name: bytes | None, value: str | bytes) -> None:
+        data[(name or b"").decode().removesuffix("[]")] = value
+        if len(data) > _MOST_FIELDS:
+            raise ValueError("it has too many fields")
+
+    if not content_type.lower().startswith("multipart/form-data"):
+        raise RequestError("the body must be multipart/form-data")
+    try:
+        parser = python_multipart.create_form_parser(
+            {"Content-Type": content_type.encode("latin-1")},
+            lambda field: keep(field.field_name, (field.value or b"").decode()),
+            lambda file: keep(file.field_name, cast(io.BytesIO, file.file_object).getvalue()),
+            config={"MAX_MEMORY_FILE_SIZE": len(text)},  # so that nothing is written to disk
+        )
+        parser.write(text)
+        parser.finalize()
+    except ValueError as error:
+        raise RequestError(f"the body is not a valid form: {error}") from None
+    return data
 
 
 def _check_counts(text: bytes) -> None:

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
 from starlette.datastructures import Headers
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from llamacffi._config.options import Task
@@ -127,7 +127,9 @@ class Endpoint:
 
         def prepare() -> Writer | Response | Callable[[], Writer | Response]:
             """The answer if the model is loaded, or else the rest of the work."""
-            body = _bodies.parse(post.body, data)
+            body = _bodies.parse(
+                post.body, data, Headers(scope=exchange.scope).get("content-type", "")
+            )
             scope.acquire(self._registry, body.model, post.task)
             return handle(body) if scope.model.done() else functools.partial(handle, body)
 
@@ -201,4 +203,5 @@ def _whole(writer: Writer) -> Response:
             frames[:] = writer.take(index, event)
         frames[:] = writer.take(index, result)
     frames[:] = writer.closing()
-    return json_response(writer.whole())
+    whole = writer.whole()
+    return PlainTextResponse(whole) if isinstance(whole, str) else json_response(whole)

@@ -20,7 +20,9 @@ def describe(posts: Sequence[Post]) -> Json:
                 "requestBody": {
                     "required": True,
                     "content": {
-                        "application/json": {"schema": references[post.body, "validation"]}
+                        "multipart/form-data" if post.body.is_form else "application/json": {
+                            "schema": references[post.body, "validation"]
+                        }
                     },
                 },
                 "responses": {

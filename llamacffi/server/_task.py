@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
-from llamacffi import Context, ContextFullError, Event, Generation, Model, Result, Sampler
+from llamacffi import Context, Event, Generation, Model, Result, Sampler
 from llamacffi._config import options as sorting
 from llamacffi.server import _images
 from llamacffi.server._errors import RequestError, blamed
@@ -15,7 +15,6 @@ from llamacffi.server._served import ServedModel
 from llamacffi.server._wire import Frame, Json
 
 _SEEDS = 2**32 - 1
-_LONG_TOKEN = 32  # characters; few texts have longer ones on average
 _VERBOSITY = {
     "low": "Keep your answers short.",
     "high": "Give thorough answers, with all the details.",
@@ -101,11 +100,8 @@ class Task:
                     started += context.chat_many(messages, samplers, **options)
                 else:
                     options = sorting.for_call(Context.generate, options)
-                prompts = self.prompts
-                if "suffix" not in options:
-                    prompts = [prompt_tokens(served, prompt) for prompt in prompts]
-                for prompt in prompts:
-                    started.extend(context.generate(prompt, sampler=s, **options) for s in samplers)
+                for prompt in self.prompts:
+                    started += _continuations(context, prompt, samplers, options)
         except BaseException:
             for generation in started:
                 generation.cancel()
@@ -155,17 +151,16 @@ def _n_characters(value: object) -> int:
     return len(value) if isinstance(value, str) else 1
 
 
-def prompt_tokens(served: ServedModel, prompt: str | list[int]) -> list[int]:
+def _continuations(
+    context: Context, prompt: str | list[int], samplers: list[Sampler], options: Json
+) -> Iterator[Generation]:
     """A client that sends a bare prompt is its own template, so its control tokens count."""
-    if not isinstance(prompt, str):
-        return prompt
-    vocab, window = served.model.vocab, served.n_ctx
-    tokens = vocab.tokenize(prompt[: _LONG_TOKEN * window], parse_special=True)
-    if len(prompt) > _LONG_TOKEN * window:
-        if len(tokens) > 2 * window:
-            raise ContextFullError(f"it has {len(prompt):,} characters, for {window} tokens")
-        tokens = vocab.tokenize(prompt, parse_special=True)
-    return tokens[1:] if tokens[:2] == [vocab.bos] * 2 else tokens
+    parse_special = "suffix" not in options
+    first = context.generate(prompt, sampler=samplers[0], parse_special=parse_special, **options)
+    yield first
+    rest = {name: value for name, value in options.items() if name != "suffix"}
+    for sampler in samplers[1:]:
+        yield context.generate(first.prompt_tokens, sampler=sampler, **rest)
 
 
 class Writer:
@@ -213,7 +208,7 @@ class Writer:
     def failure(self, error: RequestError) -> Iterator[Frame]:
         yield error.for_openai()
 
-    def whole(self) -> Json:
+    def whole(self) -> Json | str:
         raise NotImplementedError
 
 

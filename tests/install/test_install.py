@@ -1,7 +1,9 @@
 """Installs the committed tree as users would, then uses it with the checkout gone."""
 
+import re
 import shutil
 import sys
+import tomllib
 import zipfile
 
 import pytest
@@ -54,6 +56,43 @@ def test_wheel(checkout):
 
 def test_source_archive(checkout):
     assert "the bundled build" in install_and_generate(built(checkout, "--sdist"), checkout)
+
+
+def test_the_lowest_versions_work(tmp_path):
+    """With the tiny-model tests, and those of the server, on the oldest that pyproject allows."""
+    succeed(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    python = tmp_path / "venv" / "bin" / "python"
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    listed = project["dependencies"] + project["optional-dependencies"]["server"]
+    bounds = map(re.compile(r"([\w-]+)>=([\d.]+)").match, listed)
+    lowest = {bound[1]: bound[2] for bound in bounds}  # the extra's are the later ones
+    pins = [f"{name}=={version}" for name, version in lowest.items()]
+    others = (
+        "--group",
+        "tests",
+        "pytest-xdist",
+        "openai",
+        "anthropic",
+        "httpx",
+        "pexpect",
+        "gevent",
+    )
+    pip = (sys.executable, "-m", "pip", "--python", python, "install")
+    succeed(*pip, "-e", ".", *pins, *others, cwd=ROOT, env={"LLAMACFFI_BUNDLE": 0})
+    chosen = "not (real or soak or compat or install or platform)"
+    folders = [f"tests/{name}" for name in ("server", "cli", "chat", "sampling", "model")]
+    succeed(python, "-m", "pytest", "-q", "-n2", "-m", chosen, *folders, cwd=ROOT)
+
+
+def test_the_release_workflow_can_fetch_the_source(checkout, tmp_path):
+    succeed(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    python = tmp_path / "venv" / "bin" / "python"
+    succeed(
+        sys.executable, "-m", "pip", "--python", python, "install", "--group", "fetch", cwd=ROOT
+    )
+    env = {"PYTHONPATH": "gen", "LLAMACFFI_CACHE": tmp_path / "cache"}
+    succeed(python, "-m", "tools", "fetch", cwd=checkout, env=env)
+    assert (checkout / "vendor/llama.cpp/source/models/templates").is_dir()
 
 
 def test_git_url(checkout):

@@ -162,9 +162,10 @@ def test_an_explicit_request_that_does_not_fit_raises_with_the_sizes(rpc, give_r
         with pytest.raises(MemoryError, match=r"n_ctx=512 needs about .* of GPU memory"):
             model.context(n_ctx=512)
     with pytest.raises(MemoryError, match=r"3 layers need 0\.000\d+ GiB of GPU memory, but"):
-        Model(tiny_path, rpc=rpc, n_gpu_layers=-1)
-    with pytest.raises(MemoryError, match="no layer fits"):
-        Model(tiny_path, rpc=rpc)
+        Model(tiny_path, rpc=rpc, n_gpu_layers=99)
+    for options in ({}, {"n_gpu_layers": -1}):
+        with pytest.raises(MemoryError, match="no layer fits"):
+            Model(tiny_path, rpc=rpc, **options)
 
 
 @pytest.mark.slow

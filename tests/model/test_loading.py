@@ -115,9 +115,7 @@ def test_progress_rises_to_one_and_cancels_by_raising(tiny_path):
             Model(tiny_path, progress=lambda fraction, stop_at=stop_at: 1 / (fraction < stop_at))
 
 
-@pytest.mark.parametrize(
-    "options", [{"n_gpu_layers": 99}, {"n_gpu_layers": -1}, {"tensor_split": [1, 1]}]
-)
+@pytest.mark.parametrize("options", [{"n_gpu_layers": 99}, {"tensor_split": [1, 1]}])
 def test_a_gpu_request_is_not_served_by_the_cpu(options, tiny_path):
     with pytest.raises(LibraryError, match="asks for a GPU"):
         Model(tiny_path, devices=[], **options)

@@ -2,12 +2,14 @@
 
 import functools
 import re
+import shutil
 import sys
 
 import pytest
 
 from tests.platforms import machines
-from tools import models
+from tests.support import ROOT, succeed
+from tools import conda, models
 
 pytestmark = [pytest.mark.platform, pytest.mark.timeout(7200)]
 
@@ -77,3 +79,32 @@ def test_the_tiny_models_pass(name, files, machine_for):
 def test_a_short_run_on_vulkan(machine_for):
     assert_has_gpu(machine_for("vulkan"))
     assert_pass(machine_for("vulkan"), SHORT)
+
+
+def test_the_wheel_uses_vulkan_only_with_a_gpu(tmp_path):
+    succeed(sys.executable, "-m", "tools", "wheel", "--into", tmp_path, cwd=ROOT)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
+    path = models.converted(models.SMOLLM, "q8_0")
+    mesa = conda.environment("lavapipe", "mesa-lavapipe=26")
+    loader = {"LD_LIBRARY_PATH": conda.environment("vulkan-loader", "libvulkan-loader") / "lib"}
+    driver = loader | {"VK_DRIVER_FILES": next(mesa.glob("share/vulkan/icd.d/*.json"))}
+    code = f"""if True:
+        import llamacffi
+        context = llamacffi.Model({str(path)!r}).context(n_ctx=256)
+        greedy = llamacffi.Sampler(temperature=0)
+        print(context.generate("The capital of Nepal is", max_tokens=4, sampler=greedy).result())
+        print("site" in llamacffi.load().path.parts, *llamacffi.load().devices)
+    """
+    as_a_gpu = {"GGML_VK_VISIBLE_DEVICES": 0, "GGML_VK_DISABLE_COOPMAT": 1}
+    for env, devices in (
+        ({}, "CPU"),
+        (loader | {"VK_DRIVER_FILES": "absent"}, "CPU"),
+        (driver, "CPU"),  # a software device
+        (driver | as_a_gpu, "Vulkan0 CPU"),
+    ):
+        env = env | {"PYTHONPATH": tmp_path / "site", "XDG_RUNTIME_DIR": tmp_path}
+        machine = machines.Machine([sys.executable], env, tmp_path)
+        result = machine.python("-c", code)
+        assert (result.stderr, "Kathmandu" in result.stdout) == ("", True)
+        assert result.stdout.splitlines()[-1] == f"True {devices}"
+        assert machine.python("-m", "llamacffi", "doctor").returncode == 0

@@ -57,7 +57,7 @@ def refusal(response, route=CHAT):
         (CHAT, {"messages": [{"role": "user"}]}, "messages[0].content: "),
         (CHAT, {"messages": turn({"type": "text"})}, "messages[0].content[0].text: "),
         (CHAT, {"messages": turn({"type": "text", "text": 1})}, "messages[0].content[0].text: "),
-        (CHAT, {"messages": turn({"type": "input_audio"})}, "messages[0].content[0]: "),
+        (CHAT, {"messages": turn({"type": "file"})}, "messages[0].content[0]: "),
         (CHAT, {"messages": turn({"type": "image", "image": "a.png"})}, "messages[0].content[0]: "),
         (
             CHAT,

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from llamacffi._native.pooler import CLASSIFIER, Pooler, pooling_name
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._native.weights import Progress, Weights
 
+Text: TypeAlias = str | Sequence[int]
+
 _TEXTS_IN_PART = 64
 
 
@@ -28,29 +31,37 @@ class Embedder:
 
     def embed(
         self,
-        texts: Sequence[str],
-        prompt_name: str | None,
+        texts: Sequence[Text],
+        prompt: EmbeddingPrompt,
         pooling: str | int | None,
         truncate: bool,
         n_threads: int | None,
         progress: Progress | None,
     ) -> Floats:
-        self._weights.check_usable()
         with checks.argument("pooling"):
             name = pooling_name(self._weights, pooling)
-        prompt = EmbeddingPrompt(self._weights.header, prompt_name)
 
-        def tokenize(index: int, text: str) -> list[int]:
+        def tokenize(index: int, text: Text) -> list[int]:
+            if prompt.is_asked_for and _is_ids(text):
+                raise ValueError("a prompt cannot be put before token ids")
             return self._tokenize(f"text {index}", text, prompt, truncate)
 
         inputs = self._in_parts("texts", texts, tokenize)
         return self._run(inputs, len(texts), name, n_threads, progress)
 
-    def embed_tokens(self, text: str, n_threads: int | None, progress: Progress | None) -> Floats:
+    def embed_tokens(
+        self, texts: Sequence[Text], n_threads: int | None, progress: Progress | None
+    ) -> list[Floats]:
         self._weights.check_usable()
-        with checks.argument("text"):
-            tokens = self._tokenize("the text", text, str, truncate=False)
-        return self._run([[tokens]], 1, "none", n_threads, progress)
+
+        def tokenize(index: int, text: Text) -> list[int]:
+            name = "the text" if len(texts) == 1 else f"text {index}"
+            return self._tokenize(name, text, str, truncate=False)
+
+        parts = list(self._in_parts("text", texts, tokenize))
+        rows = self._run(parts, len(texts), "none", n_threads, progress)
+        ends = np.cumsum([len(tokens) for part in parts for tokens in part], dtype=np.intp)
+        return np.split(rows, ends)[:-1]
 
     def rerank(
         self,
@@ -76,7 +87,7 @@ class Embedder:
         return self._run(pairs, len(documents), "rank", n_threads, progress)[:, column].copy()
 
     def _in_parts(
-        self, name: str, texts: Sequence[str], tokenize: Callable[[int, str], list[int]]
+        self, name: str, texts: Sequence[Text], tokenize: Callable[[int, Any], list[int]]
     ) -> Iterator[list[list[int]]]:
         """A GPU works on each part while the next is tokenized. A CPU has no core to spare."""
         size = _TEXTS_IN_PART if self._weights.is_on_gpu else max(len(texts), 1)
@@ -114,9 +125,12 @@ class Embedder:
         return header.architecture == "bert" and count > 1
 
     def _tokenize(
-        self, name: str, text: str, prompt: Callable[[str], str], truncate: bool
+        self, name: str, text: Any, prompt: Callable[[str], str], truncate: bool
     ) -> list[int]:
-        tokens = self._vocab.tokenize(prompt(self._head(name, text, truncate)))
+        if _is_ids(text):
+            tokens = self._vocab.ids(text)
+        else:
+            tokens = self._vocab.tokenize(prompt(self._head(name, text, truncate)))
         if not tokens:
             raise ValueError(f"{name} has no tokens to embed")
         closers = (self._vocab.named["eos"], self._vocab.named["sep"])
@@ -180,3 +194,7 @@ class Embedder:
         return self._engines.get(key) or self._engines.setdefault(
             key, PoolingEngine(Pooler(self._weights, pooling, separator))
         )
+
+
+def _is_ids(text: object) -> bool:
+    return isinstance(text, list | tuple | np.ndarray)

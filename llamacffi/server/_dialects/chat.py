@@ -47,7 +47,9 @@ class Message(Turn):
     image_part = "image_url"
 
     role: Literal["system", "developer", "user", "assistant", "tool"]
-    content: str | list[Annotated[Text | Image, Field(discriminator="type")]] | None = None
+    content: (
+        str | list[Annotated[Text | Image | common.Audio, Field(discriminator="type")]] | None
+    ) = None
     name: str | None = None
     refusal: str = ""
     reasoning_content: str | None = Field(
@@ -197,9 +199,11 @@ def _message(index: int, given: Message) -> Json:
     return own | {"content": content, "tool_calls": calls}
 
 
-def _part(part: Text | Image) -> Json:
+def _part(part: Text | Image | common.Audio) -> Json:
     if isinstance(part, Text):
         return common.text_part(part.text)
+    if isinstance(part, common.Audio):
+        return part.model_dump()
     return _images.part(part.image_url if isinstance(part.image_url, str) else part.image_url.url)
 
 

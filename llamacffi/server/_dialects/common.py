@@ -6,11 +6,22 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from llamacffi import Event, Result, TokenLogprob, ToolCallDelta, Vocab
+from llamacffi.server._bodies import Part
 from llamacffi.server._errors import RequestError
 from llamacffi.server._wire import Json
 
 NO_CHANCE = -9999.0  # JSON has no infinity
 ANY_OBJECT = {"type": "object", "additionalProperties": True}
+
+
+class AudioData(Part):
+    data: str  # base64; the file itself says what its format is
+    format: str = "wav"
+
+
+class Audio(Part):
+    type: Literal["input_audio"]
+    input_audio: AudioData
 
 
 def token_text(vocab: Vocab, token: int) -> str:

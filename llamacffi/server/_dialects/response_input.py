@@ -32,7 +32,7 @@ class Image(Part):
     image_url: str
 
 
-Content: TypeAlias = str | list[Annotated[Text | Image, Field(discriminator="type")]]
+Content: TypeAlias = str | list[Annotated[Text | Image | common.Audio, Field(discriminator="type")]]
 
 
 class Message(Turn):
@@ -201,8 +201,10 @@ def _call(item: FunctionCall | CustomCall) -> Json:
 def _content(content: Content) -> str | list[Json]:
     if isinstance(content, str):
         return content
-    parts = [
-        common.text_part(part.text) if isinstance(part, Text) else _images.part(part.image_url)
-        for part in content
-    ]
-    return parts or ""
+    return list(map(_part, content)) or ""
+
+
+def _part(part: Text | Image | common.Audio) -> Json:
+    if isinstance(part, Text):
+        return common.text_part(part.text)
+    return _images.part(part.image_url) if isinstance(part, Image) else part.model_dump()

@@ -52,7 +52,7 @@ def page(items: list[Json], query: Mapping[str, str]) -> Json:
 
 def _part(part: Json, is_reply: bool) -> Json:
     if "text" not in part:
-        return part | {"detail": "auto"}
+        return part | {"detail": "auto"} if "image_url" in part else part
     if is_reply:
         return {"type": "output_text", "text": part["text"], "annotations": []}
     return {"type": "input_text", "text": part["text"]}

@@ -63,7 +63,7 @@ def embed(call: Call, request: EmbedRequest) -> Json:
     _check_dimensions(served, request.dimensions)
     options = dict(served.defaults)
     if request.prompt_name is not None:
-        options["prompt_name"] = request.prompt_name
+        options |= {"prompt_name": request.prompt_name, "prompt": None}
     if request.truncate is not None:
         options["truncate"] = request.truncate in (True, "END")
     with blamed("input", {"prompt_name": "prompt_name"}):
