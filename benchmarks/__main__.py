@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from benchmarks import (
     accuracy,
+    bulk,
     chart,
     footprint,
     masks,
@@ -34,6 +35,9 @@ MEASURES = {
     "client": serving.in_process,
     "load": serving.cold_load,
     "sharing": serving.two_models,
+    "jobs": bulk.jobs,
+    "late": bulk.late_chunking,
+    "audio": bulk.audio,
     "wording": accuracy.wording,
 }
 
