@@ -1,42 +1,16 @@
-"""Joins a chat's options to its prompt, its guide and its views."""
+"""Gives a chat's request its parser, its grammars and its views."""
 
 import dataclasses
 import functools
-from collections.abc import Iterable, Mapping
-from typing import Any
 
-from llamacffi._api.options import Constraints
 from llamacffi._api.reply_views import ReplyViews
 from llamacffi._api.views import MakeViews
 from llamacffi._base import checks
 from llamacffi._chat.guide import ReplyGuide
 from llamacffi._chat.plan import Plan
-from llamacffi._chat.prompt import ChatPrompt
 from llamacffi._chat.reply import Reply
 from llamacffi._engine.request import Request
-from llamacffi._native.projector import Projector
 from llamacffi._native.tokenizer import Tokenizer
-
-_PASSED_ON = (
-    *("tools", "template", "template_vars", "tool_choice", "parallel_tool_calls", "prefill"),
-    *("json_schema", "show_schema"),
-)
-
-
-def prepare(
-    vocab: Tokenizer,
-    projector: Projector | None,
-    messages: Iterable[Any],
-    options: Mapping[str, Any],
-) -> ChatPrompt:
-    return ChatPrompt(
-        vocab,
-        projector,
-        messages,
-        reasoning_asked=options.get("reasoning"),
-        has_constraint=any(options.get(name) is not None for name in Constraints.__annotations__),
-        **{name: options[name] for name in _PASSED_ON if name in options},
-    )
 
 
 def guided(plan: Plan, vocab: Tokenizer, request: Request) -> tuple[Request, MakeViews]:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from llamacffi._api.drafts import Drafts
 from llamacffi._api.generation import Generation
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
-from llamacffi._api.options import AllChatOptions, ChatOptions, Options, request, with_sampler
+from llamacffi._api.options import ChatOptions, Options, request, with_sampler
 from llamacffi._api.sampler import Sampler
 from llamacffi._api.sequence import Sequence
 from llamacffi._api.signatures import spelt_out
@@ -20,7 +20,6 @@ from llamacffi._api.views import MakeViews, TextViews
 from llamacffi._base import checks
 from llamacffi._base.errors import ModelError
 from llamacffi._base.files import StrPath, existing_file, to_path
-from llamacffi._chat.tools import ToolSpec
 from llamacffi._engine.disk_cache import folder
 from llamacffi._engine.engine import Engine
 from llamacffi._engine.jobs.job import PrefillJob
@@ -145,16 +144,7 @@ class Context(Handle[Engine]):
             return self._start(Prompt(infill.prompt(self._vocab, prefix, suffix)), checked)
 
     @spelt_out(ChatOptions)
-    def chat(
-        self,
-        messages: Iterable[Any],
-        *,
-        tools: Iterable[ToolSpec] | None = None,
-        template: str | None = None,
-        template_vars: Mapping[str, Any] | None = None,
-        trim: bool = False,
-        **options: Unpack[ChatOptions],
-    ) -> Generation:
+    def chat(self, messages: Iterable[Any], **options: Unpack[ChatOptions]) -> Generation:
         """A `Generation` of the assistant's reply. It takes the options of `generate` too.
 
         Args:
@@ -175,14 +165,13 @@ class Context(Handle[Engine]):
             ModelError: The model has no chat template.
             ValueError: A message or an option is malformed, or the template refuses it.
         """
-        own = {"tools": tools, "template": template, "template_vars": template_vars, "trim": trim}
-        return self._chat("chat()", messages, None, cast(AllChatOptions, own | options))[0]
+        return self._chat("chat()", messages, None, options)[0]
 
     def chat_many(
         self,
         messages: Iterable[Any],
         samplers: Iterable[Sampler],
-        **options: Unpack[AllChatOptions],
+        **options: Unpack[ChatOptions],
     ) -> list[Generation]:
         """A reply for each sampler, from a prompt that is built once. It takes `chat`'s options."""
         if options.get("sampler") is not None:
@@ -291,18 +280,19 @@ class Context(Handle[Engine]):
         owner: str,
         messages: Iterable[Any],
         samplers: list[Sampler] | None,
-        options: AllChatOptions,
+        options: ChatOptions,
     ) -> list[Generation]:
         from llamacffi._api import chat  # imports jinja2
         from llamacffi._chat.plan import plan
+        from llamacffi._chat.prompt import ChatPrompt
 
         vocab = self._vocab
-        checked = self._request(owner, options, AllChatOptions.__annotations__)
+        checked = self._request(owner, options, ChatOptions.__annotations__)
         requests = [checked]
         if samplers is not None:
             requests = [with_sampler(checked, sampler, vocab) for sampler in samplers]
         with checks.argument("messages"):
-            prepared = chat.prepare(vocab, self._projector, messages, options)
+            prepared = ChatPrompt(vocab, self._projector, messages, options)
             if options.get("trim"):
                 for_reply = min(checked.max_tokens or self.n_ctx // 4, self.n_ctx // 2)
                 prompt = prepared.trimmed(self.n_ctx - for_reply, self.n_ctx)
@@ -340,7 +330,7 @@ class Context(Handle[Engine]):
             if any(isinstance(item, Mapping) or hasattr(item, "model_dump") for item in given):
                 from llamacffi._chat.prompt import ChatPrompt
 
-                return ChatPrompt(self._vocab, self._projector, given).whole(self.n_ctx)
+                return ChatPrompt(self._vocab, self._projector, given, {}).whole(self.n_ctx)
         return Prompt(self._tokens(given))
 
     def _require_plain_decoder(self, what: str) -> None:

@@ -2,9 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, cast
+from typing import Literal, Protocol, cast
 
 from llamacffi._api.handle import Handle, unwrap
+from llamacffi._api.vocab import Vocab
 from llamacffi._artifacts import hub
 from llamacffi._base import locks
 from llamacffi._base.files import to_path
@@ -14,8 +15,12 @@ from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._native.weights import Weights
 
-if TYPE_CHECKING:
-    from llamacffi._api.model import Model
+
+class DraftModel(Protocol):
+    """A `Model`, which imports this module."""
+
+    @property
+    def vocab(self) -> Vocab: ...
 
 
 class Drafts:
@@ -28,7 +33,7 @@ class Drafts:
         if given is None or (isinstance(given, str) and given in ("auto", "lookup")):
             return cast(Literal["auto", "lookup"] | None, given)
         if isinstance(given, Handle) and isinstance(unwrap(given), Weights):
-            vocab: Tokenizer = unwrap(cast("Model", given).vocab)
+            vocab: Tokenizer = unwrap(cast(DraftModel, given).vocab)
             return vocab
         if isinstance(given, str | os.PathLike) and given:
             source = str(given) if hub.is_name(given) else to_path(given)

@@ -13,14 +13,13 @@ from llamacffi._api import infill, vocab
 from llamacffi._api.context import Context
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
-from llamacffi._api.options import PromptOptions
 from llamacffi._api.sampler import Sampler
 from llamacffi._api.signatures import spelt_out
 from llamacffi._api.vocab import Vocab
 from llamacffi._artifacts import hub
 from llamacffi._base import checks
 from llamacffi._base.files import StrPath, to_path
-from llamacffi._chat.tools import ToolSpec
+from llamacffi._chat.options import PromptOptions
 from llamacffi._engine.pooling.embedder import Embedder, Text
 from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
 from llamacffi._loader import compat, log
@@ -187,27 +186,18 @@ class Model(Handle[Weights]):
         return Sampler(**self._recommended | changes)
 
     @spelt_out(PromptOptions)
-    def chat_tokens(
-        self,
-        messages: Iterable[Any],
-        *,
-        tools: Iterable[ToolSpec] | None = None,
-        template: str | None = None,
-        template_vars: Mapping[str, Any] | None = None,
-        **options: Unpack[PromptOptions],
-    ) -> list[int]:
+    def chat_tokens(self, messages: Iterable[Any], **options: Unpack[PromptOptions]) -> list[int]:
         """The ids of the prompt that `Context.chat` would make, however many, with -1 for an image.
 
         The keywords are those of `chat` that shape its prompt.
         """
-        from llamacffi._api import chat  # imports jinja2
+        from llamacffi._chat.prompt import ChatPrompt  # imports jinja2
 
-        shaping = {"tools": tools, "template": template, "template_vars": template_vars}
-        checks.options("chat_tokens()", options, [*shaping, *PromptOptions.__annotations__])
+        checks.options("chat_tokens()", options, PromptOptions.__annotations__)
         self._inner.resource.check()
         with checks.argument("messages"):
             vocab = unwrap(self._vocab)
-            prompt = chat.prepare(vocab, self._projector, messages, shaping | options).whole()
+            prompt = ChatPrompt(vocab, self._projector, messages, options).whole()
         return [max(token, -1) for token in prompt.tokens]
 
     def infill_tokens(

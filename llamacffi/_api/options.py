@@ -5,25 +5,22 @@ import functools
 import hashlib
 import itertools
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from llamacffi._api import lora
-from llamacffi._api.drafts import Drafts
+from llamacffi._api.drafts import DraftModel, Drafts
 from llamacffi._api.lora import Lora
 from llamacffi._api.sampler import Sampler
 from llamacffi._base import checks, limits
 from llamacffi._base.files import StrPath
-from llamacffi._chat.tools import ToolSpec
+from llamacffi._chat.options import PromptOptions
 from llamacffi._engine.engine import Engine
 from llamacffi._engine.request import Request
-from llamacffi._grammar.matcher import Constraint, compile_constraint
+from llamacffi._grammar.matcher import Constraint, Constraints, compile_constraint
 from llamacffi._native.adapters import AdapterSet
 from llamacffi._native.options import homes
 from llamacffi._native.tokenizer import Tokenizer
 from llamacffi._sampling import settings
-
-if TYPE_CHECKING:
-    from llamacffi._api.model import Model
 
 _private_numbers = itertools.count(1)
 
@@ -35,14 +32,8 @@ class _Sampling(TypedDict, total=False):
     logprobs: int | None
 
 
-class Constraints(TypedDict, total=False):
-    json_schema: Any  # a dict, or any type that pydantic can describe
-    regex: str | None
-    grammar: str | None
-
-
 class Options(_Sampling, Constraints, total=False):
-    draft: "Literal['auto', 'lookup'] | Model | StrPath | None"
+    draft: Literal["auto", "lookup"] | DraftModel | StrPath | None
     prediction: str | Iterable[int] | None
     prompt_logprobs: int | None
     loras: Mapping[Lora, float] | None
@@ -50,26 +41,7 @@ class Options(_Sampling, Constraints, total=False):
     cache_prompt: bool | Literal["blocks"] | None
 
 
-class PromptOptions(Constraints, total=False):
-    """Those that shape a chat's prompt."""
-
-    tool_choice: str | Mapping[str, Any] | None
-    parallel_tool_calls: bool | None
-    reasoning: bool | int | Literal["low", "medium", "high"] | None
-    prefill: str | None
-    show_schema: bool | None
-
-
 class ChatOptions(Options, PromptOptions, total=False):
-    pass
-
-
-class AllChatOptions(ChatOptions, total=False):
-    """With those that `chat` has in its signature."""
-
-    tools: Iterable[ToolSpec] | None
-    template: str | None
-    template_vars: Mapping[str, Any] | None
     trim: bool
 
 
@@ -149,7 +121,7 @@ def _hints() -> dict[str, str]:
     return {
         **homes(),
         **{name: f"pass sampler=Sampler({name}=...)" for name in vars(Sampler())},
-        **dict.fromkeys(("tools", *PromptOptions.__annotations__), "only chat() takes it"),
+        **dict.fromkeys(ChatOptions.__annotations__, "only chat() takes it"),
         **dict.fromkeys(("reasoning_effort", "enable_thinking"), "use chat(reasoning=...)"),
         **dict.fromkeys(("max_new_tokens", "n_predict"), "use max_tokens"),
         "stream": "iterate over what it returns",

@@ -23,25 +23,24 @@ class Repository:
     def sizes(self) -> dict[str, int]:
         """Each file's size. Where the hub is out of reach, those of the files in the cache."""
         import huggingface_hub
-        from huggingface_hub import errors
+        from huggingface_hub import errors, hf_api
 
         answers = (errors.RepositoryNotFoundError, errors.RevisionNotFoundError)
         with self._explained():
-            if _hub_answers() or not self._cached:
-                try:
-                    tree = huggingface_hub.list_repo_tree(
-                        self.id, recursive=True, revision=self.revision
-                    )
-                    return {
-                        entry.path: entry.size
-                        for entry in sorted(tree, key=lambda entry: entry.path)
-                        if isinstance(entry, huggingface_hub.RepoFile)
-                    }
-                except (*answers, errors.HFValidationError):
+            try:
+                if self._cached:  # offline, a listing would retry for half a minute
+                    with contextlib.suppress(errors.HfHubHTTPError):
+                        huggingface_hub.model_info(self.id, revision=self.revision, timeout=5)
+                tree = huggingface_hub.list_repo_tree(
+                    self.id, recursive=True, revision=self.revision
+                )
+                files = [entry for entry in tree if isinstance(entry, hf_api.RepoFile)]
+                return dict(sorted((file.path, file.size) for file in files))
+            except (*answers, errors.HFValidationError):
+                raise
+            except Exception:  # however the hub is out of reach, the cache may do
+                if not self._cached:
                     raise
-                except Exception:  # however the hub is out of reach, the cache may do
-                    if not self._cached:
-                        raise
             self.is_offline = True
             return {name: path.stat().st_size for name, path in sorted(self._cached.items())}
 
@@ -155,14 +154,3 @@ class Repository:
 def commit_of(path: Path, name: str) -> str:
     """The commit of a downloaded file, which names its snapshot's folder."""
     return path.parents[name.count("/")].name
-
-
-def _hub_answers() -> bool:
-    """One try. Offline, a listing would retry for half a minute before the cache got its turn."""
-    import huggingface_hub
-
-    try:
-        huggingface_hub.get_session().head(huggingface_hub.constants.ENDPOINT, timeout=5)
-    except Exception:
-        return False
-    return True

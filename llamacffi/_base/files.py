@@ -2,14 +2,16 @@
 
 import contextlib
 import errno
-import functools
 import glob
+import importlib
 import os
 import stat
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias
+
+import platformdirs
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -88,39 +90,35 @@ def claimed(
 
     A folder of the same name but for the suffix goes with it.
     """
+    import filelock
+
     pattern = f"{glob.escape(prefix)}{'[0-9a-f]' * 8}{glob.escape(suffix)}"
     for other in folder.glob(pattern):
-        with contextlib.suppress(OSError), _locked(other, "rb+"):
-            _remove(other)
+        with contextlib.suppress(OSError, NotImplementedError):  # such as a live process's
+            with filelock.FileLock(_lock_of(other), blocking=False):
+                _remove(other)
+            _lock_of(other).unlink()
     path = folder / f"{prefix}{os.urandom(4).hex()}{suffix}"
     with contextlib.ExitStack() as stack:
-        stack.callback(_remove, path)
+        stack.callback(_remove, _lock_of(path))
         try:
-            stack.enter_context(_locked(path, "xb", mode))
+            folder.stat()  # or filelock would create it
+            with contextlib.suppress(NotImplementedError):  # a file system that has no locks
+                stack.enter_context(filelock.FileLock(_lock_of(path), mode=0o600))
+            stack.callback(_remove, path)
+            path.touch(mode, exist_ok=False)
         except OSError as error:
             raise type(error)(error.errno, error.strerror, str(blame or path)) from None
         yield path
 
 
-@contextlib.contextmanager
-def _locked(path: Path, mode: str, permissions: int = 0o600) -> Iterator[None]:
-    """The system lets go of the lock when a process dies. Raises if another has it."""
-    if sys.platform == "win32":  # where an open file cannot be renamed, so a second one is locked
-        path.open(mode).close()
-        flag = path.with_name(f"{path.name}.lock")
-        flag.unlink(missing_ok=True)  # fails while another has it open
-        with os.fdopen(os.open(flag, os.O_CREAT | os.O_RDWR | os.O_TEMPORARY), "rb"):
-            yield
-    else:
-        import fcntl
+def import_for_writing() -> None:
+    """For a caller whose worker will write a file. Under gevent a worker must import nothing."""
+    importlib.import_module("filelock")
 
-        with open(path, mode, opener=functools.partial(os.open, mode=permissions)) as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError:
-                if mode != "xb":  # a new file can do without, where a file system has no locks
-                    raise
-            yield
+
+def _lock_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.lock")
 
 
 def _remove(path: Path) -> None:
@@ -135,5 +133,4 @@ def _remove(path: Path) -> None:
 def cache_folder() -> Path:
     if folder := os.environ.get("LLAMACFFI_CACHE"):
         return to_path(folder)
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
-    return to_path(base) / "llamacffi"
+    return platformdirs.user_cache_path("llamacffi", appauthor=False, opinion=False)

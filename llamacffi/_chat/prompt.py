@@ -15,13 +15,15 @@ from llamacffi._chat.conversation import Renderer
 from llamacffi._chat.format.derive import format_of
 from llamacffi._chat.format.model import Format, is_tag, words
 from llamacffi._chat.messages import Message
+from llamacffi._chat.options import PromptOptions
 from llamacffi._chat.parsing import whole
 from llamacffi._chat.parsing.start import Start, ends_with, format_after, start_after
 from llamacffi._chat.shield import Shield
-from llamacffi._chat.tools import Tools, ToolSpec
+from llamacffi._chat.tools import Tools
 from llamacffi._engine.kv_cache.entries import common_prefix
 from llamacffi._engine.request import Prompt
 from llamacffi._grammar.json_schema.prepare import as_written
+from llamacffi._grammar.matcher import CONSTRAINT_NAMES
 from llamacffi._native.projector import Chunk, Projector
 from llamacffi._native.tokenizer import Tokenizer
 
@@ -43,42 +45,40 @@ class ChatPrompt:
         vocab: Tokenizer,
         projector: Projector | None,
         messages: Iterable[object],
-        *,
-        tools: Iterable[ToolSpec] | None = None,
-        template: str | None = None,
-        template_vars: Mapping[str, Any] | None = None,
-        tool_choice: object = None,
-        parallel_tool_calls: bool | None = None,
-        reasoning_asked: object = None,
-        prefill: str | None = None,
-        has_constraint: bool = False,
-        json_schema: object = None,
-        show_schema: bool | None = None,
+        options: PromptOptions,
     ) -> None:
         self._vocab, self._projector = vocab, projector
         self._shield: Shield[Image] = Shield(vocab)
         with checks.argument("tools"):
-            self.tools = Tools(tools)
+            self.tools = Tools(options.get("tools"))
         with checks.argument("tool_choice"):
-            self.choice = self.tools.choice(tool_choice, parallel_tool_calls)
+            self.choice = self.tools.choice(
+                options.get("tool_choice"), options.get("parallel_tool_calls")
+            )
+        show_schema = options.get("show_schema")
         checks.flag("show_schema", show_schema)
-        self._has_constraint = has_constraint
-        self._template = _template(vocab, template, bool(self.tools.listed))
+        self._has_constraint = any(options.get(name) is not None for name in CONSTRAINT_NAMES)
+        self._template = _template(vocab, options.get("template"), bool(self.tools.listed))
         self.format = format_of(self._template)
         given = checking.checked(messages, self._attach, self._shield.part_break)
         self._messages = [_taken_apart(message, self.format, self.tools) for message in given]
+        prefill = options.get("prefill")
         self.prefill = "" if prefill is None else checks.text("prefill", prefill)
 
         with checks.argument("template_vars"):
-            variables = _variables(template_vars)
+            variables = _variables(options.get("template_vars"))
         self._continues = bool(variables.get("continue_final_message"))
-        self._is_constrained = has_constraint or self.choice.is_required
+        self._is_constrained = self._has_constraint or self.choice.is_required
         self.reasoning = reasoning.resolve(
-            reasoning_asked, self.format.switch, variables, is_constrained=self._is_constrained
+            options.get("reasoning"),
+            self.format.switch,
+            variables,
+            is_constrained=self._is_constrained,
         )
         names = {f"{name}_token": _name(vocab, vocab.named[name]) for name in ("bos", "eos", "pad")}
         if self.tools.functions and (self.choice.is_required or not self.choice.schemas):
             names["tool_choice"] = "required" if self.choice.is_required else "none"
+        json_schema = options.get("json_schema")
         is_shown = json_schema is not None and show_schema is not False
         self._renderer = Renderer(
             self._template,

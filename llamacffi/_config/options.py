@@ -10,12 +10,13 @@ from typing import Any, Literal, TypeAlias
 from llamacffi import Context, Lora, Model, Sampler
 from llamacffi._base import checks
 from llamacffi._base.files import StrPath, existing_file
+from llamacffi._grammar import matcher
 from llamacffi._native import options as native
 
 Task: TypeAlias = Literal["generate", "embed", "rerank"]
 Options: TypeAlias = dict[str, Any]
 
-CONSTRAINTS = ("json_schema", "regex", "grammar")
+CONSTRAINTS = matcher.CONSTRAINT_NAMES
 _OF_SERVER = {
     "generate": ("preload",),
     "embed": ("preload", "matryoshka"),

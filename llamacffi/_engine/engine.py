@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from llamacffi._base import checks, os_threads
+from llamacffi._base import checks, files, os_threads
 from llamacffi._base.errors import ContextFullError, ModelError, StateError
 from llamacffi._engine.disk_cache.folder import Folder
 from llamacffi._engine.disk_cache.policy import DiskCache
@@ -86,6 +86,8 @@ class Engine:
         self._adapters = AdapterSet(self.resource, {})
         self._jobs: set[weakref.ref[Job]] = set()  # with those that the worker has yet to see
         self._is_gathering = False
+        if folder:
+            files.import_for_writing()
         disk = DiskCache(folder, self._cache, self.window) if folder else None
         with self.resource:  # a child, which is freed while the native context still is there
             free = functools.partial(_close, disk)
@@ -144,6 +146,7 @@ class Engine:
 
     def save(self, path: Path, identify: Callable[[], Mapping[str, Any]]) -> None:
         """`identify` gives the fingerprints of the model and its projector."""
+        files.import_for_writing()
         self._when_idle(
             "save()", lambda: persistence.save(path, self._cache, self._owner(identify))
         )

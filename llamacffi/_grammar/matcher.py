@@ -4,7 +4,7 @@ import json
 import re
 import weakref
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -41,6 +41,15 @@ class Grammar(NamedTuple):
     matcher: "LLMatcher"  # in its first state
     tokenizer: "LLTokenizer"
     empty_tokens: frozenset[int]  # which add no text, so that no mask allows them
+
+
+class Constraints(TypedDict, total=False):
+    json_schema: Any  # a dict, or any type that pydantic can describe
+    regex: str | None
+    grammar: str | None
+
+
+CONSTRAINT_NAMES = tuple(Constraints.__annotations__)
 
 
 def compile_constraint(

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias
 
+import cachetools
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,7 +28,10 @@ from llamacffi._native.weights import Weights
 Pixels: TypeAlias = NDArray[np.uint8]
 
 
-@dataclass
+_DECODED_BYTES = 48 << 20
+
+
+@dataclass(eq=False)
 class _Media:
     """Its chunks take tens of megabytes, so it has them only while they are being evaluated."""
 
@@ -86,6 +90,9 @@ class Projector:
         self._path = path
         self.stamps = header.stamps
         self._encoding = locks.reentrant()  # contexts share the projector's output buffer
+        # The latest media stay decoded until they are evaluated. A long queue decodes again.
+        self._decoded = cachetools.LRUCache[_Media, Pixels | Floats](_DECODED_BYTES, _n_bytes)
+        self._decoded_lock = locks.reentrant()
         self._resource = in_thread(self._load)
         self._capacity: int = params.to_c("llama_context_params").n_ubatch
 
@@ -145,6 +152,8 @@ class Projector:
             if (excess := max(largest / self._capacity, total / limit)) <= 1:
                 return parts
             if max(pixels.shape[:2]) > 1:
+                with self._decoded_lock:
+                    self._decoded.pop(image, None)
                 scales.append(min(0.97, excess**-0.5) if total != n_before else 0.8)
                 pixels = _shrunk(pixels, scales[-1])
                 n_before = total
@@ -198,6 +207,9 @@ class Projector:
 
     def _split(self, media: _Media, values: Pixels | Floats) -> list[int | Chunk]:
         ffi, lib = raw.ffi, raw.lib
+        if values.nbytes <= _DECODED_BYTES:
+            with self._decoded_lock:
+                self._decoded[media] = values
         chunks = self._tokenize(values, only_count=compat.counts_without_pixels())
         digest = hashlib.sha256(repr(values.shape).encode())
         digest.update(values.data)
@@ -243,7 +255,9 @@ class Projector:
         media = chunk.media
         chunks = media.native_chunks
         if chunks is None:
-            chunks = self._tokenize(media.load())
+            with self._decoded_lock:
+                values = self._decoded.pop(media, None)
+            chunks = self._tokenize(media.load() if values is None else values)
         media.native_chunks = None if chunk.is_last else chunks
         pointer = lib.mtmd_input_chunks_get(chunks, chunk.index)
         with self._resource as projector, self._encoding, log.errors() as errors:
@@ -263,6 +277,10 @@ class Projector:
                 user_data=ffi.NULL,
             )
         return decoder.status(code, errors)
+
+
+def _n_bytes(values: Pixels | Floats) -> int:
+    return values.nbytes
 
 
 def _plain(pixels: Pixels) -> Pixels:

@@ -1,11 +1,12 @@
 """The stored responses of one API key."""
 
+import math
 import threading
-from collections import OrderedDict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import cachetools
 import pydantic_core
 
 from llamacffi.server._wire import dumps
@@ -32,7 +33,7 @@ class Store:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+        self._entries = cachetools.LRUCache[Hashable, _Entry](math.inf)  # `_n_bytes` bounds it
         self._values: dict[bytes, _Value] = {}
         self._n_bytes = 0
 
@@ -47,20 +48,19 @@ class Store:
             self._entries[key] = entry
             self._n_bytes += _OVERHEAD
             while self._n_bytes > _BYTES:
-                self._remove(next(iter(self._entries)))
+                self._release(self._entries.popitem()[1])
 
     def get(self, key: Hashable, name: str) -> list[Any] | None:
         with self._lock:
             values = self._entries.get(key, {}).get(name)
-            if values is None:
-                return None
-            self._entries.move_to_end(key)
+        if values is None:
+            return None
         return [pydantic_core.from_json(value.data) for value in values]
 
     def delete(self, key: Hashable) -> None:
         with self._lock:
             if key in self._entries:
-                self._remove(key)
+                self._release(self._entries.pop(key))
 
     def _use(self, data: bytes) -> _Value:
         if data not in self._values:
@@ -71,9 +71,9 @@ class Store:
         self._n_bytes += _POINTER
         return value
 
-    def _remove(self, key: Hashable) -> None:
+    def _release(self, entry: _Entry) -> None:
         self._n_bytes -= _OVERHEAD
-        for values in self._entries.pop(key).values():
+        for values in entry.values():
             for value in values:
                 value.n_uses -= 1
                 self._n_bytes -= _POINTER

@@ -104,7 +104,7 @@ def test_trim_drops_the_oldest_whole_turns_and_keeps_the_system_message(context)
         ([], {}, ValueError, "empty"),
         (["hi"], {}, TypeError, "message 0 must be a dict"),
         ([user("a"), {"role": "user", "text": "b"}], {}, ValueError, "message 1 needs"),
-        ([user([{"type": "audio"}])], {}, ValueError, "not text, image or image_url"),
+        ([user([{"type": "video"}])], {}, ValueError, "not text, an image or audio"),
         ([user([{"type": "image", "image": b""}])], {}, ModelError, "without mmproj"),
         ([user("a")], {"tools": [{}]}, ValueError, "no place for tools"),
         ([user("a")], {"tool": []}, TypeError, "did you mean 'tools'"),

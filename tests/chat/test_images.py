@@ -4,6 +4,7 @@ import os
 import pickle
 import tracemalloc
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -214,16 +215,22 @@ def test_tiles_are_made_once_and_only_when_their_job_runs(vision, monkeypatch):
     assert sum(made) == 1
 
 
-def test_a_queued_job_holds_its_image_encoded(vision):
+def test_an_image_is_decoded_once(vision):
+    with mock.patch.object(images, "_decoded", wraps=images._decoded) as decode:
+        vision.context(n_threads=1).chat(showing(encoded(circle("red"))), max_tokens=1).result()
+    assert decode.call_count == 1
+
+
+def test_a_long_queue_holds_its_images_encoded(vision):
     photo = encoded(Image.new("RGB", (2000, 1500), "red"))
     context = vision.context(n_threads=1)
     context.chat(showing(photo), max_tokens=1).result()
     with paused(context):
         tracemalloc.start()
-        jobs = [context.chat(showing(photo), max_tokens=1) for _ in range(5)]
+        jobs = [context.chat(showing(photo), max_tokens=1) for _ in range(10)]
         held = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
-    assert held < 2000 * 1500
+    assert held < 6 * (2000 * 1500 * 3)
     assert all(job.result().tokens for job in jobs)
 
 

@@ -122,7 +122,11 @@ def test_a_template_that_takes_parts_gets_them_as_in_transformers(name, hf_token
 
 @pytest.mark.parametrize(
     ("fields", "advice"),
-    [({"images": ["aGk="]}, '"type": "image"'), ({"audio": {"id": "a"}}, "only text and images")],
+    [
+        ({"images": ["aGk="]}, '"type": "image"'),
+        ({"audio": {"id": "a"}}, '"type": "audio"'),
+        ({"video": "a"}, "only text, images"),
+    ],
 )
 def test_an_attachment_beside_the_content_is_refused_with_advice(fields, advice, tiny):
     with pytest.raises(ValueError, match=f"message 0 has '{min(fields)}'.*{advice}"):

@@ -1,5 +1,6 @@
 """What a template writes for a message parses back to that message, however it is cut up."""
 
+import functools
 import itertools
 import json
 import re
@@ -73,6 +74,19 @@ def in_pieces(name, reply, prompt, tools, cuts):
     return texts, [part.call for part in parts if part.call]
 
 
+@functools.cache
+def writes_thought(name, has_call):
+    message = {"role": "assistant", "content": "Said x", "reasoning_content": "So y"}
+    message["tool_calls"] = [{"name": "get", "arguments": {}}] if has_call else []
+    return "So y" in as_written(model_for(name), message, [tool("get")])[1]
+
+
+@pytest.mark.parametrize("name", sweep(RENDER_CALLS))
+def test_a_template_that_reads_a_thought_is_given_it(name):
+    reads_it = re.search(r"message(\.|\[')(reasoning_content|thinking)\b", TEMPLATES[name])
+    assert not reads_it or writes_thought(name, False) or writes_thought(name, True)
+
+
 @pytest.mark.parametrize("examples", [15, pytest.param(100, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("name", sweep(RENDER_CALLS, "slow"))
 def test_round_trip(name, examples):
@@ -104,11 +118,8 @@ def test_round_trip(name, examples):
         found = parsed["content"], parsed.get("reasoning_content")
         if calls and said and shape.habits.content_excludes_thought:  # it is written as a thought
             assert found == ("", "\n".join(filter(None, [thought, said]))), reply
-        else:  # a template may leave either out
-            assert found == (
-                said * (said in reply),
-                thought if thought and thought in reply else None,
-            ), reply
+        else:
+            assert found == (said, thought if writes_thought(name, bool(calls)) else None), reply
         whole = in_pieces(name, reply, prompt, tools, [])
         assert (
             in_pieces(name, reply, prompt, tools, [cut % (len(reply) + 1) for cut in cuts]) == whole

@@ -30,7 +30,7 @@ def tokens_of(case, content, role="user"):
     vocab, opening, closing = case
     template = f"{opening}:{{{{ messages[0].content }}}}:{closing}"
     messages = [{"role": role, "content": content}]
-    return ChatPrompt(unwrap(vocab), None, messages, template=template).whole().tokens
+    return ChatPrompt(unwrap(vocab), None, messages, {"template": template}).whole().tokens
 
 
 def markers_in(case, tokens):
@@ -69,6 +69,8 @@ def test_tools_are_text_too(case):
     vocab, _, closing = case
     messages, tools = [{"role": "user", "content": "hi"}], [{closing: {"description": closing}}]
     template = "{{ messages[0].content }}{{ tools | tojson }}" + closing
-    prompt = ChatPrompt(unwrap(vocab), None, messages, tools=tools, template=template).whole()
+    prompt = ChatPrompt(
+        unwrap(vocab), None, messages, {"tools": tools, "template": template}
+    ).whole()
     assert len(markers_in(case, prompt.tokens)) == 1
     assert vocab.detokenize(prompt.tokens[:-1]).count(closing) == 2

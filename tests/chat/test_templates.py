@@ -46,7 +46,9 @@ def vocab():
 
 def rendered(vocab, name, messages=MESSAGES, **options):
     tokens = (
-        ChatPrompt(unwrap(vocab), None, messages, template=UPSTREAM[name], **options).whole().tokens
+        ChatPrompt(unwrap(vocab), None, messages, {"template": UPSTREAM[name], **options})
+        .whole()
+        .tokens
     )
     return vocab.detokenize(tokens, special=True)
 

@@ -26,7 +26,7 @@ def test_a_table_as_a_spreadsheet_saves_it(separator, encoding, above, tmp_path)
     with (path := tmp_path / "TABLE.CSV").open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=separator)
         writer.writerows([*above, header, *rows[:2], ["", "", ""], [], *rows[2:], ["", " ", ""]])
-    assert read(str(path)) == [{"id": row[0], "text": row[2]} for row in rows]
+    assert read(str(path)) == [dict(zip(("id", header[1], "text"), r, strict=True)) for r in rows]
 
 
 @pytest.mark.parametrize(

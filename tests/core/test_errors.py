@@ -45,7 +45,7 @@ CALLS = [
     ("choices", "context.score_choices('a', ['b', ''])"),
     ("path", "context.restore(path)"),
     ("path", "model.lora(path)"),
-    ("texts", "model.embed([1], pooling='mean')"),
+    ("texts", "model.embed([1.5], pooling='mean')"),
     ("pooling", "model.embed('a', pooling='rank')"),
     ("prompt_name", "model.embed('a', pooling='mean', prompt_name='query')"),
     ("tokens", "model.vocab.detokenize([-1])"),

@@ -89,7 +89,7 @@ def test_the_switch_interval_is_never_changed(context, monkeypatch):
 
 
 def test_a_busy_thread_is_left_a_core_for_as_long_as_it_is_busy(wide, monkeypatch):
-    monkeypatch.setattr(system, "usable_cpus", lambda: 2)
+    monkeypatch.setattr(system, "usable_cpus", lambda *_: 2)
     monkeypatch.setattr(gil, "_PROBE_EVERY", 0)
 
     def threads_of_a_stream():

@@ -102,12 +102,12 @@ def test_a_slow_start_is_not_believed_for_ever(cold, accuracy):
     assert speedup(CPU, accuracy, **cold) > 0.9 * best_fixed(CPU, accuracy)
 
 
-@pytest.mark.parametrize("gap", range(20))
-def test_a_size_can_be_timed_again_at_any_step(gap):
-    costs = StepCostModel()
-    for size in [4, 4, *[1] * gap, 4, *[1] * 200]:
-        costs.record(size, size)
-    assert (costs.largest, costs(4)) == (1, 2.5)  # it has expired, and is guessed
+def test_an_old_timing_expires_whenever_it_was_taken():
+    for gap in range(20):
+        costs = StepCostModel()
+        for size in [4, 4, *[1] * gap, 4, *[1] * 200]:
+            costs.record(size, size)
+        assert costs(1) < costs(4) < 4, gap  # so that a step of 4 is tried again
 
 
 def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():

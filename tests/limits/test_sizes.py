@@ -211,7 +211,32 @@ def test_a_line_of_input(line, cause, tiny_path):
     assert cause in result.stderr
 
 
-def test_the_manual_states_each_limit():
-    table = (ROOT / "docs" / "limits.md").read_text("utf-8")
-    values = {name: value for name, value in vars(limits).items() if name.isupper()}
-    assert [name for name, value in values.items() if f" {value:,} " not in table] == []
+# Each limit's row in the manual, and what the number counts there.
+STATED = {
+    "TEXT": ("A text to tokenize", "characters"),
+    "UNBROKEN_RUN": ("A text to tokenize", "bytes"),
+    "LINE": ("A line of the command line's input", "characters"),
+    "DEPTH": ("JSON-like data", "levels"),
+    "VALUES": ("JSON-like data", "keys and values"),
+    "CONSTRAINT": ("A schema, a tool, a grammar or a regex", "characters"),
+    "PROPERTIES": ("The properties of one object", "of them"),
+    "CHAIN": ("A chain of references", "links"),
+    "REPETITIONS": ("Repetitions and optional parts", "of them"),
+    "FORCED": ("The shortest text of a grammar's rule", "characters"),
+    "STOPS": ("`stop`", "items"),
+    "STOP": ("`stop`", "characters"),
+    "TOOLS": ("`tools`, `messages`", "tools"),
+    "MESSAGES": ("`tools`, `messages`", "messages"),
+    "PIXELS": ("An image", "pixels"),
+    "AUDIO": ("A recording", "seconds"),
+    "AUDIO_FILE": ("A recording", "bytes"),
+    "TEMPLATE": ("A chat template", "characters"),
+}
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def test_the_manual_states_each_limit(name):
+    subject, unit = STATED[name]
+    lines = (ROOT / "docs" / "limits.md").read_text("utf-8").splitlines()
+    (row,) = [line for line in lines if line.startswith(f"| {subject}")]
+    assert f" {getattr(limits, name):,} {unit}" in row

@@ -65,7 +65,7 @@ def test_killed(how, ending, source, tmp_path, monkeypatch):
         [sys.executable, "-c", WRITE, how, source, target, str(PLENTY)]
     ) as parent:
         children = psutil.Process(parent.pid).children
-        while len(list(folder.iterdir())) < 2 or not (how == "save" or children()):
+        while not any(folder.glob("*.partial")) or not (how == "save" or children()):
             assert parent.poll() is None
             time.sleep(0.002)
         orphans = children()
@@ -74,7 +74,7 @@ def test_killed(how, ending, source, tmp_path, monkeypatch):
     while any(map(is_alive, orphans)):
         assert time.monotonic() < deadline
         time.sleep(0.01)
-    (partial,) = set(folder.iterdir()) - {target}
+    (partial,) = folder.glob("*.partial")
     assert how == "save" or partial.stat().st_size == 0  # the child did not go on to write it
     assert target.read_text() == "kept"
 

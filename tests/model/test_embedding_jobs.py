@@ -24,9 +24,9 @@ def contexts(monkeypatch):
     """The pooling type of each native context that is made."""
     made, create = [], Decoder.__init__
 
-    def record(self, model, options):
+    def record(self, model, options, **more):
         made.append(options["pooling_type"])
-        create(self, model, options)
+        create(self, model, options, **more)
 
     monkeypatch.setattr(Decoder, "__init__", record)
     return made

@@ -61,7 +61,7 @@ class Embedder:
         parts = list(self._in_parts("text", texts, tokenize))
         rows = self._run(parts, len(texts), "none", n_threads, progress)
         ends = np.cumsum([len(tokens) for part in parts for tokens in part], dtype=np.intp)
-        return np.split(rows, ends)[:-1]
+        return [own.copy() for own in np.split(rows, ends)[:-1]]
 
     def rerank(
         self,

@@ -15,6 +15,7 @@ from llamacffi.server._served import ServedModel
 from llamacffi.server._wire import Json, new_id
 
 _MOST = 2048  # texts in a request
+_LONGEST_TOKEN = 32  # characters; few texts have longer ones on average
 _GIVE_PROBABILITIES = ("qwen3", "qwen3vl")  # llama.cpp applies a softmax to these rerankers' scores
 
 
@@ -139,14 +140,19 @@ def _probabilities(served: ServedModel, scores: NDArray[np.float32]) -> NDArray[
 
 def _head(served: ServedModel, text: str, n_tokens: int) -> str:
     """As much of `text` as makes `n_tokens`."""
-    spans = served.model.vocab.offsets(text[: 32 * served.n_ctx], add_special=False)
+    spans = served.model.vocab.offsets(_start(served, text), add_special=False)
     if len(spans) <= n_tokens:
         return text
     return text[: min(spans[n_tokens - 1][1], spans[n_tokens][0])] if n_tokens > 0 else ""
 
 
+def _start(served: ServedModel, text: str) -> str:
+    """No model reads more of it, so that counting a long text takes bounded time."""
+    return text[: _LONGEST_TOKEN * served.n_ctx]
+
+
 def _count(served: ServedModel, text: str) -> int:
-    return len(served.model.vocab.tokenize(text[: 32 * served.n_ctx]))
+    return len(served.model.vocab.tokenize(_start(served, text)))
 
 
 def _check_dimensions(served: ServedModel, width: int | None) -> None:
