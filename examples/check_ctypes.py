@@ -29,16 +29,20 @@ def struct_faults(name: str, struct: Any, ctype: Any, size: int) -> Iterator[str
 
 
 def function_faults(function: Function, binding: Any) -> Iterator[str]:
-    given, wanted = getattr(binding, "argtypes", None), function.type.parameters
+    given = getattr(binding, "argtypes", None)
+    wanted = function.type.parameters
     if given is not None and len(given) != len(wanted):
         yield f"{function.name} takes {len(given)} arguments, where C takes {len(wanted)}"
 
 
 def main(module: str, headers: str) -> int:
-    api, binding = parse(Headers.find(Path(headers))), vars(importlib.import_module(module))
-    ffi, faults = make_ffi(api), list[str]()
+    api = parse(Headers.find(Path(headers)))
+    binding = vars(importlib.import_module(module))
+    ffi = make_ffi(api)
+    faults = list[str]()
     for name in api.records:
-        if hasattr(struct := binding.get(bare(name)), "_fields_"):
+        struct = binding.get(bare(name))
+        if hasattr(struct, "_fields_"):
             faults += struct_faults(bare(name), struct, ffi.typeof(name), ffi.sizeof(name))
     for name, function in api.functions.items():
         faults += function_faults(function, binding.get(name))

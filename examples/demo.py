@@ -11,7 +11,8 @@ SENTENCES = [
 
 
 def main() -> None:
-    generator, embedder = converted(SMOLLM, "q8_0"), converted(MINILM, "f16")
+    generator = converted(SMOLLM, "q8_0")
+    embedder = converted(MINILM, "f16")
 
     print(f"\n{generator}")
     with Model(generator) as model:

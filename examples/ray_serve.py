@@ -15,7 +15,8 @@ from llamacffi import Model
 from llamacffi.server import create_app
 from tools.models import SMOLLM, converted
 
-PORT, REPLICAS = 8765, 2
+PORT = 8765
+REPLICAS = 2
 
 
 def main() -> None:

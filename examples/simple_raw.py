@@ -39,7 +39,9 @@ def main(path: str, prompt: str = "The capital of Nepal is") -> None:
     vocab = lib.llama_model_get_vocab(model)
     sampler = lib.llama_sampler_init_greedy()
 
-    text, tokens, piece = prompt.encode(), ffi.new("llama_token[]", N_CTX), ffi.new("char[256]")
+    text = prompt.encode()
+    tokens = ffi.new("llama_token[]", N_CTX)
+    piece = ffi.new("char[256]")
     count = lib.llama_tokenize(vocab, text, len(text), tokens, N_CTX, True, False)
     for _ in range(MAX_TOKENS):
         if count <= 0 or evaluate(context, list(tokens[0:count])):
@@ -50,7 +52,8 @@ def main(path: str, prompt: str = "The capital of Nepal is") -> None:
         size = lib.llama_token_to_piece(vocab, token, piece, len(piece), 0, False)
         sys.stdout.buffer.write(ffi.unpack(piece, size))
         sys.stdout.flush()
-        tokens[0], count = token, 1
+        tokens[0] = token
+        count = 1
     print()
 
     lib.llama_sampler_free(sampler)

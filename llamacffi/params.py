@@ -36,14 +36,16 @@ def to_c(struct_name: str, /, **fields: Any) -> Any:
     a cffi pointer, a string or a list, and the struct keeps that memory alive. A list also sets the
     field that counts it. A callback is kept until the process ends.
     """
-    tables, name = _tables(), _bare(checks.text("struct_name", struct_name))
+    tables = _tables()
+    name = _bare(checks.text("struct_name", struct_name))
     if name not in tables.STRUCTS:
         similar = [struct for struct in tables.STRUCTS if struct.endswith("_params")]
         raise ValueError(f"there is no struct {name!r}: {checks.suggestion(name, similar)}")
     pointer = raw.ffi.new(f"{tables.STRUCTS[name]} *")
     if name in tables.DEFAULTS:
         pointer[0] = getattr(raw.lib, tables.DEFAULTS[name])()
-    struct, alive = pointer[0], list[object]()
+    struct = pointer[0]
+    alive = list[object]()
     _fill(struct, fields, alive)
     if alive:
         weakref.finalize(struct, alive.clear).atexit = False
@@ -114,7 +116,8 @@ def _fill(struct: Any, fields: Mapping[str, Any], alive: list[object]) -> None:
 def _set(
     struct: Any, name: str, types: Mapping[str, Any], fields: Mapping[str, Any], alive: list[object]
 ) -> None:
-    value, ctype = fields[name], types[name]
+    value = fields[name]
+    ctype = types[name]
     counter = compat.counter_of(_bare(raw.ffi.typeof(struct).cname), name, types)
     if counter and not (value is None or isinstance(value, raw.ffi.CData)):
         if _is_text(ctype):
@@ -183,12 +186,14 @@ def _scalar(name: str, ctype: Any, value: Any) -> bool | int | float:
 def _enumerator(name: str, ctype: Any, value: Any) -> int:
     short: dict[str, int] = _tables().SHORT_NAMES.get(_bare(ctype.cname), {})
     if isinstance(value, str):
-        if (found := ctype.relements.get(value, short.get(value.lower()))) is not None:
+        found = ctype.relements.get(value, short.get(value.lower()))
+        if found is not None:
             return int(found)
         raise ValueError(f"{name} cannot be {value!r}: {checks.suggestion(value.lower(), short)}")
     if isinstance(value, enum.Enum) and value.name not in ctype.relements:
         raise TypeError(f"{name} must be an {ctype.cname}, not {value!r}")
-    if (number := checks.integer(name, value, -(2**63), 2**64)) not in ctype.elements:
+    number = checks.integer(name, value, -(2**63), 2**64)
+    if number not in ctype.elements:
         raise ValueError(f"{name} cannot be {number}: choose from {', '.join(short)}")
     return number
 
@@ -196,14 +201,16 @@ def _enumerator(name: str, ctype: Any, value: Any) -> int:
 def _c_string(name: str, value: Any) -> bytes:
     if not isinstance(value, str | bytes | os.PathLike):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
-    if b"\0" in (data := os.fsencode(value)):
+    data = os.fsencode(value)
+    if b"\0" in data:
         raise ValueError(f"{name} holds a NUL, where C would cut it short")
     return data
 
 
 def _array(name: str, ctype: Any, value: Any, alive: list[object]) -> Any:
     if _is_text(ctype):
-        if len(data := _c_string(name, value)) >= ctype.length:
+        data = _c_string(name, value)
+        if len(data) >= ctype.length:
             raise ValueError(f"{name} holds at most {ctype.length - 1} bytes, not {len(data)}")
         return data
     items = [_convert(name, ctype.item, item, alive) for item in checks.items(name, value)]

@@ -32,11 +32,13 @@ class Binding:
                 "the committed declarations are for 64-bit processes. For a 32-bit one, install "
                 "with LLAMACFFI_BUNDLE=0 and set LLAMACFFI_PREFIX to a llama.cpp with its headers"
             )
-        self._project, self._headers = project, Headers.find(checkout)
+        self._project = project
+        self._headers = Headers.find(checkout)
         self.api = parse(self._headers)
         self._retired = _retired(project, [*earlier, self.api])
         self._files = emit.package(self.api, self._headers.digest()) | emit.retired(self._retired)
-        commit, digests = source.head(checkout), self._headers.digests()
+        commit = source.head(checkout)
+        digests = self._headers.digests()
         self._files |= emit.pin(project.pin().repository, commit, digests)
 
     def stale_files(self) -> list[str]:
@@ -96,7 +98,8 @@ def committed_api(project: Project) -> Api:
 
 def _retired(project: Project, versions: list[Api]) -> dict[str, str]:
     """The record only grows, since headers forget a note when they drop its name."""
-    file, table = project.generated / "retired.py", {}
+    file = project.generated / "retired.py"
+    table = {}
     if file.exists():
         table = runpy.run_path(str(file))["SUCCESSORS"]
     for api in versions:
@@ -119,15 +122,17 @@ def check(project: Project, *, probes: bool = True, other_targets: bool = True) 
     source.ensure(project)
     binding = Binding(project, project.source)
     faults = [f"source/ is not the pin: {line}" for line in source.differences(project)]
-    if stale := binding.stale_files():
+    stale = binding.stale_files()
+    if stale:
         print(binding.report())
         faults.append(f"not what the headers give, so run `make regen`: {', '.join(stale)}")
     faults += binding.disagreements() if probes else []
-    if clang := other_targets and targets.find_clang():
+    clang = other_targets and targets.find_clang()
+    if clang:
         faults += binding.disagreements_elsewhere(clang)
     if faults:
         raise ToolError("the binding has drifted:\n  " + "\n  ".join(faults))
-    agreement = ", and C and C++ agree with cffi" * probes
+    agreement = ", and C and C++ agree with cffi" if probes else ""
     print(f"No drift: the generated files match the headers{agreement}.")
     if clang:
         print(f"clang agrees for {', '.join(targets.TARGETS)}.")

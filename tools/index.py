@@ -26,7 +26,8 @@ def download(requirement: str, sha256: str, target: Path) -> None:
     except httpx.HTTPError as error:
         raise ToolError(f"cannot download {requirement}: {error}") from None
     with target.open("rb") as stream:
-        if (found := hashlib.file_digest(stream, "sha256").hexdigest()) != sha256:
+        found = hashlib.file_digest(stream, "sha256").hexdigest()
+        if found != sha256:
             raise ToolError(f"{requirement} has SHA-256 {found}, not {sha256}")
 
 
@@ -44,7 +45,8 @@ def extract(archive: Path, folder: str, wanted: Callable[[str], bool], target: P
 
 
 def _configured_index() -> list[str]:
-    if url := os.environ.get("PIP_INDEX_URL"):
+    url = os.environ.get("PIP_INDEX_URL")
+    if url:
         return [url]
     command = [sys.executable, "-m", "pip", "config", "get", "global.index-url"]
     return subprocess.run(command, capture_output=True, text=True, check=False).stdout.split()

@@ -27,7 +27,7 @@ _REVISION = 2  # of what `convert` itself adds to a file
 def converted(repository: str, type: str, *, mmproj: bool = False) -> Path:
     """Kept for each llama.cpp commit, because the converter comes with it."""
     commit = manifest.read(locate.BUNDLED)["commit"]
-    name = f"{'mmproj-' * mmproj}{repository.partition('/')[2]}-{type}.gguf"
+    name = f"{'mmproj-' if mmproj else ''}{repository.partition('/')[2]}-{type}.gguf"
     path = cache_folder() / "models" / f"{commit[:12]}-{_REVISION}" / name
     with lock(path):
         if not path.exists():
@@ -39,7 +39,8 @@ def converted(repository: str, type: str, *, mmproj: bool = False) -> Path:
 def quantized(repository: str, type: str) -> Path:
     """For the types that only `quantize` makes."""
     source = converted(repository, "q8_0")
-    with lock(path := source.with_name(source.name.replace("q8_0", type))):
+    path = source.with_name(source.name.replace("q8_0", type))
+    with lock(path):
         if not path.exists():
             say(f"quantizing {repository} into {path}")
             llamacffi.quantize(source, path, type, allow_requantize=True)

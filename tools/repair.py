@@ -15,7 +15,8 @@ def repair(wheel: Path, folder: Path, toolchain: toolchains.Toolchain = toolchai
     os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # patchelf is there
     python = (sys.executable, "-m")
     with tempfile.TemporaryDirectory() as name:
-        repaired, unpacked = Path(name, "repaired"), Path(name, "unpacked")
+        repaired = Path(name, "repaired")
+        unpacked = Path(name, "unpacked")
         run(*python, *_repairer(toolchain), "--wheel-dir", repaired, wheel)
         (wheel,) = repaired.iterdir()
         run(*python, "wheel", "unpack", "--dest", unpacked, wheel)

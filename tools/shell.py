@@ -23,14 +23,16 @@ def say(message: str) -> None:
 def find(program: str, advice: str) -> str:
     """Look beside this Python too, where pip puts cmake and ninja."""
     search = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    if path := shutil.which(program, path=search):
+    path = shutil.which(program, path=search)
+    if path:
         return path
     raise ToolError(f"{program} was not found: {advice}")
 
 
 def run(*command: str | Path) -> None:
     """Run with the output showing, on stderr."""
-    if status := subprocess.run(command, stdout=2, check=False).returncode:
+    status = subprocess.run(command, stdout=2, check=False).returncode
+    if status:
         raise ToolError(f"{Path(command[0]).name} failed with status {status}; see above")
 
 
@@ -46,8 +48,10 @@ def run_logged(log: Path, environment: Mapping[str, str], *command: str | Path) 
     ):
         for line in process.stdout or ():
             file.write(line)
-            if (step := _STEP.match(line)) and (now := 10 * int(step[1]) // int(step[2])) > tenths:
-                say(f"{10 * (tenths := now)}% compiled")
+            step = _STEP.match(line)
+            if step and (now := 10 * int(step[1]) // int(step[2])) > tenths:
+                tenths = now
+                say(f"{10 * tenths}% compiled")
     if process.returncode:
         last = log.read_text(errors="replace").splitlines()[-_LAST_LINES:]
         print(*last, sep="\n", file=sys.stderr)

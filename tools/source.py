@@ -25,7 +25,8 @@ def ensure(project: Project) -> None:
 def follow_pin(project: Project) -> None:
     """Like `ensure`, but also replace an untouched checkout of an earlier pin."""
     ensure(project)
-    pin, folder = project.pin(), project.source
+    pin = project.pin()
+    folder = project.source
     fetched = git(folder, "for-each-ref", "--format=%(objectname)", _FETCHED)
     if pin.commit != head(folder) == fetched and not _edits(folder):
         check_out(pin, folder)
@@ -47,14 +48,16 @@ def head(folder: Path) -> str:
 
 def differences(project: Project) -> list[str]:
     """How `source/` departs from the pin."""
-    commit, pinned = head(project.source), project.pin().commit
-    moved = [f"it is at commit {commit}, not {pinned}"] * (commit != pinned)
+    commit = head(project.source)
+    pinned = project.pin().commit
+    moved = [f"it is at commit {commit}, not {pinned}"] if commit != pinned else []
     return moved + [f"{name} is changed" for name in _edits(project.source)]
 
 
 def identity(folder: Path) -> str:
     """The commit, and a hash of any edits to it."""
-    commit, edits = head(folder), hashlib.sha256()
+    commit = head(folder)
+    edits = hashlib.sha256()
     names = _edits(folder)
     for name in names:
         file = folder / name

@@ -21,7 +21,8 @@ def upgrade(project: Project, ref: str) -> None:
         binding = Binding(project, candidate, [committed_api(project)])
         for reason in binding.refusals():
             say(f"skipping {reason}")
-        if faults := binding.disagreements():
+        faults = binding.disagreements()
+        if faults:
             raise ToolError(f"cannot bind {ref}:\n  " + "\n  ".join(faults))
         build.install_prefix(candidate)
     finally:

@@ -50,7 +50,8 @@ def essence(words: Sequence[str]) -> tuple[str, ...]:
 
 
 def _at(words: Sequence[str], start: int) -> Decoration | None:
-    word, following = words[start], words[start + 1] if start + 1 < len(words) else ""
+    word = words[start]
+    following = words[start + 1] if start + 1 < len(words) else ""
     if word in _IGNORED_WORDS:
         return Decoration(start, start + 1)
     if word == following == "[":
@@ -68,9 +69,11 @@ def _at(words: Sequence[str], start: int) -> Decoration | None:
 
 
 def _judge(start: int, end: int, attributes: Sequence[str]) -> Decoration:
-    deprecation, index = None, 0
+    deprecation = None
+    index = 0
     while index < len(attributes):
-        name, after = attributes[index].strip("_"), index + 1
+        name = attributes[index].strip("_")
+        after = index + 1
         if list(attributes[after : after + 1]) == ["("]:
             after = group_end(attributes, after)
         if name == "deprecated":

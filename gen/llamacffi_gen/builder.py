@@ -36,7 +36,9 @@ class Builder:
 
     def add(self, node: Any, statement: Statement) -> None:
         """Add one of the nodes that `statement` parsed to."""
-        self._statement, self._subject, self._owners = statement, (node, node.name or ""), []
+        self._statement = statement
+        self._subject = (node, node.name or "")
+        self._owners = []
         try:
             if isinstance(node, c_ast.Typedef):
                 self._add_typedef(node)
@@ -111,7 +113,8 @@ class Builder:
 
     def _signature(self, node: Any) -> m.Signature:
         nodes = node.args.params if node.args else []
-        if unknown := [n.name for n in nodes if isinstance(n, c_ast.ID)]:
+        unknown = [n.name for n in nodes if isinstance(n, c_ast.ID)]
+        if unknown:
             raise UnsupportedError(f"cffi has no type {unknown[0]}")
         named = [n for n in nodes if not isinstance(n, c_ast.EllipsisParam)]
         parameters = tuple(m.Field(n.name or "", self._element(n.type)) for n in named)
@@ -157,14 +160,16 @@ class Builder:
         if node.values is None:
             return m.Named(name)
         members = node.values.enumerators
-        values, value = [], -1
+        values = []
+        value = -1
         try:
             for member in members:
                 self._subject = member, member.name
                 value = value + 1 if member.value is None else self._evaluator.integer(member.value)
                 self._enumerators[member.name] = value
                 values.append((member.name, value))
-            low, high = min(v for _, v in values), max(v for _, v in values)
+            low = min(v for _, v in values)
+            high = max(v for _, v in values)
             if not name and self._owners:  # cffi wants a name, so the member is bound as an int
                 low = min(low, -1)
             if low < -(2**31) or high >= 2 ** (31 if low < 0 else 32):
@@ -186,10 +191,12 @@ class Builder:
 
     def _ffi_for(self, node: Any) -> tuple[cffi.FFI, str]:
         type_ = self._type(node)
-        if (spelling := spell(type_)) in system.TYPES and spelling != "FILE":
+        spelling = spell(type_)
+        if spelling in system.TYPES and spelling != "FILE":
             return cffi.FFI(), spelling
         types, _ = prune([d for d in self.declarations if not isinstance(d, m.Function)])
-        if needed := lack(m.Api(types), type_):
+        needed = lack(m.Api(types), type_)
+        if needed:
             raise NotConstantError(f"it needs {needed}, which is not bound")
         return make_ffi(m.Api(types)), spelling
 

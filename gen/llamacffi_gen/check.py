@@ -60,7 +60,8 @@ def check(
     changes = defaultdict(list)
     for change in (*diff.compare(old, new), *diff.comments(old, new), *_lost_short_names(old, new)):
         changes[change.name].append(change)
-    scanner, retired = Scanner(old, trees), {**retired, **successors.of(old)}
+    scanner = Scanner(old, trees)
+    retired = {**retired, **successors.of(old)}
     findings: dict[tuple[str, int, Change], Finding] = {}
     for file, tree in trees.items():
         # A use with keywords comes last, and so decides for its line.
@@ -126,7 +127,8 @@ def _lost_short_names(old: m.Api, new: m.Api) -> Iterator[Change]:
 def _breaks(change: Change, use: Use, old: m.Api, new: m.Api) -> bool:
     match change.kind:
         case Kind.SIGNATURE_CHANGED | Kind.SIGNATURE_RESPELT:
-            before, after = old.functions[use.name].type, new.functions[use.name].type
+            before = old.functions[use.name].type
+            after = new.functions[use.name].type
             if use.keywords.isdisjoint(parameter.name for parameter in before.parameters):
                 return not _fits(old, before, new, after) or diff.is_reordered(before, after)
             earlier = {parameter.name: parameter.type for parameter in before.parameters}
@@ -181,7 +183,8 @@ def _advice(
 ) -> str:
     if change.kind not in REMOVALS:
         return ""
-    if heirs := successors.find(change.name, retired, new.names):
+    heirs = successors.find(change.name, retired, new.names)
+    if heirs:
         hint = old.deprecations.get(change.name, "")
         return hint if all(heir in hint for heir in heirs) else f"use {' and '.join(heirs)}"
     if change.kind is Kind.FIELD_REMOVED:

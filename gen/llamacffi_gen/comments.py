@@ -15,11 +15,13 @@ def of(functions: Iterable[str], places: Mapping[str, str], headers: Headers) ->
     found = {}
     for name in functions:
         file, _, number = places.get(name, "").rpartition(":")
-        if lines := texts.get(file):
+        lines = texts.get(file)
+        if lines:
             index = min(int(number), len(lines)) - 1
             kept = [_MARKS.sub("", line).rstrip() for line in _above(lines, index)]
             trailing = lines[index].partition(";")[2].partition("//")[2].strip()
-            if text := f"{textwrap.dedent(chr(10).join(kept))}\n{trailing}".strip():
+            text = f"{textwrap.dedent(chr(10).join(kept))}\n{trailing}".strip()
+            if text:
                 found[name] = text
     return found
 

@@ -62,7 +62,8 @@ class Conditions:
         if group.is_settled:
             group.is_taken = group.is_possible = False
             return
-        unknown, is_true = self._unknown_among(names, set()), holds()
+        unknown = self._unknown_among(names, set())
+        is_true = holds()
         group.unknown += unknown
         group.is_possible = is_true or bool(unknown)
         group.is_taken = is_true and not group.has_taken

@@ -93,7 +93,8 @@ def _constants(old: m.Api, new: m.Api) -> Iterator[Change]:
 def _functions(old: m.Api, new: m.Api) -> Iterator[Change]:
     yield from _presence("FUNCTION", old.functions, new.functions)
     for name, before in old.functions.items():
-        if not (after := new.functions.get(name)):
+        after = new.functions.get(name)
+        if not after:
             continue
         is_retyped = canonical(old, before.type) != canonical(new, after.type)
         detail, group = _retyping(old, before.type, new, after.type)
@@ -143,7 +144,8 @@ class _Member:
 
 
 def _records(old: m.Api, new: m.Api) -> Iterator[Change]:
-    before, after = _layouts(old), _layouts(new)
+    before = _layouts(old)
+    after = _layouts(new)
     yield from _presence("STRUCT", _structs(old, before), _structs(new, after))
     for name, (size, members) in before.items():
         if name not in after:
@@ -184,7 +186,9 @@ def _members(
     struct: str, old: m.Api, had: dict[str, _Member], new: m.Api, has: dict[str, _Member]
 ) -> Iterator[Change]:
     for name in had | has:
-        before, after, path = had.get(name), has.get(name), f"{struct}.{name}"
+        before = had.get(name)
+        after = has.get(name)
+        path = f"{struct}.{name}"
         if before and after:
             is_retyped = canonical(old, before.type) != canonical(new, after.type)
             if is_retyped or before.size != after.size:
@@ -203,7 +207,8 @@ def _members(
 
 def canonical(api: m.Api, type_: m.Type) -> str:
     """A spelling without what the ABI ignores: typedefs, qualifiers and parameter names."""
-    match resolved := api.resolve(type_):
+    resolved = api.resolve(type_)
+    match resolved:
         case m.Named("int32_t"):
             return "int"
         case m.Named("uint32_t" | "unsigned"):
@@ -215,6 +220,8 @@ def canonical(api: m.Api, type_: m.Type) -> str:
         case m.Array(item, length):
             return f"{canonical(api, item)}[{length}]"
         case m.Signature(result, parameters, variadic):
-            types = [canonical(api, p.type) for p in parameters] + ["..."] * variadic
+            types = [canonical(api, p.type) for p in parameters]
+            if variadic:
+                types.append("...")
             return f"{canonical(api, result)}({','.join(types)})"
     return spell(resolved)

@@ -56,7 +56,8 @@ def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> 
 
 def _sections(changes: list[Change]) -> Iterator[tuple[str, list[_Row]]]:
     for title, breaking in (("Breaking changes", True), ("Compatible changes", False)):
-        if rows := _rows([change for change in changes if change.breaking == breaking]):
+        rows = _rows([change for change in changes if change.breaking == breaking])
+        if rows:
             yield f"{title} ({len(rows)})", rows
 
 
@@ -67,7 +68,8 @@ def _rows(changes: list[Change]) -> list[_Row]:
         groups[change.group or (change.kind if is_new else change)].append(change)
     rows = []
     for group in groups.values():
-        first, names = group[0], [change.name for change in group]
+        first = group[0]
+        names = [change.name for change in group]
         if len(group) < _FEWEST_GROUPED:
             rows += [_Row(change.kind, change.name, change.detail) for change in group]
         elif first.group:

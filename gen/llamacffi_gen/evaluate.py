@@ -104,7 +104,8 @@ class Evaluator:
             case c_ast.BinaryOp():
                 return _binary(node.op, self._integer(node.left), self._integer(node.right))
             case c_ast.TernaryOp():
-                yes, no = self._integer(node.iftrue), self._integer(node.iffalse)
+                yes = self._integer(node.iftrue)
+                no = self._integer(node.iffalse)
                 return _common(yes, no).of((yes if self.integer(node.cond) else no).value)
             case c_ast.Cast():
                 return self._cast(node.to_type, self.integer(node.expr))
@@ -135,7 +136,8 @@ class Evaluator:
         ctype = ffi.typeof(spelling)
         if ctype.kind not in ("primitive", "enum") or ctype.cname.endswith(("float", "double")):
             raise NotConstantError(f"cannot evaluate a cast to {spelling}")
-        value, bits = int(ffi.cast(spelling, value)), 8 * ffi.sizeof(spelling)
+        value = int(ffi.cast(spelling, value))
+        bits = 8 * ffi.sizeof(spelling)
         if bits < 32:  # promoted to int
             return _Integer(value)
         return _Integer(value, bits, signed=int(ffi.cast(spelling, -1)) < 0)
@@ -145,7 +147,8 @@ def _literal(kind: str, text: str) -> _Value:
     if kind == "string":
         return str(ast.literal_eval(text))
     if kind == "char":
-        if (code := ord(ast.literal_eval(text))) > 127:  # char is signed on some systems only
+        code = ord(ast.literal_eval(text))
+        if code > 127:  # char is signed on some systems only
             raise ValueError(text)
         return _Integer(code)
     if kind == "float":
@@ -168,7 +171,8 @@ def _literal(kind: str, text: str) -> _Value:
 
 def _smallest(value: int, types: list[_Integer]) -> _Integer:
     for type_ in types:
-        if (fitted := type_.of(value)).value == value:
+        fitted = type_.of(value)
+        if fitted.value == value:
             return fitted
     raise NotConstantError(f"{value} fits no integer type")
 
@@ -184,7 +188,8 @@ def _binary(op: str, a: _Integer, b: _Integer) -> _Integer:
             raise NotConstantError(f"a shift by {b.value} is undefined")
         return a.of(a.value << b.value if op == "<<" else a.value >> b.value)
     type_ = _common(a, b)
-    left, right = type_.of(a.value).value, type_.of(b.value).value
+    left = type_.of(a.value).value
+    right = type_.of(b.value).value
     if op in _TESTS:
         return _Integer(int(bool(_TESTS[op](left, right))))
     return type_.of(_ARITHMETIC[op](left, right))

@@ -86,7 +86,8 @@ def _layout(record: m.Record, ffi: Any) -> Iterator[Fact]:
     yield Fact(f"size of {name}", f"sizeof({name})", ffi.sizeof(name))
     yield Fact(f"alignment of {name}", f"ALIGNMENT({name})", ffi.alignof(name))
     for field in record.members():
-        label, member = f"{m.bare(name)}.{field.name}", f"(({name} *) 0)->{field.name}"
+        label = f"{m.bare(name)}.{field.name}"
+        member = f"(({name} *) 0)->{field.name}"
         offset, size = extent(ffi, name, field.name)
         yield Fact(f"offset of {label}", f"offsetof({name}, {field.name})", offset)
         if isinstance(field.type, m.Array) and not field.type.length:

@@ -31,7 +31,8 @@ class Headers:
             raise GeneratorError(f"{root} is not a folder")
         # A relative folder is first taken as part of the tree, so that it serves two trees.
         extra = [root / folder if (root / folder).is_dir() else folder for folder in include]
-        if missing := [folder for folder in extra if not folder.is_dir()]:
+        missing = [folder for folder in extra if not folder.is_dir()]
+        if missing:
             raise GeneratorError(f"{missing[0]} is not a folder")
         folders = [root / folder for folder in _FOLDERS] + extra
         files: dict[str, Path] = {}
@@ -43,11 +44,13 @@ class Headers:
             raise GeneratorError(f"no llama.h in {root} or its include folder")
         if "llama.h" in files and (root / "CMakeLists.txt").exists():  # a fork may have moved some
             for name in (name for name in _ENTRY_POINTS if name not in files):
-                if moved := sorted(root.glob(f"*/*/{name}")):
+                moved = sorted(root.glob(f"*/*/{name}"))
+                if moved:
                     files[name] = moved[0]
         entry_points = [name for name in _ENTRY_POINTS if name in files and "llama.h" in files]
         for name in also:
-            if not (named := _first(name, [*folders, Path()])):
+            named = _first(name, [*folders, Path()])
+            if not named:
                 raise GeneratorError(f"no {name} in {root} or its include folder")
             files[named.name] = named
             entry_points.append(named.name)
@@ -85,14 +88,16 @@ def is_public(path: PurePosixPath) -> bool:
 
 def _with_included(files: dict[str, Path], folders: list[Path]) -> dict[str, Path]:
     """Adds all that they include from those folders, under any condition."""
-    found, pending = dict(files), list(files)
+    found = dict(files)
+    pending = list(files)
     while pending:
         including = pending.pop()
         for spelling in map(bytes.decode, _INCLUDE.findall(_read(found[including]))):
             name = posixpath.normpath(posixpath.join(posixpath.dirname(including), spelling))
             path = _first(spelling, [found[including].parent])
             if not path:
-                name, path = posixpath.normpath(spelling), _first(spelling, folders)
+                name = posixpath.normpath(spelling)
+                path = _first(spelling, folders)
             if path and name not in found:
                 found[name] = path
                 pending.append(name)

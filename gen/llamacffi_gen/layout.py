@@ -20,9 +20,11 @@ def make_ffi(api: m.Api) -> cffi.FFI:
 
 def extent(ffi: Any, record: str, path: str) -> tuple[int, int]:
     """The offset and size of the member at the dotted `path`. A flexible array's size is 0."""
-    ctype, offset = ffi.typeof(record), 0
+    ctype = ffi.typeof(record)
+    offset = 0
     for name in path.split("."):
         field = dict(ctype.fields)[name]
-        ctype, offset = field.type, offset + field.offset
+        ctype = field.type
+        offset = offset + field.offset
     is_flexible = ctype.kind == "array" and ctype.length is None
     return offset, 0 if is_flexible else ffi.sizeof(ctype)

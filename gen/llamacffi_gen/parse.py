@@ -78,7 +78,8 @@ class _Reader:
             self._refused[name] = f"{place}: {name}: it needs {needed}, which is not bound"
         constants = {}
         for name, body in self._source.macros.items():
-            if (value := self._constant(name, body)) is not None:
+            value = self._constant(name, body)
+            if value is not None:
                 constants[name] = value
         self._skipped |= dict.fromkeys(self._source.function_macros, "function-like macro")
         return m.Api(
@@ -113,9 +114,12 @@ class _Reader:
     def _refuse_unparsed(self, statement: Statement, error: "_SyntaxError") -> None:
         words = texts(statement.tokens)
         name = _likely_name(words, self._type_names)
-        place, reason = statement.tokens[min(error.index, len(words) - 1)].place, "cannot parse it"
-        if (index := _unknown_type(words, self._type_names)) is not None:
-            place, reason = statement.tokens[index].place, f"cffi has no type {words[index]}"
+        place = statement.tokens[min(error.index, len(words) - 1)].place
+        reason = "cannot parse it"
+        index = _unknown_type(words, self._type_names)
+        if index is not None:
+            place = statement.tokens[index].place
+            reason = f"cffi has no type {words[index]}"
         place, reason = statement.fault or (place, reason)
         if "typedef" in words:
             self._type_names.add(name)
@@ -157,7 +161,8 @@ def _names(node: Any) -> list[str]:
     names = [node.name] if getattr(node, "name", None) else []
     pending = [node]
     while pending:
-        match child := pending.pop(0):
+        child = pending.pop(0)
+        match child:
             case c_ast.Struct() | c_ast.Union() if child.decls is not None and child.name:
                 names.append(child.name)
             case c_ast.Enum() if child.values and child.name:

@@ -84,11 +84,14 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
 
     def group_lines(self, text: str, path: str | None) -> Iterator[Line]:
         lines = (self._significant(line) and line for line in super().group_lines(text, path))
-        conditions, outer = self.conditions, self.conditions.places
+        conditions = self.conditions
+        outer = self.conditions.places
         hidden: list[str] = []  # the current branch's words
         for line, following in itertools.pairwise([*filter(None, lines), []]):
-            first, words = self._significant(line)[0], self._words(line)
-            self._place, directive = _place(first), "".join(words[1:2]) * (words[0] == "#")
+            first = self._significant(line)[0]
+            words = self._words(line)
+            self._place = _place(first)
+            directive = "".join(words[1:2]) if words[0] == "#" else ""
             if directive in _NEED_AN_OPERAND and len(words) == 2:
                 self._fail(f"#{directive} lacks its operand")
             if directive in _CONDITIONALS:
@@ -97,7 +100,8 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
                 hidden.clear()
                 if not directive.startswith("if") and conditions.places == outer:
                     self._fail(f"#{directive} has no #if")
-                if unknown := self._follow(directive, line, self._words(following)):
+                unknown = self._follow(directive, line, self._words(following))
+                if unknown:
                     yield self._line(f'{FORK}("{unknown}")', first)
             elif words[0] == "#":
                 if conditions.is_possible:
@@ -113,8 +117,10 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
 
     def _follow(self, directive: str, line: Line, following: list[str]) -> str:
         """Act on a conditional directive, and give the unknown macros that it turns on."""
-        conditions, names = self.conditions, self._words(line)[2:]
-        was_taken, before = conditions.is_taken, conditions.unknown
+        conditions = self.conditions
+        names = self._words(line)[2:]
+        was_taken = conditions.is_taken
+        before = conditions.unknown
         if directive == "endif":
             conditions.end()
         else:
@@ -137,7 +143,8 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
 
     def _directive(self, directive: str, line: Line) -> Iterator[Line]:
         """For any directive but a conditional, which some compiler may see."""
-        conditions, words = self.conditions, self._words(line)[2:]
+        conditions = self.conditions
+        words = self._words(line)[2:]
         if directive == "define":
             yield from self._define(line, words)
         elif directive == "pragma" and words[:1] == ["pack"]:
@@ -154,12 +161,14 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
         if not (words and words[0].isidentifier()):
             self.nameless_macros.append(self._place)
             return
-        name, conditions = words[0], self.conditions
+        name = words[0]
+        conditions = self.conditions
         text = "".join(t.value if t.type not in self.t_COMMENT else " " for t in line)
         takes_arguments = text.partition("define")[2].lstrip().startswith(f"{name}(")
         signature = words[: words.index(")") + 1] if takes_arguments and ")" in words else [name]
         conditions.note_macro(name, words[1:])
-        if deciders := conditions.deciders(name):
+        deciders = conditions.deciders(name)
+        if deciders:
             text = f"#define {''.join(signature)} {_doubt(deciders)}"
         elif name.endswith("DEPRECATED") and signature[3:6:2] == [",", ")"]:
             text = f"#define {name}(what, hint) what __attribute__((deprecated(hint)))"
@@ -177,7 +186,8 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
     def _line(self, text: str, origin: Any) -> Line:
         line: Line = self.tokenize(f"{text}\n")
         for token in line:
-            token.source, token.lineno = origin.source, origin.lineno
+            token.source = origin.source
+            token.lineno = origin.lineno
         return line
 
     def _significant(self, line: Line) -> Line:

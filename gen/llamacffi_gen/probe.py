@@ -52,7 +52,8 @@ def includes(headers: Headers) -> tuple[list[str], str]:
 
 
 def _ask(language: str, checked: list[Fact], headers: Headers) -> list[str]:
-    compiler, flags = commands.compiler(language), _FLAGS[language]
+    compiler = commands.compiler(language)
+    flags = _FLAGS[language]
     folders, lines = includes(headers)
     with tempfile.TemporaryDirectory() as folder:
         program = str(Path(folder, "probe.exe"))

@@ -11,7 +11,8 @@ def prune(declared: Iterable[m.Declaration]) -> tuple[tuple[m.Declaration, ...],
 
     A struct that is left out stays opaque, so pointers to it still work.
     """
-    api, missing = m.Api(tuple(declared)), dict[str, str]()
+    api = m.Api(tuple(declared))
+    missing = dict[str, str]()
     while lacking := {d: needed for d in api.declarations if (needed := _lack(api, d))}:
         missing |= {m.bare(declaration.name): needed for declaration, needed in lacking.items()}
         api = m.Api(tuple(d for d in api.declarations if d not in lacking))

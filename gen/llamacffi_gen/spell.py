@@ -19,7 +19,8 @@ def spell(type_: m.Type, name: str = "", *, marked: bool = False) -> str:
             return spell(type_.item, f"{name}[{'' if type_.length is None else type_.length}]")
         case m.Signature():
             parameters = [spell(p.type, p.name) for p in type_.parameters]
-            parameters += ["..."] * type_.variadic
+            if type_.variadic:
+                parameters.append("...")
             return spell(type_.result, f"{name}({', '.join(parameters) or 'void'})")
         case m.Record():
             return f"{type_.keyword} {_body(type_, marked)} {name}".rstrip()

@@ -32,7 +32,9 @@ def statements(tokens: list[Token]) -> Iterator[Statement]:
 def _split(tokens: list[Token]) -> Iterator[tuple[list[Token], tuple[str, str] | None]]:
     current: list[Token] = []
     opened: list[Token] = []
-    fault, packing, is_function = None, _Packing(), False
+    fault = None
+    packing = _Packing()
+    is_function = False
     stream = iter(tokens)
     for token in stream:
         if token.text in (FORK, "_Pragma", "__pragma"):
@@ -55,17 +57,21 @@ def _split(tokens: list[Token]) -> Iterator[tuple[list[Token], tuple[str, str] |
                 raise GeneratorError(f"{token.place}: this {token.text} closes nothing")
         if not opened and (token.text == ";" or (token.text == "}" and is_function)):
             yield current, fault
-            current, fault, is_function = [], None, False
+            current = []
+            fault = None
+            is_function = False
     if essence(texts(current)):
         raise GeneratorError(f"{(opened or current)[0].place}: this declaration never ends")
 
 
 def _operand(stream: Iterator[Token]) -> str:
     """The text in the brackets that come next."""
-    words, depth = [], 0
+    words = []
+    depth = 0
     for token in stream:
         words.append(token.text)
-        if not (depth := depth + (token.text == "(") - (token.text == ")")):
+        depth = depth + (token.text == "(") - (token.text == ")")
+        if not depth:
             break
     return "".join(words[1:-1]).strip('"')
 
@@ -93,7 +99,9 @@ class _Packing:
 
 
 def _undecorated(tokens: list[Token]) -> Statement:
-    words, statement, dropped = texts(tokens), Statement(), set[int]()
+    words = texts(tokens)
+    statement = Statement()
+    dropped = set[int]()
     hints = {}
     for decoration in decorations(words):
         dropped.update(range(decoration.start, decoration.end))
@@ -115,7 +123,8 @@ def _undecorated(tokens: list[Token]) -> Statement:
 
 def _declarators(words: list[str]) -> Iterator[list[int]]:
     """The indices of each member, enumerator or function, without its parameters."""
-    span, index = list[int](), 0
+    span = list[int]()
+    index = 0
     while index < len(words):
         if words[index] in (",", ";", "{", "}"):
             yield span

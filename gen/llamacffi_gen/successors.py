@@ -17,7 +17,9 @@ def of(api: m.Api) -> dict[str, str]:
 
 def find(name: str, table: Mapping[str, str], known: Collection[str]) -> list[str]:
     """The `known` names that replace `name`, through any that have been replaced in their turn."""
-    heirs, pending, seen = [], table.get(name, "").split(), {name}
+    heirs = []
+    pending = table.get(name, "").split()
+    seen = {name}
     while pending:
         heir = pending.pop(0)
         if heir not in seen:

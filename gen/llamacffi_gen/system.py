@@ -44,8 +44,8 @@ def macros() -> dict[str, str]:
     found = {"true": "1", "false": "0", "CHAR_BIT": str(bits("char"))}
     for stem, name in (_LIMITED | {"SIZE": "size_t"}).items():
         width = bits(name)
-        suffix = "LL" * (width > bits("int"))
-        unsigned = f"{2**width - 1}{'U' * (width >= bits('int'))}{suffix}"
+        suffix = "LL" if width > bits("int") else ""
+        unsigned = f"{2**width - 1}{'U' if width >= bits('int') else ''}{suffix}"
         if stem == "SIZE":
             found["SIZE_MAX"] = unsigned
         else:

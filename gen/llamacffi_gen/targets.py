@@ -44,7 +44,8 @@ def find_clang() -> str | None:
 
 def disagreements(api: m.Api, ffi: Any, headers: Headers, clang: str) -> list[str]:
     """One line for each target and fact on which the headers and the declarations differ."""
-    checked, (folders, real) = list(facts(api, ffi, everywhere=True)), includes(headers)
+    checked = list(facts(api, ffi, everywhere=True))
+    (folders, real) = includes(headers)
     system = "".join(f"#include <{name}.h>\n" for name in ("stdbool", "stdint", "stdio"))
     faults = []
     with tempfile.TemporaryDirectory() as folder:

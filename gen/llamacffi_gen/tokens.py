@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 # `DOUBT("why")` stands for text that the library's compiler may differ on.
 DOUBT = "llamacffi_doubt"
-OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
+OPENERS = ("(", "[", "{")
+CLOSERS = (")", "]", "}")
 
 
 class Token(NamedTuple):

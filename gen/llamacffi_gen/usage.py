@@ -88,7 +88,8 @@ class Scanner:
         if not (start and "_" in start):
             return []
         parts = (re.escape(text) if (text := _text(part)) else r"(\w+)" for part in node.values)
-        pattern, lowered = re.compile("".join(parts)), {text.lower() for text in strings}
+        pattern = re.compile("".join(parts))
+        lowered = {text.lower() for text in strings}
         matches = [match for name in self._globals if (match := pattern.fullmatch(name))]
         likely = [own for own in matches if lowered.issuperset(map(str.lower, own.groups()))]
         return [match[0] for match in likely or matches]

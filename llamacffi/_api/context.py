@@ -52,7 +52,8 @@ class Context(Handle[Engine]):
         budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
         if weights.n_swa and not budget:  # with no checkpoints, only the cells can be resumed from
             fields.setdefault("swa_full", True)
-        path, bound = fields.pop("cache_dir", None), fields.pop("cache_dir_bytes", None)
+        path = fields.pop("cache_dir", None)
+        bound = fields.pop("cache_dir_bytes", None)
         settings = sizing.settings(weights, fields)
         stamps = [*weights.header.stamps, *(projector.stamps if projector else ())]
         if path is not None:
@@ -87,7 +88,7 @@ class Context(Handle[Engine]):
         self._inner.resource.close()
 
     def __repr__(self) -> str:
-        state = "closed " * self._inner.resource.closed
+        state = "closed " if self._inner.resource.closed else ""
         return f"<{state}Context n_ctx={self.n_ctx} n_seq_max={self.n_seq_max}>"
 
     @spelt_out(Options)

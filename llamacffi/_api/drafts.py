@@ -25,7 +25,8 @@ class DraftModel(Protocol):
 
 class Drafts:
     def __init__(self, target: Weights, context: Resource[object]) -> None:
-        self._target, self._context = target, context
+        self._target = target
+        self._context = context
         self._loaded: dict[str | Path, Tokenizer] = {}
         self._loading = locks.reentrant()
 

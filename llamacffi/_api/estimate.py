@@ -40,7 +40,8 @@ def estimate_memory(source: StrPath, **options: Any) -> MemoryEstimate:
     Raises `ModelError` for a model that does not generate, and no `MemoryError`.
     """
     compat.require_safe_layer()
-    rpc, n_cpu_moe = checks.items("rpc", options.pop("rpc", ())), options.pop("n_cpu_moe", None)
+    rpc = checks.items("rpc", options.pop("rpc", ()))
+    n_cpu_moe = options.pop("n_cpu_moe", None)
     context = {name: options.pop(name) for name in [*options] if passing.is_for_context(name)}
     fields = passing.for_model("estimate_memory()", options)
     with checks.argument("source"):

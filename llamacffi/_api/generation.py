@@ -35,7 +35,9 @@ class Generation:
         make_views: views.MakeViews,
     ) -> None:
         self._context = context  # kept alive
-        self._prompt, self._n_trimmed, self._log = prompt.tokens, prompt.n_trimmed, log
+        self._prompt = prompt.tokens
+        self._n_trimmed = prompt.n_trimmed
+        self._log = log
         # Adapters and a draft model are needed only as long as the job.
         self._request = dataclasses.replace(request, adapters=None, draft=None, prediction=())
         self._views = make_views(self._request, prompt.tokens, log)
@@ -66,7 +68,8 @@ class Generation:
         deadline = _deadline(timeout)
         if not self._results:
             ending = self._log.wait(deadline)
-            items, contents = self._log.items, self._views.contents()
+            items = self._log.items
+            contents = self._views.contents()
             prompt = Prompt(self.prompt_tokens, n_trimmed=self._n_trimmed)
             self._results.append(views.result(prompt, self._request, items, ending, contents))
         return self._results[0]
@@ -139,7 +142,8 @@ def as_completed(
 
 
 def _as_completed(pending: dict[int, Generation], deadline: float) -> Iterator[Generation]:
-    finished, total = Stream[int, None](), len(pending)  # numbers, which keep no generation alive
+    finished = Stream[int, None]()  # of numbers, which keep no generation alive
+    total = len(pending)
     with contextlib.ExitStack() as stack:
         for number in pending:
             log = pending[number]._log  # noqa: SLF001

@@ -161,7 +161,8 @@ class Model(Handle[Weights]):
         self._inner.resource.close()
 
     def __repr__(self) -> str:
-        return f"<{'closed ' * self._inner.resource.closed}Model {self._name!r}>"
+        state = "closed " if self._inner.resource.closed else ""
+        return f"<{state}Model {self._name!r}>"
 
     def __reduce__(self) -> Any:
         return functools.partial(type(self), **self._recipe), (self._source,)

@@ -61,7 +61,8 @@ def request(
 
     sampler = _sampler(options.get("sampler"), usual, vocab)
     adapters = None
-    if (loras := options.get("loras")) is not None:
+    loras = options.get("loras")
+    if loras is not None:
         with checks.argument("loras"):
             adapters = AdapterSet(engine.resource, lora.scales("loras=", loras, vocab.weights))
 
@@ -151,7 +152,8 @@ def _salt(given: object) -> str:
 
 
 def _count(name: str, options: Mapping[str, object], high: int) -> int | None:
-    return None if (value := options.get(name)) is None else checks.integer(name, value, 0, high)
+    value = options.get(name)
+    return None if value is None else checks.integer(name, value, 0, high)
 
 
 def _stops(stop: Any, vocab: Tokenizer) -> tuple[list[str], dict[int, str | int]]:

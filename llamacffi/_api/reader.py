@@ -17,7 +17,10 @@ class Reader(Generic[T]):
         self, log: TokenLog, view: View[T], *, cancels: bool, keeps: object = None
     ) -> None:
         """`cancels` says whether an interrupted wait cancels the work. `keeps` is kept alive."""
-        self._log, self._view, self._cancels, self._keeps = log, view, cancels, keeps
+        self._log = log
+        self._view = view
+        self._cancels = cancels
+        self._keeps = keeps
         self._lock = locks.Lock()
         self._position = 0  # in the log
         self._ready: deque[T] = deque()
@@ -40,7 +43,8 @@ class Reader(Generic[T]):
         return item
 
     def _poll(self, end: type[Exception]) -> T | None:
-        log, ready = self._log, self._ready
+        log = self._log
+        ready = self._ready
         with self._lock:
             is_done = log.done  # read first: the last items come before it is set
             while not ready and self._position < len(log.items):

@@ -18,7 +18,9 @@ _LONGEST_WAIT = 8  # tokens that an event may wait for, so as to end with a toke
 
 class ReplyViews:
     def __init__(self, plan: Plan, request: Request, prompt: list[int], log: TokenLog) -> None:
-        self.plan, self.request, self.prompt = plan, request, prompt
+        self.plan = plan
+        self.request = request
+        self.prompt = prompt
         self._log = log
 
     def pieces(self) -> View[str]:
@@ -29,7 +31,8 @@ class ReplyViews:
 
     def contents(self) -> Contents:
         progress = [*(item.parsed for item in self._log.items), self.last()]
-        parts, calls = [part for step in progress for part in step.parts], _Calls(self.prompt)
+        parts = [part for step in progress for part in step.parts]
+        calls = _Calls(self.prompt)
         found = [calls.take(part)[1] for part in parts if part.call]
         return Contents(
             text="".join(step.text for step in progress),
@@ -90,14 +93,16 @@ class _Calls:
 
     def _begin(self, call: Call) -> None:
         self._index += 1
-        self._id, self._n_sent = self._ids.next(call.name, call.id), 0
+        self._id = self._ids.next(call.name, call.id)
+        self._n_sent = 0
 
 
 class _Events:
     """A marker's tokens go with the event after them, or with the call that they close."""
 
     def __init__(self, views: ReplyViews) -> None:
-        self._views, self._calls = views, _Calls(views.prompt)
+        self._views = views
+        self._calls = _Calls(views.prompt)
         self._pending: list[TokenEvent] = []  # in no event yet
         self._parts: list[Part] = []
         self._kind: Kind = "reasoning" if views.plan.start.in_thought else "content"
@@ -119,7 +124,8 @@ class _Events:
         return events
 
     def _events(self) -> list[Event]:
-        request, events = self._views.request, []
+        request = self._views.request
+        events = []
         for part in _joined(self._parts):
             items = self._take(part.end)
             if not part.call:
@@ -138,7 +144,8 @@ class _Events:
     def _take(self, end: int) -> list[TokenEvent]:
         """The pending tokens that start before `end`."""
         count = sum(item.parsed.start < end for item in self._pending)
-        taken, self._pending = self._pending[:count], self._pending[count:]
+        taken = self._pending[:count]
+        self._pending = self._pending[count:]
         return taken
 
 

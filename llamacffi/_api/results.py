@@ -58,7 +58,8 @@ class Result:
         It is `None` otherwise. Raises pydantic's `ValidationError` where the type asks for more
         than a grammar can ensure, as a validator does.
         """
-        if not (output := vars(self).get("_output")):
+        output = vars(self).get("_output")
+        if not output:
             return None
         text, type_ = output  # the type is `Any` for plain data
         if type_ is None:
@@ -71,7 +72,8 @@ class Result:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in vars(self).items() if name != "parsed"}
-        if output := state.get("_output"):
+        output = state.get("_output")
+        if output:
             try:
                 pickle.dumps(output[1])
             except (pickle.PicklingError, AttributeError, TypeError):  # a local class, perhaps

@@ -15,8 +15,11 @@ class Sequence(Handle[Lease]):
     """A growing token list with its place in the cache. It holds a slot until it is closed."""
 
     def __init__(self, context: Handle[Engine], vocab: Tokenizer, tokens: list[int]) -> None:
-        self._context, self._engine, self._vocab = context, unwrap(context), vocab
-        self._tokens, self._length = tokens, len(tokens)  # the list is longer during an append
+        self._context = context
+        self._engine = unwrap(context)
+        self._vocab = vocab
+        self._tokens = tokens
+        self._length = len(tokens)  # the list is longer during an append
         self._lock = locks.Lock()
         (self._inner,) = self._engine.run(functools.partial(ReserveJob, tokens))
 
@@ -43,7 +46,9 @@ class Sequence(Handle[Lease]):
                 raise ValueError("append() needs at least one token")
         engine.check_may_wait()
         with self._lock:
-            slot, tokens, length = self._inner.slot(), self._tokens, self._length
+            slot = self._inner.slot()
+            tokens = self._tokens
+            length = self._length
             engine.check_fits("the sequence", length + len(new))
             is_settled = len(tokens) == length
             if not is_settled:  # an append failed, and its job may still be reading the list

@@ -47,7 +47,8 @@ class TextViews:
     """For a text that is all content."""
 
     def __init__(self, request: Request, prompt: list[int], log: TokenLog) -> None:
-        self._request, self._log = request, log
+        self._request = request
+        self._log = log
 
     def pieces(self) -> View[str]:
         return Pieces(self._request)
@@ -70,7 +71,8 @@ class Pieces:
         return [text] if text else ()
 
     def flush(self) -> Sequence[str]:
-        return [text] if (text := self._text.flush()) else ()
+        text = self._text.flush()
+        return [text] if text else ()
 
 
 class Group(NamedTuple):
@@ -94,13 +96,15 @@ class Groups:
         if not (self._filter.is_mid_character or self._filter.stop):
             length = len(self._settled) + self._filter.n_held - self._n_closed
             self._closed.append((self._open, length))
-            self._open, self._n_closed = [], self._n_closed + length
+            self._open = []
+            self._n_closed = self._n_closed + length
         return self._take_settled()
 
     def flush(self) -> list[Group]:
         self._settled += self._filter.flush()
         groups = self._take_settled()
-        if rest := [item for items, _ in self._closed for item in items] + self._open:
+        rest = [item for items, _ in self._closed for item in items] + self._open
+        if rest:
             groups.append(Group(rest, self._settled))
         return groups
 
@@ -109,13 +113,15 @@ class Groups:
         while self._closed and self._closed[0][1] <= len(self._settled):
             items, length = self._closed.popleft()
             groups.append(Group(items, self._settled[:length]))
-            self._settled, self._n_closed = self._settled[length:], self._n_closed - length
+            self._settled = self._settled[length:]
+            self._n_closed = self._n_closed - length
         return groups
 
 
 class TextEvents:
     def __init__(self, request: Request) -> None:
-        self._request, self._groups = request, Groups(request.stop_texts)
+        self._request = request
+        self._groups = Groups(request.stop_texts)
 
     def feed(self, item: TokenEvent) -> Sequence[Event]:
         return self._events(self._groups.feed(item))
@@ -134,7 +140,8 @@ def event(
     request: Request,
     call: ToolCall | ToolCallDelta | None = None,
 ) -> Event:
-    tokens, logprobs = [item.token for item in items], _logprobs(request, items)
+    tokens = [item.token for item in items]
+    logprobs = _logprobs(request, items)
     if isinstance(call, ToolCallDelta):
         return Event(kind, text, tokens, logprobs, delta=call)
     return Event(kind, text, tokens, logprobs, tool_call=call)

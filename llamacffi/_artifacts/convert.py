@@ -56,7 +56,8 @@ def convert(
         raise checks.at("type", ValueError(message))
     if not _SCRIPT.exists():
         raise LibraryError("this install bundles no llama.cpp, and so has no converter")
-    if missing := [name for name in _EXTRA if not importlib.util.find_spec(name)]:
+    missing = [name for name in _EXTRA if not importlib.util.find_spec(name)]
+    if missing:
         raise LibraryError(
             f"converting needs {', '.join(missing)}: in llamacffi's source folder, run "
             "`pip install '.[convert]'`"
@@ -64,7 +65,8 @@ def convert(
     inputs = _local_inputs(source) | (_local_inputs(base) if base else {})
     claim = claimed(Path(tempfile.gettempdir()), "llamacffi-", ".claim")
     with writing.verified(target, inputs) as partial, claim as marker:
-        (scratch := marker.with_suffix("")).mkdir(0o700)
+        scratch = marker.with_suffix("")
+        scratch.mkdir(0o700)
         with checks.argument("source"):
             folder = _stage(source, scratch / "source")
         added = {}
@@ -75,15 +77,18 @@ def convert(
             fidelity.prepare_adapter(folder)
             with checks.argument("base"):
                 original = _stage(base or _base_of(folder), scratch / "base", weights=False)
-            script, flags = _ADAPTER_SCRIPT, ["--base", str(original)]
+            script = _ADAPTER_SCRIPT
+            flags = ["--base", str(original)]
             type = "f32" if type == "auto" else type  # an adapter is small
         elif base:
             message = f"base is for a PEFT adapter, and {source} is a whole model"
             raise checks.at("base", ValueError(message))
         elif mmproj:
-            script, flags = _SCRIPT, ["--mmproj"]
+            script = _SCRIPT
+            flags = ["--mmproj"]
         else:
-            script, flags = _SCRIPT, fidelity.prepare_model(folder)
+            script = _SCRIPT
+            flags = fidelity.prepare_model(folder)
             added = extras.metadata(folder)
             if type == "auto" and extras.is_bert_embedder(folder) and devices.prefers_bf16():
                 type = "bf16"
@@ -139,7 +144,8 @@ def _run(arguments: list[str], script: Path, scratch: Path, source: StrPath) -> 
     if status:
         last_words = lines[-1:]
         for pattern, explanation in _EXPLANATIONS.items():
-            if match := re.search(pattern, "".join(last_words)):
+            match = re.search(pattern, "".join(last_words))
+            if match:
                 raise ModelError(
                     f"cannot convert {source}: {match.expand(explanation)}. A later llamacffi may "
                     "take it."

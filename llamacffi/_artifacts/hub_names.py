@@ -24,7 +24,8 @@ class Name(NamedTuple):
     @classmethod
     def parse(cls, source: str) -> "Name":
         rest = urllib.parse.unquote(_START.sub("", source, count=1).partition("?")[0])
-        if not (name := _NAME.fullmatch(rest)):
+        name = _NAME.fullmatch(rest)
+        if not name:
             raise ValueError(
                 f"{source!r} must look like hf:owner/repo[@revision][:quant], or be the address "
                 "of a repository or a GGUF file on the hub"
@@ -34,7 +35,8 @@ class Name(NamedTuple):
         return cls(name["id"], revision, None if quant == "latest" else quant)  # Ollama's default
 
     def __str__(self) -> str:
-        revision, quant = (self.revision and f"@{self.revision}"), (self.quant and f":{self.quant}")
+        revision = self.revision and f"@{self.revision}"
+        quant = self.quant and f":{self.quant}"
         return f"hf:{self.id}{revision or ''}{quant or ''}"
 
 

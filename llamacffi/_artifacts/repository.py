@@ -83,7 +83,8 @@ class Repository:
         with self._explained():
             if self.is_offline:
                 for snapshot in self._snapshots:
-                    if paths := self.in_cache(snapshot.name, names):
+                    paths = self.in_cache(snapshot.name, names)
+                    if paths:
                         return paths
                 missing = next((name for name in names if name not in self._cached), names[-1])
                 raise FileNotFoundError(f"the hub is out of reach, and {missing} is not cached")
@@ -118,7 +119,8 @@ class Repository:
 
         A snapshot holds only the files that were fetched while its commit was the latest.
         """
-        refs, snapshots = self.folder / "refs", self.folder / "snapshots"
+        refs = self.folder / "refs"
+        snapshots = self.folder / "snapshots"
         commits = {
             ref.relative_to(refs).as_posix(): ref.read_text()
             for ref in refs.rglob("*")

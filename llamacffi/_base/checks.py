@@ -36,7 +36,8 @@ class argument:
 def integer(name: str, value: Any, low: int = 0, high: int = 2**31 - 1) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise at(name, TypeError(f"{name} must be an integer, not {type(value).__name__}"))
-    if not low <= (number := operator.index(value)) <= high:
+    number = operator.index(value)
+    if not low <= number <= high:
         raise at(name, ValueError(f"{name} must be from {low} to {high}, not {number}"))
     return number
 

@@ -46,7 +46,8 @@ class ContextFullError(Error):
         available: int | None = None,
     ) -> None:
         super().__init__(message, log)
-        self.needed, self.available = needed, available
+        self.needed = needed
+        self.available = available
 
 
 class StateError(Error):

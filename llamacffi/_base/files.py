@@ -25,7 +25,8 @@ def to_path(path: StrPath) -> Path:
 
 
 def existing_file(path: StrPath) -> Path:
-    _refuse_folder(file := to_path(path))  # Windows would deny permission
+    file = to_path(path)
+    _refuse_folder(file)  # Windows would say that permission is denied
     with file.open("rb"):  # raises the OSError that fits
         return file
 
@@ -123,7 +124,8 @@ def _lock_of(path: Path) -> Path:
 
 def _remove(path: Path) -> None:
     with contextlib.suppress(OSError):
-        if (folder := path.with_suffix("")).is_dir():
+        folder = path.with_suffix("")
+        if folder.is_dir():
             import shutil
 
             shutil.rmtree(folder, ignore_errors=True)
@@ -131,6 +133,7 @@ def _remove(path: Path) -> None:
 
 
 def cache_folder() -> Path:
-    if folder := os.environ.get("LLAMACFFI_CACHE"):
+    folder = os.environ.get("LLAMACFFI_CACHE")
+    if folder:
         return to_path(folder)
     return platformdirs.user_cache_path("llamacffi", appauthor=False, opinion=False)

@@ -41,13 +41,15 @@ def walk(name: str, data: object) -> Iterator[Any]:
         yield from level
         deeper: list[Any] = []
         for value in level:
-            if (is_mapping := _is_mapping(value.__class__)) is not None:
+            is_mapping = _is_mapping(value.__class__)
+            if is_mapping is not None:
                 deeper += value
                 deeper += value.values() if is_mapping else ()
                 if count + len(deeper) > VALUES:
                     raise ValueError(f"{name} has more than {VALUES:,} keys and values")
         count += len(deeper)
-        if not (level := deeper):
+        level = deeper
+        if not level:
             return
     raise _too_deep(name)
 

@@ -21,7 +21,8 @@ class Lock:
 
     def __init__(self, native: Any = None) -> None:
         native = native or threading.Lock()
-        self._acquire, self._release = (native.acquire,), native.release
+        self._acquire = (native.acquire,)
+        self._release = native.release
         self.__exit__ = native.__exit__  # one written in Python could be interrupted as it starts
 
     def __enter__(self) -> None:

@@ -18,7 +18,8 @@ _stack_size_lock = locks.reentrant()
 
 def original(module: str, name: str) -> Any:
     """A name of the standard library as it was before any patching."""
-    if monkey := sys.modules.get("gevent.monkey"):
+    monkey = sys.modules.get("gevent.monkey")
+    if monkey:
         return monkey.get_original(module, name)
     return getattr(importlib.import_module(module), name)
 
@@ -34,7 +35,8 @@ def sleep(seconds: float) -> None:
 
 def start(function: Callable[[], None], stack_size: int = 0) -> None:
     """As a daemon. `threading.Thread` is avoided, since Ctrl-C can leave its locks held."""
-    begin, set_size = original("_thread", "start_new_thread"), original("_thread", "stack_size")
+    begin = original("_thread", "start_new_thread")
+    set_size = original("_thread", "stack_size")
 
     def run() -> None:
         sys.settrace(threading.gettrace())  # for debuggers and profilers

@@ -50,7 +50,8 @@ def _affinity() -> set[int]:
 def _performance_cores(root: Path) -> int:
     """psutil counts physical cores, but knows neither their kinds nor which a mask leaves."""
     if sys.platform == "linux":
-        cpus, topology = _affinity(), "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
+        cpus = _affinity()
+        topology = "sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
         ranges = re.findall(r"(\d+)(?:-(\d+))?", _read(root / "sys/devices/cpu_core/cpus"))
         fast = {cpu for low, high in ranges for cpu in range(int(low), int(high or low) + 1)}
         return len({_read(root / topology.format(cpu)) or cpu for cpu in cpus & fast or cpus})
@@ -62,7 +63,8 @@ def _performance_cores(root: Path) -> int:
 def _apple_performance_cores() -> int:
     count = ctypes.c_int32()
     if sys.platform == "darwin":
-        size, name = ctypes.c_size_t(ctypes.sizeof(count)), b"hw.perflevel0.physicalcpu"
+        size = ctypes.c_size_t(ctypes.sizeof(count))
+        name = b"hw.perflevel0.physicalcpu"
         ask = ctypes.CDLL(None).sysctlbyname
         ask(name, ctypes.byref(count), ctypes.byref(size), None, ctypes.c_size_t())
     return count.value

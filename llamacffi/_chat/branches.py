@@ -14,7 +14,8 @@ class Branch:
     """Grammars that follow one another. The text of the last is the answer, if it `is_answer`."""
 
     def __init__(self, stages: Sequence[Constraint], *, is_answer: bool) -> None:
-        self._stages, self.is_answer = list(stages), is_answer
+        self._stages = list(stages)
+        self.is_answer = is_answer
 
     @property
     def current(self) -> Constraint:
@@ -39,7 +40,8 @@ class Branches:
     def __init__(self, branches: Sequence[Branch], *, skips_ahead: bool) -> None:
         """Unless it `skips_ahead`, the tokens that a call forces are still sampled one by one."""
         self.route = Route.PARSED  # of the token that was last accepted
-        self._live, self._skips_ahead = list(branches), skips_ahead
+        self._live = list(branches)
+        self._skips_ahead = skips_ahead
 
     @property
     def is_complete(self) -> bool:

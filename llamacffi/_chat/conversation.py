@@ -53,8 +53,12 @@ class Renderer(Generic[T]):
         schema: Any,
     ) -> None:
         """`schema` is the response's, if the model is to see one."""
-        self._template, self._shape, self._shield = template, shape, shield
-        self._tools, self._may_call, self._schema = tools, may_call, schema
+        self._template = template
+        self._shape = shape
+        self._shield = shield
+        self._tools = tools
+        self._may_call = may_call
+        self._schema = schema
         # The names of special tokens are given in order to be read as those.
         self._token_names = {k: v for k, v in variables.items() if k.endswith("_token")}
         self._variables = {k: v for k, v in variables.items() if k not in self._token_names}
@@ -97,7 +101,8 @@ class Renderer(Generic[T]):
         return list(Listing) if self._shape.habits.lists_tools else [Listing.DESCRIBED]
 
     def _checked(self, messages: list[Message], listing: Listing, turns: Turns) -> str:
-        shield, cuts = self._shield, self._template.cuts
+        shield = self._shield
+        cuts = self._template.cuts
         inputs = self._protected(messages, listing, is_strict=False)
         text = self._rendered(inputs, listing, turns)
         is_usual = turns.is_known and all(map(kind_of, messages))
@@ -148,7 +153,8 @@ class Renderer(Generic[T]):
             raise ValueError("this chat template would show the model none of the messages' text")
         if dropped:
             index = dropped[0]
-            role, roles = messages[index]["role"], ROLES.values()
+            role = messages[index]["role"]
+            roles = ROLES.values()
             advice = "" if role in roles else f": the roles are {', '.join(roles)}"
             raise ValueError(
                 f"this chat template would drop message {index}, whose role is {role!r}{advice}"
@@ -191,7 +197,8 @@ class Renderer(Generic[T]):
         messages, tools, schema, given = inputs
         shape = self._shape
         if listing is Listing.DESCRIBED and tools:
-            messages, tools = wording.with_tools(messages, tools, shape.calls), []
+            messages = wording.with_tools(messages, tools, shape.calls)
+            tools = []
         if schema is not None:
             messages = wording.with_schema(messages, schema, may_call=self._may_call)
         messages = ordering.ordered(messages, turns, shape.habits, opens_reply=self._opens_reply)
@@ -219,7 +226,8 @@ class Renderer(Generic[T]):
         return message | {"content": message["content"].replace(self._shield.part_break, "\n")}
 
     def _split(self, message: Message) -> Message:
-        if not isinstance(content := message["content"], str):
+        content = message["content"]
+        if not isinstance(content, str):
             return message
         texts = content.split(self._shield.part_break)
         return message | {"content": [{"type": "text", "text": text} for text in texts]}
@@ -236,7 +244,8 @@ def _in_order(text: str, pieces: Iterable[str]) -> bool:
     at = 0
     for piece in map(str.strip, pieces):
         for spelling in _spellings(piece):
-            if (found := text.find(spelling, at)) >= 0:
+            found = text.find(spelling, at)
+            if found >= 0:
                 at = found + len(spelling)
                 break
         else:
@@ -254,7 +263,8 @@ def _first_words(description: object) -> str:
 
 
 def _reply_markers(shape: Format) -> str:
-    calls, thought = shape.calls, shape.thought
+    calls = shape.calls
+    thought = shape.thought
     tags = [calls.tags.key_open, calls.tags.value_close] if calls.tags else []
     tags += [opening for _, opening in calls.tags.value_opens] if calls.tags else []
     own = [thought.open, thought.close, calls.first, calls.again or "", calls.last, calls.quote]

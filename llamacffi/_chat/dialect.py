@@ -25,7 +25,8 @@ class Dialect:
         def character(found: re.Match[str]) -> str:
             token = specials.tokens[found[0]]
             own = self.characters.setdefault(token, chr(ord(MARKERS[0]) + len(self.characters)))
-            self.names[own], self.tokens[own] = found[0], token
+            self.names[own] = found[0]
+            self.tokens[own] = token
             return own
 
         self.format = shape.respelt(lambda pattern: specials.pattern.sub(character, pattern))

@@ -16,7 +16,9 @@ class ReplyGuide:
     """It follows the parser that the reply's readers rely on, so the two cannot disagree."""
 
     def __init__(self, plan: Plan, vocab: Tokenizer, reply: Reply, *, skips_ahead: bool) -> None:
-        self._plan, self._vocab, self._reply = plan, vocab, reply
+        self._plan = plan
+        self._vocab = vocab
+        self._reply = reply
         self._skips_ahead = skips_ahead
         self._is_due = bool(plan.answer) or plan.watched.is_required  # a grammar, after any thought
         self._rest: Branches | None = None  # the reply ends with this
@@ -46,7 +48,8 @@ class ReplyGuide:
         return self._talk if self._talk and not self._talk.may_end else None
 
     def forced(self) -> list[int]:
-        forced, self._forced = self._forced, []
+        forced = self._forced
+        self._forced = []
         if self._rest:
             return self._rest.forced()
         if self._talk:
@@ -54,7 +57,8 @@ class ReplyGuide:
         return forced
 
     def accept(self, token: int) -> bool:
-        reply, output = self._reply, self._vocab.output(token)
+        reply = self._reply
+        output = self._vocab.output(token)
         if self._rest:
             self._rest.accept(token)
             if output is not None:
@@ -80,7 +84,9 @@ class ReplyGuide:
 
     def _start_any_call(self) -> bool:
         """If a call has just begun, start its grammar. Says whether the text so far is allowed."""
-        begun, plan, parser = self._take_begun_call(), self._plan, self._reply.parser
+        begun = self._take_begun_call()
+        plan = self._plan
+        parser = self._reply.parser
         if not begun or self._talk:
             return True
         if not plan.calls or self._reply.is_mid_character:
@@ -97,9 +103,11 @@ class ReplyGuide:
         return True
 
     def _take_begun_call(self) -> tuple[str, int] | None:
-        if not (calls := self._reply.parser.calls):
+        calls = self._reply.parser.calls
+        if not calls:
             return None
-        begun, calls.begun = calls.begun, None
+        begun = calls.begun
+        calls.begun = None
         return begun
 
     def _leave_thought(self, was_in_thought: bool) -> bool:
@@ -107,7 +115,8 @@ class ReplyGuide:
         parser = self._reply.parser
         if not (was_in_thought and self._is_due) or parser.in_thought or self._rest:
             return True
-        extra, bridge = parser.cursor.text[parser.settled :], self._bridge()
+        extra = parser.cursor.text[parser.settled :]
+        bridge = self._bridge()
         if extra.strip() and not bridge.startswith(extra):
             return False
         self._force(bridge.removeprefix(extra) if bridge.startswith(extra) else bridge.lstrip())
@@ -127,7 +136,8 @@ class ReplyGuide:
         def branch(*grammars: Grammar | None, is_answer: bool) -> Branch:
             return Branch([Constraint(each) for each in grammars if each], is_answer=is_answer)
 
-        plan, branches = self._plan, []
+        plan = self._plan
+        branches = []
         if plan.calls:
             branches += [
                 branch(marker, plan.calls, is_answer=False) for marker in plan.before_calls

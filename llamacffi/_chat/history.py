@@ -17,7 +17,8 @@ def with_ids(messages: list[Message], habits: Habits) -> list[Message]:
     unanswered: list[tuple[str, dict[str, Any]]] = []  # with the id that the client knows
     n_earlier = 0
     for message in messages:
-        if calls := message.get("tool_calls"):
+        calls = message.get("tool_calls")
+        if calls:
             own = [c | {"id": _id(c, n, n_earlier + n, habits)} for n, c in enumerate(calls)]
             unanswered = [(given["id"], call) for given, call in zip(calls, own, strict=True)]
             message = message | {"tool_calls": own}
@@ -64,7 +65,8 @@ def written(calls: list[dict[str, Any]], shape: Calls) -> str:
     """In a format whose arguments are JSON, or else Python's."""
     text = ""
     for index, call in enumerate(calls):
-        name, arguments = call["function"]["name"], call["function"]["arguments"]
+        name = call["function"]["name"]
+        arguments = call["function"]["arguments"]
         slots = str.maketrans({NAME: name, ID: call["id"], INDEX: str(index)})
         text += ((shape.again or "") if index else shape.first).translate(slots)
         if shape.syntax == "python":
@@ -92,17 +94,22 @@ def _one_call_each(messages: list[Message]) -> Iterator[Message]:
         due = [c for c in later if not is_result or c["id"] == message.get("tool_call_id")]
         yield from ({"role": "assistant", "content": "", "tool_calls": [call]} for call in due)
         later = [call for call in later if call not in due]
-        if calls := message.get("tool_calls"):
-            message, later = message | {"tool_calls": calls[:1]}, calls[1:]
+        calls = message.get("tool_calls")
+        if calls:
+            message = message | {"tool_calls": calls[:1]}
+            later = calls[1:]
         yield message
     yield from ({"role": "assistant", "content": "", "tool_calls": [call]} for call in later)
 
 
 def _assistant(message: Message, habits: Habits) -> Message:
-    content, thought = message["content"], message.pop("reasoning_content", "")
-    if calls := message.get("tool_calls"):
+    content = message["content"]
+    thought = message.pop("reasoning_content", "")
+    calls = message.get("tool_calls")
+    if calls:
         if habits.content_excludes_thought:
-            content, thought = "", "\n".join(filter(None, [thought, content]))
+            thought = "\n".join(filter(None, [thought, content]))
+            content = ""
         if habits.unescaped:
             message["tool_calls"] = [_escaped(call, habits.unescaped) for call in calls]
         if habits.arguments_as_text:

@@ -98,7 +98,8 @@ def _decoded(opened: Any) -> NDArray[np.uint8]:
 def _in_8_bits(levels: NDArray[Any], mode: str) -> NDArray[np.uint8]:
     """`I` and `F` have no fixed range, so white is the usual one that fits, or else the maximum."""
     values = np.nan_to_num(levels.astype(np.float64), posinf=0, neginf=0)
-    low, high = values.min(initial=0), values.max(initial=0)
+    low = values.min(initial=0)
+    high = values.max(initial=0)
     usual = {"F": (1, 255, 65535), "I": (255, 65535)}.get(mode, (65535,))
     white = next((white for white in usual if high <= white), high)
     return np.asarray(np.rint((values - low) * 255 / (white - low)), np.uint8)

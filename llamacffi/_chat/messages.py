@@ -34,7 +34,8 @@ def checked(given: Iterable[object], attach: Attach, part_break: str) -> list[Me
 
 def _message(index: int, given: object, attach: Attach, part_break: str) -> Message:
     name = f"message {index}"
-    if not isinstance(given := _plain(given), Mapping):
+    given = _plain(given)
+    if not isinstance(given, Mapping):
         raise TypeError(f"{name} must be a dict, not {type(given).__name__}")
     # Clients write out unused fields as null, where templates test whether a field exists.
     message = {key: value for key, value in given.items() if value is not None}
@@ -49,7 +50,8 @@ def _message(index: int, given: object, attach: Attach, part_break: str) -> Mess
     message["content"] = _text(name, content, attach, part_break)
     if role == "assistant":
         thoughts = [message.pop(key) for key in _THOUGHT_FIELDS if key in message]
-        if thought := next(filter(None, thoughts), None):
+        thought = next(filter(None, thoughts), None)
+        if thought:
             message["reasoning_content"] = checks.text(f"the reasoning of {name}", thought)
     calls = checks.items(f"the tool_calls of {name}", message.pop("tool_calls", []))
     if "function_call" in message:  # OpenAI's earlier form
@@ -74,7 +76,8 @@ def _refuse_attachments(name: str, message: Message) -> None:
 
 def _plain(value: object) -> Any:
     """The SDKs' messages are pydantic models."""
-    if callable(dump := getattr(value, "model_dump", None)):
+    dump = getattr(value, "model_dump", None)
+    if callable(dump):
         return dump(mode="json")
     return value
 
@@ -98,7 +101,8 @@ def _as_json(name: str, result: object) -> str:
 
 
 def _serializable(value: object) -> object:
-    if isinstance(plain := _plain(value), Mapping):
+    plain = _plain(value)
+    if isinstance(plain, Mapping):
         return dict(plain)
     raise TypeError(f"a {type(value).__name__} does not")
 
@@ -129,7 +133,8 @@ def _text(name: str, content: object, attach: Attach, part_break: str) -> str:
 def _call(name: str, place: str, given: object) -> dict[str, Any]:
     if isinstance(given, replies.ToolCall):
         given = vars(given)
-    match call := _plain(given):
+    call = _plain(given)
+    match call:
         case {"function": {"name": str()} as function}:
             fields = dict(call)
         case {"name": str()}:

@@ -51,7 +51,8 @@ def _with_instructions_placed(messages: list[Message], turns: Turns) -> list[Mes
     groups: list[list[Message]] = []
     was_moved = False
     for message in messages:
-        kind, before = kind_of(message), kind_of(groups[-1][-1]) if groups else START
+        kind = kind_of(message)
+        before = kind_of(groups[-1][-1]) if groups else START
         is_moved = False
         if message["role"] in INSTRUCTIONS and kind and before:
             if before == START:
@@ -75,7 +76,8 @@ def _alternating(messages: list[Message], turns: Turns) -> list[Message]:
     """Neighbours that cannot follow one another are merged, or get a turn between them."""
     groups: list[list[Message]] = []
     for message in messages:
-        kind, before = kind_of(message), kind_of(groups[-1][-1]) if groups else START
+        kind = kind_of(message)
+        before = kind_of(groups[-1][-1]) if groups else START
         if kind and before and kind not in "SD" and not turns.takes(before, kind):
             if kind == before and kind != "C":
                 groups[-1].append(message)

@@ -43,7 +43,8 @@ class Plan:
 
 
 def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Request) -> Plan:
-    dialect, choice = dialect_of(prompt.format, vocab), chat.choice
+    dialect = dialect_of(prompt.format, vocab)
+    choice = chat.choice
     answer = None if choice.is_required else request.grammar
     watched = choice
     if not (choice.schemas or answer):  # so that a call can be refused as it begins
@@ -53,7 +54,8 @@ def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Reque
         return calls.of_pattern(vocab, dialect, pattern) if pattern.strip() else None
 
     shape = dialect.format
-    before_calls, before_answer = [""], ""
+    before_calls = [""]
+    before_answer = ""
     if answer and choice.schemas and prompt.is_in_content:
         before_calls = [shape.content_close]
     elif answer and choice.schemas:

@@ -47,7 +47,8 @@ class ChatPrompt:
         messages: Iterable[object],
         options: PromptOptions,
     ) -> None:
-        self._vocab, self._projector = vocab, projector
+        self._vocab = vocab
+        self._projector = projector
         self._shield: Shield[Image] = Shield(vocab)
         with checks.argument("tools"):
             self.tools = Tools(options.get("tools"))
@@ -122,7 +123,8 @@ class ChatPrompt:
         self._vocab.check_may_fit("the conversation", "\n".join(said), window)
 
     def _attach(self, name: str, part: Mapping[str, Any]) -> str:
-        projector, is_audio = self._projector, part["type"] in audio.PART_TYPES
+        projector = self._projector
+        is_audio = part["type"] in audio.PART_TYPES
         what = "audio" if is_audio else "an image"
         if not projector:
             raise ModelError(f"{name} has {what}, but the model was loaded without mmproj")
@@ -136,7 +138,8 @@ class ChatPrompt:
         return self._shield.placeholder(functools.cache(split))
 
     def _prompt(self, messages: list[Message], window: int | None = None) -> ReplyPrompt:
-        vocab, shield = self._vocab, self._shield
+        vocab = self._vocab
+        shield = self._shield
         text = self._renderer.render(messages)
         plain = shield.without_witnesses(text)
         if window:
@@ -176,7 +179,8 @@ class ChatPrompt:
 
     def _lead_in(self, text: str, shape: Format) -> str:
         """What the template's prompt lacks, for the reply to start where it is wanted."""
-        thought, is_on = shape.thought, self.reasoning.is_on
+        thought = shape.thought
+        is_on = self.reasoning.is_on
         # A grammar starts as soon as no thought is open, so the model could not open one itself.
         must_think = is_on and self._is_constrained and thought.is_native
         lead = ""
@@ -204,8 +208,10 @@ def _template(vocab: Tokenizer, source: str | None, has_tools: bool) -> template
     if source is not None:
         with checks.argument("template"):
             return templates.of_source(source)
-    metadata, key = vocab.weights.header.metadata, "tokenizer.chat_template"
-    if source := (has_tools and metadata.get(f"{key}.tool_use")) or metadata.get(key):
+    metadata = vocab.weights.header.metadata
+    key = "tokenizer.chat_template"
+    source = (has_tools and metadata.get(f"{key}.tool_use")) or metadata.get(key)
+    if source:
         return templates.compiled(str(source))
     raise ModelError("this model has no chat template: pass template=, or use generate()")
 
@@ -213,8 +219,10 @@ def _template(vocab: Tokenizer, source: str | None, has_tools: bool) -> template
 def _variables(given: Mapping[str, Any] | None) -> dict[str, Any]:
     if not isinstance(given, Mapping | None):
         raise TypeError(f"template_vars must be a dict, not {type(given).__name__}")
-    limits.characters("template_vars", variables := dict(given or {}))
-    if taken := {"messages", "tools"}.intersection(variables):
+    variables = dict(given or {})
+    limits.characters("template_vars", variables)
+    taken = {"messages", "tools"}.intersection(variables)
+    if taken:
         raise ValueError(f"template_vars cannot set {min(taken)}, which is chat()'s own")
     if variables.get("continue_final_message") and variables.get("add_generation_prompt"):
         raise ValueError("continue_final_message and add_generation_prompt cannot be combined")

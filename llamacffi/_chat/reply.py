@@ -64,7 +64,8 @@ class Reply:
         self._staged = _Staged(text, self.parser.feed(text), state)
 
     def take_back(self) -> None:
-        if staged := self._staged:
+        staged = self._staged
+        if staged:
             self._decoder.setstate(staged.decoder_state)
             earlier = self.parser.cursor.text[len(self._plan.prefill) : self._length]
             self.parser = self._plan.parser()
@@ -72,7 +73,8 @@ class Reply:
             self._staged = None
 
     def feed(self, token: int, data: bytes) -> Progress:
-        start, staged = self._length, self._staged
+        start = self._length
+        staged = self._staged
         self._staged = None
         text = staged.text if staged else self._decode(token, data)
         self._length += len(text)
@@ -101,7 +103,8 @@ class Reply:
         if self.route is Route.UNDECIDED:
             self._undecided += text
             return []
-        held, self._undecided = self._undecided, ""
+        held = self._undecided
+        self._undecided = ""
         if self.route is Route.PARSED:
             return self.parser.feed(held + text)
         held = held.translate(self._plan.dialect.translation)
@@ -122,17 +125,20 @@ class Reply:
             settled = self._n_safe
         n_held = self._length - self._n_safe if self._plan.stops else 0
         cut = max(len(self._unshown) - n_held, 0)
-        shown, self._unshown = self._unshown[:cut], self._unshown[cut:]
+        shown = self._unshown[:cut]
+        self._unshown = self._unshown[cut:]
         if not shown.isascii():
             shown = shown.translate(self._plan.dialect.translation)
         is_aligned = settled == self._length and not (self._undecided or self.is_mid_character)
         return Progress(start, shown, parts, is_aligned, self.route)
 
     def _up_to_a_stop(self, parts: list[Part], *, is_last: bool) -> list[Part]:
-        stops, result = self._stops, list[Part]()
+        stops = self._stops
+        result = list[Part]()
 
         def release() -> None:
-            if held := stops.flush():
+            held = stops.flush()
+            if held:
                 self._n_safe += len(held)
                 result.append(Part("content", self._n_safe, held))
 
@@ -156,7 +162,8 @@ class Reply:
 
     def _before(self, end: int, n_characters: int) -> int:
         """The place so many characters before `end`. A marker has as many as it shows."""
-        offset, texts = self._length - len(self._unshown), self._plan.dialect.texts
+        offset = self._length - len(self._unshown)
+        texts = self._plan.dialect.texts
         while n_characters > 0 and end > offset:
             end -= 1
             character = self._unshown[end - offset]

@@ -15,7 +15,8 @@ from jinja2 import nodes
 from llamacffi._base import limits
 from llamacffi._base.errors import ModelError
 
-_STEPS, _CHARACTERS = 100_000, 30_000_000  # and more for a larger conversation
+_STEPS = 100_000
+_CHARACTERS = 30_000_000  # and more for a larger conversation
 _LARGEST_NUMBER = 4096  # bits
 _WIDE_FIELD = re.compile(r"[%:][^%{}a-zA-Z]{0,3}(\d{7}|\*)")
 _PADDING = {"center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice", "tojson"}
@@ -27,7 +28,8 @@ class OverrunError(ModelError):
 
 class _Budget:
     def __init__(self, steps: float, characters: float) -> None:
-        self.steps, self.characters = steps, characters
+        self.steps = steps
+        self.characters = characters
 
     def spend(self, characters: int = 0) -> None:
         self.steps -= 1
@@ -74,12 +76,14 @@ class Sandbox(jinja2.sandbox.ImmutableSandboxedEnvironment):
         return is_building or super().is_safe_attribute(obj, attr, value)
 
     def wrap_str_format(self, value: Any) -> Callable[..., str] | None:
-        if wrapped := super().wrap_str_format(value):
+        wrapped = super().wrap_str_format(value)
+        if wrapped:
             _budget.get().spend(_growth("format", value.__self__, []))
         return wrapped
 
     def call(self, context: Any, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        owner, growth = getattr(function, "__self__", None), 0
+        owner = getattr(function, "__self__", None)
+        growth = 0
         if isinstance(owner, str):
             growth = len(owner) + _growth(
                 function.__name__, owner, [*arguments, *keywords.values()]

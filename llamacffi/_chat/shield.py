@@ -37,7 +37,8 @@ class Specials:
         self.pattern = re.compile("|".join(map(re.escape, names)) or "(?!)")
         firsts = [re.escape(first) for first in {name[0] for name in names} if first in "<[]｜"]  # noqa: RUF001
         self.first = re.compile("|".join(firsts) or "(?!)")  # character of a name
-        self._sorted, self._longest = sorted(names), max(map(len, names), default=0)
+        self._sorted = sorted(names)
+        self._longest = max(map(len, names), default=0)
         self.strict = re.compile("|".join([self.pattern.pattern, *firsts]))
 
     def ends_inside_a_name(self, text: str) -> bool:
@@ -134,7 +135,8 @@ class Shield(Generic[T]):
         rendered = self.without_witnesses(rendered)
         parts = re.split(rf"{self._fence}_(\d+)_{self._fence}", rendered)
         emitted = "\0".join([template_source, *parts[::2]])
-        text, follows_text = parts[0], False
+        text = parts[0]
+        follows_text = False
         for index, after in zip(parts[1::2], parts[2::2], strict=True):
             item = self._hidden[int(index)]
             if isinstance(item, str) and item in self._specials.markers and item not in emitted:
@@ -144,7 +146,8 @@ class Shield(Generic[T]):
             yield from before
             follows_text = before[-1] not in self._specials.ids if before else follows_text
             yield from self._plain(item, follows_text) if isinstance(item, str) else [item]
-            text, follows_text = after, isinstance(item, str)
+            text = after
+            follows_text = isinstance(item, str)
         yield from self._trusted(text, follows_text)
 
     def _trusted(self, text: str, follows_text: bool) -> list[int]:

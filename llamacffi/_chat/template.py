@@ -118,7 +118,8 @@ class _GenerationTag(jinja2.ext.Extension):
 
 
 def _in_parts(message: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(content := message.get("content"), str):
+    content = message.get("content")
+    if isinstance(content, str):
         return message | {"content": [{"type": "text", "text": content}]}
     return message
 

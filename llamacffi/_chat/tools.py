@@ -31,7 +31,8 @@ class Tools:
         self.functions: dict[str, dict[str, Any]] = {}  # a dict with no name is the template's own
         self.strict: set[str] = set()  # those whose arguments must fit all of their schemas
         for fields in map(fields_of, self.listed):
-            if name := fields.get("name"):
+            name = fields.get("name")
+            if name:
                 if checks.text("a tool's name", name) in self.functions:
                     raise ValueError(f"two tools are named {name!r}")
                 parameters = fields.get("parameters") or fields.get("input_schema") or _NO_ARGUMENTS
@@ -99,7 +100,8 @@ def _from_function(function: Callable[..., Any]) -> dict[str, Any]:
     import docstring_parser
     import pydantic
 
-    if not (name := getattr(function, "__name__", "")).isidentifier():
+    name = getattr(function, "__name__", "")
+    if not name.isidentifier():
         raise TypeError(f"a tool needs a name, which {function!r} does not have")
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
@@ -125,7 +127,8 @@ def _filled(schema: Schema) -> Schema:
         filled = {"description": "", **(own if isinstance(own, dict) else {})}
         if filled.get("type") == "object" and not isinstance(filled.get(_OTHERS), dict):
             filled[_OTHERS] = {}
-        if "null" in (kinds := filled.get("type") or ()):  # one template never ends on that
+        kinds = filled.get("type") or ()
+        if "null" in kinds:  # one template never ends on that
             del filled["type"]
             filled["anyOf"] = [{"type": k} for k in ([kinds] if isinstance(kinds, str) else kinds)]
         return filled

@@ -34,7 +34,8 @@ def start(messages: list[Message], length: Callable[[int], float], limit: int) -
     if count == len(starts):
         return starts[0]
     offsets = list(itertools.accumulate(map(_rough_length, messages), initial=0.0))
-    fitting, previous = starts[-count:], starts[-count - 1]
+    fitting = starts[-count:]
+    previous = starts[-count - 1]
     block = max(_BLOCK * limit, 1)
     while block >= 1:
         end = (offsets[previous] // block + 1) * block

@@ -17,7 +17,8 @@ from llamacffi._chat.messages import Message
 from llamacffi._chat.template import Template
 
 ROLES = {"S": "system", "D": "developer", "U": "user", "A": "assistant", "T": "tool"}
-START, END = "^", "$"
+START = "^"
+END = "$"
 
 _KINDS = {role: kind for kind, role in ROLES.items()}
 # The shortest usual way to get to each kind of message, and to go on from it.
@@ -34,7 +35,8 @@ def kind_of(message: Message) -> str | None:
 
 class Turns:
     def __init__(self, template: Template, *, has_tools: bool) -> None:
-        self._probe, self._shape = Probe(template), format_of(template)
+        self._probe = Probe(template)
+        self._shape = format_of(template)
         if not has_tools and self._probe.whole([QUESTION], tools=None):
             self._probe.variables["tools"] = None
         self._shown: dict[tuple[str, str], bool] = {}
@@ -62,7 +64,8 @@ class Turns:
         return self._shown[order, in_parts]
 
     def _try(self, order: str, in_parts: str) -> bool:
-        shape, habits = self._shape, self._shape.habits
+        shape = self._shape
+        habits = self._shape.habits
         texts = [f"qztext{index}x" for index in range(len(order))]
         messages = [_message(order[index:], text) for index, text in enumerate(texts)]
         messages = history.with_calls_apart(history.with_ids(messages, habits), habits)

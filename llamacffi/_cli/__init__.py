@@ -25,7 +25,8 @@ from llamacffi._cli import (
 )
 
 _EXPECTED = (Error, OSError, ValueError, TypeError, MemoryError)
-_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:

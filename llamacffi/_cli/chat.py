@@ -44,7 +44,8 @@ def chat(arguments: argparse.Namespace) -> None:
                 case ["/exit"]:
                     return
                 case ["/clear"]:
-                    messages, attachments = common.opening_messages(arguments.system), []
+                    messages = common.opening_messages(arguments.system)
+                    attachments = []
                 case ["/image" | "/audio" as command, path] if given.get("mmproj"):
                     unquoted = path.strip().strip("\"'")  # as a dropped file is quoted
                     attachments.append((command.removeprefix("/"), unquoted))

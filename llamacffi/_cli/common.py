@@ -108,11 +108,8 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
     )
     group = parser.add_argument_group("sampling")
     for name, (kind, text) in _SAMPLER_FLAGS.items():
-        default = (
-            ""
-            if (value := getattr(Sampler(), name)) is None
-            else f" (default: the model's, or {value})"
-        )
+        value = getattr(Sampler(), name)
+        default = "" if value is None else f" (default: the model's, or {value})"
         group.add_argument(
             f"--{name.replace('_', '-')}", type=kind, metavar="X", help=text + default
         )

@@ -61,7 +61,8 @@ class _Connection(AutoHTTPProtocol):  # type: ignore[valid-type,misc]
     def __init__(self, others: dict["_Connection", None], limit: int, **options: Any) -> None:
         options["app_state"] = {**options["app_state"], _STATE_KEY: self}
         super().__init__(**options)
-        self._open, self._limit = others, limit
+        self._open = others
+        self._limit = limit
         self._n_requests = 0
         self._header_began: float | None = time.monotonic()
         self._last_read = time.monotonic()  # when the client last took any of the answer

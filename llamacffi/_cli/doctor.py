@@ -62,7 +62,8 @@ def _examine() -> Iterator[dict[str, Any]]:
         "headers": installation.include and str(installation.include),
         "origin": installation.origin,
     }
-    info, lib = _loader.load(), raw.lib
+    info = _loader.load()
+    lib = raw.lib
     handles = map(lib.ggml_backend_dev_get, range(len(info.devices)))
     descriptions = (interop.text(lib.ggml_backend_dev_description(device)) for device in handles)
     checks = dict(info.checks)
@@ -89,10 +90,12 @@ def _examine() -> Iterator[dict[str, Any]]:
         if gpu.toolkit.lower() not in has_backend:
             checks["GPU"] = f"unused: {_advice_for(gpu)}"
     yield {"checks": checks}
-    if overridden := [name for name, result in checks.items() if result.startswith("overridden")]:
+    overridden = [name for name, result in checks.items() if result.startswith("overridden")]
+    if overridden:
         raise LibraryError(f"LLAMACFFI_ALLOW_MISMATCH hides a fault in: {', '.join(overridden)}")
     # Builds for the CPU often carry Vulkan on the chance. Any other backend was asked for.
-    if faults := [fault for name, fault in idle.items() if name.lower() != "vulkan"]:
+    faults = [fault for name, fault in idle.items() if name.lower() != "vulkan"]
+    if faults:
         raise LibraryError("\n".join(faults))
 
 
@@ -125,12 +128,15 @@ def _check_own_code() -> None:
 
 def _multiply() -> None:
     """Run a vectorised kernel, which is where a missing instruction shows."""
-    lib, size = raw.lib, 64
+    lib = raw.lib
+    size = 64
     context = lib.ggml_init(params.to_c("ggml_init_params", mem_size=1 << 20))
     twos = lib.ggml_set_f32(lib.ggml_new_tensor_2d(context, lib.GGML_TYPE_F32, size, size), 2)
-    product, graph = lib.ggml_mul_mat(context, twos, twos), lib.ggml_new_graph(context)
+    product = lib.ggml_mul_mat(context, twos, twos)
+    graph = lib.ggml_new_graph(context)
     lib.ggml_build_forward_expand(graph, product)
     lib.ggml_graph_compute_with_ctx(context, graph, 1)
-    if (found := lib.ggml_get_f32_1d(product, 0)) != 4 * size:
+    found = lib.ggml_get_f32_1d(product, 0)
+    if found != 4 * size:
         raise LibraryError(f"a matrix product gave {found}, not {4 * size}")
     lib.ggml_free(context)

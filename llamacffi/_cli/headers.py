@@ -22,7 +22,8 @@ def headers(arguments: argparse.Namespace) -> None:
     from llamacffi._loader import commits, declarations
 
     installation = locate.inspect(to_path(arguments.folder), "the command line")
-    if not (commit := commits.recorded(installation, trial.run(installation))):
+    commit = commits.recorded(installation, trial.run(installation))
+    if not commit:
         raise LibraryError(
             f"{installation.llama} does not record its commit. Set LLAMACFFI_HEADERS to a folder "
             "with the headers that it was built from."

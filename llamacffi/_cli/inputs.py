@@ -115,7 +115,8 @@ def records(
 
 
 def _from_file(source: text.Source, form: str | None, column: str | None) -> Iterator[Record]:
-    lines, start = source.lines(), []
+    lines = source.lines()
+    start = []
     for line in lines:
         start.append(line)
         if line.strip():
@@ -186,7 +187,8 @@ def read_ahead(items: Iterator[T], limit: int) -> Iterator[list[T]]:
     threading.Thread(target=produce, daemon=True).start()
     while True:
         entries = [arrived.get(), *(arrived.get() for _ in range(arrived.qsize()))]
-        if batch := [entry[0] for entry in entries if isinstance(entry, tuple)]:
+        batch = [entry[0] for entry in entries if isinstance(entry, tuple)]
+        if batch:
             yield batch
         if isinstance(entries[-1], BaseException):
             raise entries[-1]

@@ -56,7 +56,8 @@ def info(arguments: argparse.Namespace) -> None:
     if header.tensors:
         facts["quantization"] = header.quantization
     memory: dict[str, int] = {}
-    if options := common.given(arguments, "n_ctx", "n_gpu_layers", "n_cpu_moe", "rpc", "n_threads"):
+    options = common.given(arguments, "n_ctx", "n_gpu_layers", "n_cpu_moe", "rpc", "n_threads")
+    if options:
         estimate = estimate_memory(header.files[0], **options)
         memory = {"total": estimate.total} | dataclasses.asdict(estimate)
     if arguments.json:

@@ -31,7 +31,8 @@ class Requests:
 
     def start(self, record: Record) -> Future[Answer]:
         fields = record.fields
-        url, body = fields.get("url"), fields["body"]
+        url = fields.get("url")
+        body = fields["body"]
         if not (isinstance(url, str) and url.startswith("/") and isinstance(body, dict)):
             raise ValueError('a request needs a "url" such as /v1/chat/completions, and a "body"')
         if fields.get("method", "POST") != "POST" or body.get("stream"):

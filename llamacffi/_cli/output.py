@@ -13,7 +13,8 @@ _CONTROLS = {code: f"\\u{code:04x}" for code in (*range(9), *range(11, 32), *ran
 
 
 def write(text: str, *, end: str = "\n", file: TextIO | None = None, dim: bool = False) -> None:
-    if (file := file or sys.stdout).isatty():
+    file = file or sys.stdout
+    if file.isatty():
         text = text.replace("\r\n", "\n").translate(_CONTROLS)
         text = f"\x1b[2m{text}\x1b[0m" if dim else text
     print(text, end=end, file=file, flush=True)

@@ -70,7 +70,9 @@ def _done(
     path: Path, journal_path: Path, records: Iterator[Record], settings: bytes
 ) -> tuple[bytearray, int]:
     """The journal for the whole lines in the file, and their length."""
-    n_lines, length, last_line = 0, 0, b""
+    n_lines = 0
+    length = 0
+    last_line = b""
     with path.open("rb") as file:
         for line in file:
             if line.endswith(b"\n"):

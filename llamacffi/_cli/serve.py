@@ -114,7 +114,8 @@ def _named(given: list[str]) -> dict[str, str]:
     for text in given:
         name, is_named, source = text.partition("=")
         if not (name and is_named) or Path(text).exists():
-            name, source = text if sources.is_collection(text) else sources.name_of(text), text
+            name = text if sources.is_collection(text) else sources.name_of(text)
+            source = text
         elif sources.is_collection(source):
             raise ValueError(f"the models of {source} have their own names: leave out {name}=")
         if name in models:

@@ -33,7 +33,8 @@ class Table:
     def __init__(self, source: Source, lines: Iterator[str], column: str | None) -> None:
         csv.field_size_limit(limits.LINE)
         head = list(itertools.islice(lines, _HEAD))
-        self._source, self._lines = source, itertools.chain(head, lines)
+        self._source = source
+        self._lines = itertools.chain(head, lines)
         wanted = {_name(column)} if column else {"text", "prompt"}
         readings = [row for separator in _SEPARATORS for row in _rows(head, separator) if row.width]
         self._header = header = _header(readings, wanted)
@@ -50,7 +51,8 @@ class Table:
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         """The line and the cells of each row that has any."""
-        header, line = self._header, self._header.line
+        header = self._header
+        line = self._header.line
         reader = csv.reader(
             itertools.islice(self._lines, line - 1, None),
             delimiter=header.separator,
@@ -93,7 +95,8 @@ def _name(cell: str) -> str:
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[_Row]:
-    reader, line = csv.reader(lines, delimiter=separator), 1
+    reader = csv.reader(lines, delimiter=separator)
+    line = 1
     for cells in reader:
         yield _Row(line, [_unquoted(cell) for cell in cells], separator)
         line = reader.line_num + 1

@@ -56,7 +56,8 @@ def stdin() -> TextIO:
 
 def read_text(name: str, *, verbatim: bool = False, encoding: str | None = None) -> str:
     """`verbatim` keeps the line endings as they are."""
-    source, lines = Source(name, encoding), []
+    source = Source(name, encoding)
+    lines = []
     for number, line in enumerate(source.lines("" if verbatim else None), 1):
         try:
             lines.append(source.check(line))

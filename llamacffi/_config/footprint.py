@@ -49,7 +49,8 @@ def measure(source: StrPath, own: Options, shared: Options, budget: int) -> Foot
     chosen = devices.choose(fields, loading.get("rpc", ()))
     split = fitting.split(header, fields, chosen, loading.get("n_cpu_moe"))
     with Weights(header, fields, chosen, split, is_hollow=True) as hollow:
-        task, n_ctx = task_of(pooler.task(hollow), own), hollow.max_seq_length
+        task = task_of(pooler.task(hollow), own)
+        n_ctx = hollow.max_seq_length
 
     cache_bytes = 0
     total = sum(extent.size for extent in header.tensors.values())
@@ -60,7 +61,8 @@ def measure(source: StrPath, own: Options, shared: Options, budget: int) -> Foot
         native = {name: value for name, value in context.items() if not name.startswith("cache_")}
         estimate = estimate_memory(path, **loading, **native)
         companions = _file_bytes(options.get("mmproj")) + _file_bytes(options.get("draft"))
-        n_ctx, total = estimate.n_ctx, estimate.total + companions
+        n_ctx = estimate.n_ctx
+        total = estimate.total + companions
         on_gpu = estimate.on_gpu + companions if estimate.on_gpu else 0
     on_host = total - on_gpu if devices.are_discrete(chosen) else total
     return Footprint(task, n_ctx, cache_bytes, on_host + cache_bytes, on_gpu, devices.room(chosen))

@@ -59,7 +59,8 @@ def _from_folder(root: Path) -> list[Source]:
     found: list[Source] = []
     visited = set()
     for folder, subfolders, names in os.walk(root, followlinks=True):
-        is_new = (real := Path(folder).resolve()) not in visited
+        real = Path(folder).resolve()
+        is_new = real not in visited
         visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if is_new and name[0] != ".")
         files = [Path(folder, name) for name in sorted(names) if is_new and _is_first_file(name)]

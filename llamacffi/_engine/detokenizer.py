@@ -20,7 +20,8 @@ class IncrementalDetokenizer:
         text = self._held + more
         if not self._stops:
             return text
-        if found := [(text.find(stop), stop) for stop in self._stops if stop in text]:
+        found = [(text.find(stop), stop) for stop in self._stops if stop in text]
+        if found:
             at, self.stop = min(found)
             self._held = ""
             return text[:at]
@@ -41,7 +42,8 @@ class IncrementalDetokenizer:
 
     def flush(self) -> str:
         """What was held back. A character that was left unfinished is dropped."""
-        held, self._held = self._held, ""
+        held = self._held
+        self._held = ""
         return held
 
 

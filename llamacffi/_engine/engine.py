@@ -63,7 +63,8 @@ class Engine:
                 f"a {weights.header.architecture} model cannot generate text token by token; "
                 "use embed() or rerank()"
             )
-        self.n_seq_max, self.capacity = decoder.n_seq_max, decoder.capacity
+        self.n_seq_max = decoder.n_seq_max
+        self.capacity = decoder.capacity
         self.window = decoder.n_ctx
         if "position_embd.weight" in weights.header.tensors:  # later positions abort
             self.window = min(self.window, weights.n_ctx_train)
@@ -98,7 +99,8 @@ class Engine:
 
     def check_fits(self, what: str, count: int, limit: int | None = None) -> None:
         self.resource.check()
-        if count > (limit := limit or self.window):
+        limit = limit or self.window
+        if count > limit:
             raise ContextFullError(
                 f"{what} has {count} tokens, but the context has room for {limit}",
                 needed=count,
@@ -163,7 +165,9 @@ class Engine:
     def stats(self) -> Stats:
         """Read beside the worker, so that a long step does not hold it up."""
         self.resource.check()
-        jobs, counters, cache = self._live_jobs(), self._scheduler.counters, self._cache
+        jobs = self._live_jobs()
+        counters = self._scheduler.counters
+        cache = self._cache
         running = sum(job.status is JobStatus.RUNNING for job in jobs)
         return Stats(
             running=running,
@@ -245,7 +249,8 @@ class Engine:
 
     def _execute(self, step: Step) -> None:
         """On a GPU, the last step's tokens are published while the device works on this one."""
-        scheduler, runner = self._scheduler, self._runner
+        scheduler = self._scheduler
+        runner = self._runner
         is_batch = isinstance(step, Batch)
         if isinstance(step, Batch) and step.draftable:
             scheduler.add_drafts(step, runner.speculator.propose(step))

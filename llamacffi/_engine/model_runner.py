@@ -32,7 +32,8 @@ class ModelRunner:
         is_on_gpu: bool,
     ) -> None:
         self.speculator = speculator
-        self._decoder, self._publish = decoder, publish
+        self._decoder = decoder
+        self._publish = publish
         self._n_vocab = n_vocab
         # On a CPU the other cores are taken by ggml's threads, which spin between steps.
         n_helpers = min(system.default_threads(), _MOST_THREADS) - 1 if is_on_gpu else 0
@@ -42,7 +43,8 @@ class ModelRunner:
         self._launched = RunnerOutput(None)
 
     def launch(self, step: Step) -> None:
-        decoder, owner = self._decoder, step.owner
+        decoder = self._decoder
+        owner = step.owner
         is_contended = gil.watch.update(self._last_ended)
         if is_contended != self._sampler.keeps_gil:
             self._sampler.keeps_gil = is_contended
@@ -80,7 +82,8 @@ class ModelRunner:
                         job.future.reject(error)
 
     def collect(self, step: Step) -> RunnerOutput:
-        output, self._launched = self._launched, RunnerOutput(None)
+        output = self._launched
+        self._launched = RunnerOutput(None)
         if output.status is Status.OK and isinstance(step, Batch):
             output = self._outputs(step)
             self.speculator.observe(step, output)
@@ -159,7 +162,8 @@ class ModelRunner:
         return tokens
 
     def _encode(self, job: Job) -> Status:
-        decoder, slot = self._decoder, job.slot
+        decoder = self._decoder
+        slot = job.slot
         decoder.set_adapters(job.adapters)
         if job.source is None:
             chunk = job.images[len(slot.tokens)]

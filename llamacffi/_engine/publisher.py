@@ -28,7 +28,8 @@ class Publisher:
 
     def flush(self) -> None:
         """Detokenize, parse and log their tokens."""
-        jobs, self._pending = self._pending, ()
+        jobs = self._pending
+        self._pending = ()
         with stream.waking_together():
             for job in jobs:
                 if isinstance(job, GenerateJob):
@@ -52,7 +53,8 @@ class Publisher:
     def wake(self, *, may_delay: bool) -> None:
         """It `may_delay` readers if it is sure to be called again soon."""
         now = time.perf_counter()
-        seconds, self._last_time = now - self._last_time, now
+        seconds = now - self._last_time
+        self._last_time = now
         if not self._unread:
             return
         due = list(self._unread)

@@ -95,7 +95,8 @@ class waking_together:
         _gathered.waiters = {}
 
     def __exit__(self, *exception: object) -> None:
-        gathered, _gathered.waiters = _gathered.waiters, None
+        gathered = _gathered.waiters
+        _gathered.waiters = None
         for loop, waiters in (gathered or {}).items():
             _call(loop, waiters)
 

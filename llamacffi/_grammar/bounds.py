@@ -54,7 +54,8 @@ def check_schema(schema: Any, target: Callable[[str], object]) -> None:
     """`target` follows a reference."""
     parts = {id(part): part for part in limits.walk("json_schema", schema) if type(part) is dict}
     for part in parts.values():
-        if isinstance(listed := part.get("properties"), dict):
+        listed = part.get("properties")
+        if isinstance(listed, dict):
             limits.check("an object", len(listed), limits.PROPERTIES, "properties")
         others = part.get("patternProperties")
         for pattern in (part.get("pattern"), *(others if isinstance(others, dict) else ())):
@@ -63,7 +64,8 @@ def check_schema(schema: Any, target: Callable[[str], object]) -> None:
 
     def inner(key: int) -> list[int]:
         values = [v for k, v in parts[key].items() if k not in ("$defs", "definitions")]
-        if isinstance(reference := parts[key].get("$ref"), str):
+        reference = parts[key].get("$ref")
+        if isinstance(reference, str):
             values.append(target(reference))
         items = (item for v in values for item in (v if isinstance(v, list) else [v]))
         return [id(item) for item in items if id(item) in parts]

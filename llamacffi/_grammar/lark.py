@@ -71,13 +71,15 @@ class Lark:
         for index, entry in enumerate(listed):
             is_due = f"ge({counter}, {n_before if keeps_order else 0})"
             if index in places:
-                change, condition = f"incr({counter})", f"eq({counter}, {places[index]})"
+                change = f"incr({counter})"
+                condition = f"eq({counter}, {places[index]})"
                 n_before += 1
             elif index in bits:
                 change = f"set_bit({bits[index]})"
                 condition = f"and({is_due}, bit_clear({bits[index]}))"
             else:
-                change, condition = "_", is_due
+                change = "_"
+                condition = is_due
             ways.append(f"{entry.rule} {name}_more::{change} %if {condition}")
         if other:
             is_due = f"ge({counter}, {n_before if keeps_order else 0})"

@@ -86,7 +86,8 @@ def compile_lark(vocab: Tokenizer, source: str) -> Grammar:
 
 
 def _compiled(vocab: Tokenizer, grammar: str) -> Grammar:
-    if (compiler := _compilers.get(vocab)) is None:
+    compiler = _compilers.get(vocab)
+    if compiler is None:
         compiler = _compilers[vocab] = bounds.on_large_stack(lambda: _Compiler(vocab))
     return Grammar(compiler.matcher(grammar), compiler.tokenizer, compiler.empty_tokens)
 
@@ -95,7 +96,8 @@ class Constraint:
     """One generation's progress through a grammar, and the simplest `Guide`."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self._matcher, self._tokenizer = grammar.matcher.deep_copy(), grammar.tokenizer
+        self._matcher = grammar.matcher.deep_copy()
+        self._tokenizer = grammar.tokenizer
         self._empty_tokens = grammar.empty_tokens
 
     @property
@@ -133,9 +135,11 @@ class Constraint:
         SentencePiece reads U+2581 as a space, and llguidance would allow nothing but that.
         """
         matcher = self._matcher
-        if (first := matcher.compute_ff_tokens()[:1]) and not matcher.validate_tokens(first):
+        first = matcher.compute_ff_tokens()[:1]
+        if first and not matcher.validate_tokens(first):
             forced = matcher.compute_ff_bytes()
-            if end_token := re.match(_SPECIAL + rb"\[(\d+)]", forced):  # which it would spell out
+            end_token = re.match(_SPECIAL + rb"\[(\d+)]", forced)
+            if end_token:  # which it would spell out
                 return [int(end_token[1])]
             character = forced.decode(errors="ignore")[:1]
             return self._tokenizer.greedy_tokenize(character)
@@ -171,7 +175,8 @@ class _Compiler:
         self._matchers: dict[str, LLMatcher] = {}
 
     def matcher(self, grammar: str) -> "LLMatcher":
-        if not (matcher := self._matchers.get(grammar)):
+        matcher = self._matchers.get(grammar)
+        if not matcher:
             matcher = bounds.on_large_stack(lambda: self._compile(grammar))
             self._matchers = dict([*self._matchers.items(), (grammar, matcher)][-_KEPT:])
         return matcher
@@ -201,7 +206,8 @@ def _tokenizer(vocab: Tokenizer, pieces: list[bytes]) -> "LLTokenizer":
 
     if not vocab.spells_any_text:
         raise ModelError("structured output needs a vocabulary that can spell any text")
-    if not (ends := vocab.end_tokens()):
+    ends = vocab.end_tokens()
+    if not ends:
         raise ModelError("structured output needs a vocabulary with an end-of-text token")
     for token in {*ends, *vocab.control_tokens}:
         pieces[token] = _SPECIAL + pieces[token]
@@ -224,7 +230,8 @@ def _as_lark(text: str, vocab: Tokenizer) -> str:
 
     try:
         limits.check("it", len(text), limits.CONSTRAINT, "characters")
-        bounds.check_lark(text := text if lark.is_lark(text) else lark.from_gbnf(text, token_named))
+        text = text if lark.is_lark(text) else lark.from_gbnf(text, token_named)
+        bounds.check_lark(text)
         return text
     except ValueError as error:
         raise ValueError(f"grammar is invalid: {error}") from None

@@ -76,21 +76,25 @@ def library(prefix: Path | None = None, headers: Path | None = None) -> Library:
 def _open(installation: locate.Installation) -> Library:
     dynamic.refuse_another_ggml(installation)
     if installation.is_bundled:
-        declarations, seal = Declarations.committed(), manifest.read(installation.prefix)
+        declarations = Declarations.committed()
+        seal = manifest.read(installation.prefix)
         checks = verify.judge(installation, manifest.check(seal, installation, declarations))
         if not set(seal["cpu_flags"]) <= trial.cpu_flags():
             trial.run(installation)
         lib = dynamic.Symbols(declarations, installation)
-        findings, proof = verify.of_bundle(declarations, lib), "the bundled build's checksums"
+        findings = verify.of_bundle(declarations, lib)
+        proof = "the bundled build's checksums"
     else:
         commit = trial.run(installation)
         if installation.headers is None:
             installation = _with_headers_of(commit, installation)
-        folder, checks = installation.headers, {}
+        folder = installation.headers
+        checks = {}
         declarations = Declarations.of(folder) if folder else Declarations.committed()
         lib = dynamic.Symbols(declarations, installation)
         findings, proof = verify.of_other(installation, declarations, lib, commit or "")
-        if refused := declarations.tables.REFUSED:
+        refused = declarations.tables.REFUSED
+        if refused:
             checks["declarations"] = f"skipped: {'; '.join(dict.fromkeys(refused.values()))}"
     checks |= verify.judge(installation, findings)
     if checks["provenance"] == "passed":

@@ -59,7 +59,8 @@ def fetch_headers(commit: Commit) -> Path:
     store = cache_folder() / "headers"
     store.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=store, prefix=".") as name:
-        clone, headers = Path(name, "clone"), Path(name, "headers")
+        clone = Path(name, "clone")
+        headers = Path(name, "headers")
         try:
             # A server resolves no short id, so all commits are taken, but none of their files.
             git.run(

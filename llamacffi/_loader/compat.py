@@ -76,7 +76,8 @@ def counter_of(struct: str, field: str, types: Mapping[str, Any]) -> str | None:
 
 def require(feature: str, *functions: str) -> None:
     missing = [name for name in functions if not library().lib.has(name)]
-    if (refused := library().declarations.tables.REFUSED).keys() & missing:
+    refused = library().declarations.tables.REFUSED
+    if refused.keys() & missing:
         raise LibraryError(
             f"{', '.join(missing)} could not be bound from the headers in {library().info.headers}",
             list(dict.fromkeys(refused.values()))[:5],
@@ -106,7 +107,8 @@ def has_tensor_shapes() -> bool:
 def call(function: str, **arguments: Any) -> Any:
     """Call by the header's parameter names, dropping the arguments that this version lacks."""
     names = library().declarations.tables.PARAMETERS[function].split()
-    if unknown := [name for name in names if name not in arguments]:
+    unknown = [name for name in names if name not in arguments]
+    if unknown:
         raise LibraryError(
             f"this llama.cpp's {function} takes {', '.join(unknown)}, which llamacffi does not know"
         )

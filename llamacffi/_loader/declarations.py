@@ -65,7 +65,8 @@ class Declarations:
 
     def absence(self, name: str, known: Collection[str]) -> AttributeError:
         """The error for a name that is not among the `known` ones."""
-        if reason := self.tables.REFUSED.get(name):
+        reason = self.tables.REFUSED.get(name)
+        if reason:
             return AttributeError(f"{name} could not be bound: {reason}")
         return AttributeError(f"this llama.cpp does not declare {name}{_advice(name, known)}")
 

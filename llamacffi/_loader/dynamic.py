@@ -41,7 +41,8 @@ class Symbols:
                 raise LibraryError(_explain(files[: len(self._handles)], file, error)) from None
 
     def __getattr__(self, name: str) -> Any:
-        if (value := self._find(name)) is None:
+        value = self._find(name)
+        if value is None:
             if name not in self._declarations.tables.PARAMETERS:
                 raise self._declarations.absence(name, dir(self._handles[0]))
             raise AttributeError(
@@ -109,7 +110,8 @@ def unloadable_plug_ins(installation: Installation) -> dict[str, str]:
 
     reasons = {}
     for file in installation.plug_ins():
-        if backend := re.search("ggml-(cuda|hip|musa|sycl|vulkan|opencl|metal|cann)", file.name):
+        backend = re.search("ggml-(cuda|hip|musa|sycl|vulkan|opencl|metal|cann)", file.name)
+        if backend:
             try:
                 ctypes.CDLL(str(file))
             except OSError as error:
@@ -137,7 +139,8 @@ def refuse_another_ggml(installation: Installation) -> None:
 
 def _explain(loaded: list[Path], file: Path, error: OSError) -> str:
     lines = [f"{path}: loaded" for path in loaded] + [f"{file}: present but unloadable: {error}"]
-    if version := re.search(r"(GLIBCXX|CXXABI|GLIBC|GOMP)_[\d.]+", str(error)):
+    version = re.search(r"(GLIBCXX|CXXABI|GLIBC|GOMP)_[\d.]+", str(error))
+    if version:
         runtime = {"GLIBC": "C library", "GOMP": "libgomp"}.get(version[1], "libstdc++")
         cure = (
             f"It needs {version[0]}, which this process's {runtime} is too old to have. Update "

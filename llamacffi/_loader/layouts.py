@@ -38,9 +38,11 @@ def default_faults(ffi: Any, tables: Any, lib: Any) -> Iterator[str]:
 def _struct_faults(ffi: Any, struct: str, function: Any) -> Iterator[str]:
     ctype = ffi.typeof(function).result
     size = ffi.sizeof(ctype)
-    if (written := _returned_bytes(ffi, function, size)) is None:
+    written = _returned_bytes(ffi, function, size)
+    if written is None:
         return
-    end, (last, field) = len(written.rstrip(bytes([_CANARY]))), ctype.fields[-1]
+    end = len(written.rstrip(bytes([_CANARY])))
+    (last, field) = ctype.fields[-1]
     if end > size:
         yield f"{struct} is declared as {size} bytes, but the library writes {end}"
     elif end <= field.offset:
@@ -52,7 +54,8 @@ def _value_faults(
     ffi: Any, path: str, ctype: Any, data: bytes, sane: dict[str, object]
 ) -> Iterator[str]:
     for name, field in ctype.fields if ctype.kind == "struct" else ():
-        kind, label = field.type.kind, f"{path}.{name}"
+        kind = field.type.kind
+        label = f"{path}.{name}"
         part = b"" if kind == "array" else data[field.offset :][: ffi.sizeof(field.type)]
         number = int.from_bytes(part, sys.byteorder, signed=True)
         if set(part) <= {_CANARY}:

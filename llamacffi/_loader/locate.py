@@ -72,9 +72,11 @@ class Installation:
 
 def choose(prefix: Path | None, headers: Path | None = None) -> Installation:
     """An explicit choice wins or fails."""
-    installation, origin = _choose(prefix), "load()"
+    installation = _choose(prefix)
+    origin = "load()"
     if not headers and (value := os.environ.get("LLAMACFFI_HEADERS")):
-        headers, origin = to_path(value), "LLAMACFFI_HEADERS"
+        headers = to_path(value)
+        origin = "LLAMACFFI_HEADERS"
     if not headers:
         return installation
     if not _include(headers):
@@ -88,7 +90,8 @@ def choose(prefix: Path | None, headers: Path | None = None) -> Installation:
 def _choose(prefix: Path | None) -> Installation:
     if prefix:
         return inspect(prefix, "load()")
-    if value := os.environ.get("LLAMACFFI_PREFIX"):
+    value = os.environ.get("LLAMACFFI_PREFIX")
+    if value:
         return inspect(to_path(value), "LLAMACFFI_PREFIX")
     if BUNDLED.is_dir():
         return inspect(BUNDLED, "the bundled build")

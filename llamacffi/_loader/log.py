@@ -73,7 +73,8 @@ class errors:
     """Collects the error lines that native calls log on this thread."""
 
     def __enter__(self) -> list[str]:
-        self._outer, _state.errors = _state.errors, []
+        self._outer = _state.errors
+        _state.errors = []
         return _state.errors
 
     def __exit__(self, *exception: object) -> None:

@@ -27,7 +27,8 @@ def examine(installation: Installation, commit: Commit | None) -> Record:
         is_clean = commit and not commit.is_dirty
         return Record("the library's commit is the pin") if is_clean else Record()
     headers = Headers.find(installation.headers)
-    if record := _conda(installation, headers):
+    record = _conda(installation, headers)
+    if record:
         return record
     known = _known_commit(headers, commit) if commit and not commit.is_dirty else None
     if known and known.proof:
@@ -45,7 +46,8 @@ def _conda(installation: Installation, headers: Headers) -> Record | None:
     roots = (
         root for root in installation.llama.resolve().parents if (root / "conda-meta").is_dir()
     )
-    if not (root := next(roots, None)):
+    root = next(roots, None)
+    if not root:
         return None
     hashes = dict(_conda_hashes(root))
     key = cache.identity(libraries)
@@ -54,7 +56,8 @@ def _conda(installation: Installation, headers: Headers) -> Record | None:
         return None  # these are not conda's libraries, so its record says nothing of them
     recorded = {file.name: value for file, value in hashes.items() if file.suffix == ".h"}
     shared = sorted(recorded.keys() & headers.files.keys())
-    if changed := [name for name in shared if _sha256(headers.files[name]) != recorded[name]]:
+    changed = [name for name in shared if _sha256(headers.files[name]) != recorded[name]]
+    if changed:
         return Record(faults=(f"conda installed it with another {', '.join(changed)}",))
     if recorded.keys() >= set(headers.entry_points):
         return Record("conda's hashes of the libraries and headers", covers_all=True)

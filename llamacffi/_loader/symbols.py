@@ -24,7 +24,7 @@ def faults(installation: Installation, tables: Any, lib: Any, *, is_pin: bool) -
 
     declared = defaultdict[str, list[str]](list)
     for name, header in tables.HEADERS.items():
-        declared[header] += [name] * (name not in _NEVER_DEFINED)
+        declared[header] += [] if name in _NEVER_DEFINED else [name]
     found = {}
     for header, names in declared.items():
         absent = [name for name in names if not is_exported(name)]

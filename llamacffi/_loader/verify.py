@@ -27,7 +27,9 @@ def of_other(
     from llamacffi._loader import provenance, symbols
     from llamacffi._loader.commits import Commit
 
-    ffi, tables, commit = declarations.ffi, declarations.tables, Commit.parse(commit_id)
+    ffi = declarations.ffi
+    tables = declarations.tables
+    commit = Commit.parse(commit_id)
     is_pin = bool(commit and commit.is_pin and not commit.is_dirty)
 
     def probe() -> tuple[dict[str, str], list[str], list[str]]:

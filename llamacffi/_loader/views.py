@@ -40,11 +40,13 @@ def of_tensor(ffi: Any, lib: Any, tensor: Any) -> NDArray[Any]:
         raise TypeError(f"numpy has no type for a tensor of {kind}")
     if not tensor.data:
         raise ValueError("the tensor has no data")
-    size, count = lib.ggml_nbytes(tensor), lib.ggml_n_dims(tensor)
+    size = lib.ggml_nbytes(tensor)
+    count = lib.ggml_n_dims(tensor)
     data = ffi.buffer(tensor.data, size)
     if tensor.buffer and not lib.ggml_backend_buffer_is_host(tensor.buffer):
         data = bytearray(size)
         lib.ggml_backend_tensor_get(tensor, ffi.from_buffer(data), 0, size)
         data = bytes(data)  # so that a write, which would be lost, raises
-    shape, strides = list(tensor.ne)[:count][::-1], list(tensor.nb)[:count][::-1]
+    shape = list(tensor.ne)[:count][::-1]
+    strides = list(tensor.nb)[:count][::-1]
     return np.ndarray(shape, _TENSOR_TYPES[kind], data, strides=strides if size else None)

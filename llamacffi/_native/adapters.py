@@ -26,7 +26,8 @@ class Adapter:
         self.weights = weights
         self.path = path
         self.serial = next(_serials)
-        damage.check(header := gguf.read(path, "adapter"))
+        header = gguf.read(path, "adapter")
+        damage.check(header)
         if header.metadata.get("adapter.alora.invocation_tokens"):
             raise ModelError(
                 f"{path} is an activated LoRA, which must apply only from its invocation tokens "
@@ -36,7 +37,8 @@ class Adapter:
         self.resource = in_thread(self._load)
 
     def _load(self) -> Resource[Any]:
-        lib, parent = raw.lib, self.weights.resource
+        lib = raw.lib
+        parent = self.weights.resource
         with parent as model, log.errors() as errors:
             adapter = lib.llama_adapter_lora_init(model, os.fsencode(self.path))
             if not adapter:

@@ -26,7 +26,8 @@ def check_usable(header: Header) -> None:
     path = header.files[0]
     if kinds & _STREAMING:
         raise ModelError(f"the projector {path} takes only a live stream, which `raw` offers")
-    width, stack = header.get("audio.embedding_length"), header.get("audio.projector.stack_factor")
+    width = header.get("audio.embedding_length")
+    stack = header.get("audio.projector.stack_factor")
     if kinds & _STACKING and width and stack:
         # mtmd counts the rows in two ways, one of which pads with a mask as if by a power of two.
         stride = width * stack
@@ -39,10 +40,12 @@ def check_usable(header: Header) -> None:
 
 def samples(projector: Any, file: bytes) -> interop.Floats:
     """One channel at the projector's rate. The `mtmd_context` must be in use."""
-    ffi, lib = raw.ffi, raw.lib
+    ffi = raw.ffi
+    lib = raw.lib
     if not _KNOWN.match(file):
         raise ValueError("cannot read the audio: it must be WAV, MP3 or FLAC")
-    data, options = ffi.from_buffer("unsigned char[]", file), lib.mtmd_helper_init_opt_default()
+    data = ffi.from_buffer("unsigned char[]", file)
+    options = lib.mtmd_helper_init_opt_default()
     facts = ffi.new("struct mtmd_helper_media_meta *")
     with log.muted():
         if lib.mtmd_helper_get_media_meta(data, len(file), options, facts) or facts.duration <= 0:

@@ -60,7 +60,8 @@ class Arrays:
     """A `llama_batch` over arrays of our own, for builds that have no other kind."""
 
     def __init__(self, context: Any, capacity: int) -> None:
-        self._context, self._capacity = context, capacity
+        self._context = context
+        self._capacity = capacity
         self._lib: Any = raw.lib  # the stubs will lose these functions
         self._struct = raw.ffi.new("llama_batch *")[0]
         self._tokens = self._attach("token", capacity)
@@ -105,7 +106,8 @@ class Entries:
 
     def __init__(self, context: Any, capacity: int) -> None:
         lib = raw.lib
-        self._context, self._capacity = context, capacity
+        self._context = context
+        self._capacity = capacity
         # Freeing it does not touch the context, so it may outlive that.
         self._batch = raw.ffi.gc(lib.llama_batch_ext_init(context), lib.llama_batch_ext_free)
         self._address = interop.address(self._batch)
@@ -114,7 +116,8 @@ class Entries:
 
     def fill(self, chunks: Iterable[SequenceChunk], inputs: Floats | None = None) -> None:
         ids, positions, sequences, outputs = _columns(chunks, self._capacity)
-        batch, indices = itertools.repeat(self._address), range(len(ids))
+        batch = itertools.repeat(self._address)
+        indices = range(len(ids))
         interop.quick("llama_batch_ext_clear")(self._address)
         if inputs is None:
             added = map(interop.quick("llama_batch_ext_add_token"), batch, sequences, ids)

@@ -25,7 +25,8 @@ class Candidates:
 
     def _allocate(self, count: int) -> None:
         self._entries = np.zeros(count, interop.dtype("llama_token_data"))
-        self._tokens, self._logits = self._entries["id"], self._entries["logit"]
+        self._tokens = self._entries["id"]
+        self._logits = self._entries["logit"]
         self._data = raw.ffi.from_buffer("llama_token_data[]", self._entries)
 
     def fill(self, tokens: NDArray[np.intp], logits: Floats) -> None:
@@ -53,7 +54,8 @@ class Candidates:
         self, start: int, end: int, count: int, is_allowed: Callable[[list[int]], Iterable[object]]
     ) -> int:
         """Cut a range down to its best `count` tokens that are allowed. Gives its new end."""
-        tokens, logits = self._tokens[start:end], self._logits[start:end]
+        tokens = self._tokens[start:end]
+        logits = self._logits[start:end]
         order = (-logits).argsort(kind="stable")[:512]  # many may be tied
         allowed = itertools.compress(order.tolist(), is_allowed(tokens[order].tolist()))
         kept = np.fromiter(itertools.islice(allowed, count), np.intp)
@@ -73,7 +75,8 @@ class Candidates:
         self._apply(chain, self._address)
         selected = array.selected
         if 0 <= selected < array.size:
-            first, chosen = array.data[0], array.data[selected]
+            first = array.data[0]
+            chosen = array.data[selected]
             if math.isfinite(chosen.logit) and first.logit < math.inf:
                 return int(chosen.id)
             if not chosen.logit == first.logit == -math.inf:

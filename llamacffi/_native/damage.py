@@ -41,13 +41,15 @@ _PLAIN_ENCODERS = ("idefics3", "gemma3", "gemma4uv", "qwen3vl_merger")
 
 def check(header: Header, *, vocab_only: bool = False) -> None:
     """Raises `ModelError` for the first fault."""
-    if fault := header.token_fault or (not vocab_only and next(_faults(header), None)):
+    fault = header.token_fault or (not vocab_only and next(_faults(header), None))
+    if fault:
         raise ModelError(f"{header.files[0]} is damaged: {fault}. Download it again.")
 
 
 def _faults(header: Header) -> Iterator[str]:
     for key, value in header.metadata.items():
-        if (kind := header.types[key]) != _TYPES.get(key, kind):
+        kind = header.types[key]
+        if kind != _TYPES.get(key, kind):
             yield f"{key} has the type {kind}"
         if key.endswith("epsilon") and isinstance(value, float) and not 0 <= value < 1:
             yield f"{key} is {value:g}"
@@ -76,10 +78,12 @@ def _of_model(header: Header) -> Iterator[str]:
             yield f"{key} is {settings[key]}"
     layers = (re.search(r"blk\.(\d+)\.", name) for name in header.tensors)
     n_layers = max((int(layer[1]) for layer in layers if layer), default=0) + 1
-    heads, rope = size("attention.head_count"), size("rope.dimension_count")
+    heads = size("attention.head_count")
+    rope = size("rope.dimension_count")
     head = size("attention.key_length", size("embedding_length") // max(heads, 1))
     experts = size("expert_count")
-    sections, groups = sizes.get("rope.dimension_sections", []), size("expert_group_count")
+    sections = sizes.get("rope.dimension_sections", [])
+    groups = size("expert_group_count")
     rules = {
         "block_count": 0 < size("block_count") < n_layers + _SPARE_LAYERS,
         "nextn_predict_layers": size("nextn_predict_layers") <= size("block_count"),
@@ -125,7 +129,8 @@ def _of_projector(header: Header) -> Iterator[str]:
             is_norm = weight.shape[1:] == (1, 1, 1)
             if extent.shape[0] not in (weight.shape[:1] if is_norm else weight.shape):
                 yield f"{name} does not fit its weight"
-    if (kind := header.metadata.get("clip.projector_type")) in _PLAIN_ENCODERS:
+    kind = header.metadata.get("clip.projector_type")
+    if kind in _PLAIN_ENCODERS:
         yield from _of_plain_encoder(header, kind)
     elif kind == "qwen2vl_merger" and "v.patch_embd.bias" in tensors:  # one bit from Qwen3-VL's
         yield f"its tensors are not those of a {kind}"
@@ -135,11 +140,14 @@ def _of_plain_encoder(header: Header, kind: str) -> Iterator[str]:
     """The vision transformers whose sizes are all known to follow from one another."""
     sizes = {name: header.metadata.get(f"clip.vision.{name}") for name in _VISION_SIZES}
     shapes = {name: extent.shape for name, extent in header.tensors.items()}
-    patches, positions = shapes.get("v.patch_embd.weight"), shapes.get("v.position_embd.weight")
+    patches = shapes.get("v.patch_embd.weight")
+    positions = shapes.get("v.position_embd.weight")
     if not (patches and positions):
         return
-    width, patch = sizes["embedding_length"] or 1, sizes["patch_size"] or 1
-    heads, merge = sizes["attention.head_count"], sizes["projector.scale_factor"]
+    width = sizes["embedding_length"] or 1
+    patch = sizes["patch_size"] or 1
+    heads = sizes["attention.head_count"]
+    merge = sizes["projector.scale_factor"]
     side = (sizes["image_size"] or 0) // patch
     rules = {
         "block_count": bool(sizes["block_count"]) == ("v.blk.0.ln1.weight" in shapes),
@@ -156,7 +164,8 @@ def _of_plain_encoder(header: Header, kind: str) -> Iterator[str]:
     elif kind != "gemma4uv":
         rules["image_size"] = side * side == positions[1] and sizes["image_size"] == side * patch
         rules["projector.scale_factor"] = merge != 0 and side % (merge or 1) == 0
-    if joined := kind == "idefics3" and shapes.get("mm.model.fc.weight"):
+    joined = kind == "idefics3" and shapes.get("mm.model.fc.weight")
+    if joined:
         rules["projector.scale_factor"] = joined[0] == width * (merge or 1) ** 2
         rules["preproc_image_size"] = (sizes["preproc_image_size"] or 0) <= 64 * side * patch
     yield from (f"{name} is {sizes[name]}" for name, holds in rules.items() if not holds)

@@ -36,7 +36,8 @@ class Decoder:
         is_remote: bool = False,
         is_on_gpu: bool = False,
     ) -> None:
-        ffi, lib = raw.ffi, raw.lib
+        ffi = raw.ffi
+        lib = raw.lib
         # ggml polls the abort callback for each graph node, which is far too often for Python.
         # `ggml_is_empty` on a tensor that we own is a C callback that reads a flag.
         self._switch = ffi.new("struct ggml_tensor *")
@@ -72,7 +73,8 @@ class Decoder:
             # One micro-batch for each call, so that a failed call leaves nothing half done.
             self.capacity = min(lib.llama_n_batch(context), lib.llama_n_ubatch(context))
             self._batch = batches.for_context(context, self.capacity)
-            n_states, n_ubatch = compat.n_rollback_states(context), lib.llama_n_ubatch(context)
+            n_states = compat.n_rollback_states(context)
+            n_ubatch = lib.llama_n_ubatch(context)
         self.n_rollback_states = n_states
         if n_states and n_ubatch <= n_states + 1:  # the first decode would abort
             self.resource.close()

@@ -30,7 +30,8 @@ def idle_backends() -> dict[str, str]:
     """Where no GPU works, what is wrong with each GPU backend that the library has."""
     if accelerators():
         return {}
-    lib, library = raw.lib, _loader.library()
+    lib = raw.lib
+    library = _loader.library()
     reasons = dynamic.unloadable_plug_ins(library.installation)
     for registry in map(lib.ggml_backend_reg_get, range(lib.ggml_backend_reg_count())):
         name = interop.text(lib.ggml_backend_reg_name(registry))
@@ -49,7 +50,8 @@ def choose(fields: Mapping[str, Any], rpc: Sequence[str]) -> list[Any]:
     local = {_name(device): device for device in accelerators()}
     given = fields.get("devices")
     names = list(map(_name, _usual())) if given is None else checks.items("devices", given)
-    if unknown := [name for name in names if name not in local]:
+    unknown = [name for name in names if name not in local]
+    if unknown:
         others = f"there are: {', '.join(local) or 'none'}"
         faults = [f"there is no GPU {unknown[0]!r}", others, *idle_backends().values()]
         raise checks.at("devices", ValueError("; ".join(faults)))
@@ -66,7 +68,8 @@ def room(devices: Sequence[Any]) -> int:
 
 def can_cache(device: Any, kind: int) -> bool:
     """Whether it can write rows of that `ggml_type`, as llama.cpp asserts of a KV cache."""
-    lib, width = raw.lib, raw.lib.ggml_blck_size(kind) * 32
+    lib = raw.lib
+    width = raw.lib.ggml_blck_size(kind) * 32
     size = 8 * lib.ggml_tensor_overhead()
     graph = lib.ggml_init(params.to_c("ggml_init_params", mem_size=size, no_alloc=True))
     try:
@@ -82,7 +85,8 @@ def can_cache(device: Any, kind: int) -> bool:
 
 
 def free_memory(devices: Sequence[Any]) -> int:
-    free, total = raw.ffi.new("size_t *"), raw.ffi.new("size_t *")
+    free = raw.ffi.new("size_t *")
+    total = raw.ffi.new("size_t *")
     amounts = []
     for device in devices:
         raw.lib.ggml_backend_dev_memory(device, free, total)
@@ -92,14 +96,15 @@ def free_memory(devices: Sequence[Any]) -> int:
 
 def _usual() -> list[Any]:
     """As llama.cpp picks: each card once, whatever backends see it, and integrated ones last."""
-    lib, cards = raw.lib, dict[object, Any]()
+    lib = raw.lib
+    cards = dict[object, Any]()
     for device in accelerators():
         if lib.ggml_backend_dev_type(device) == lib.GGML_BACKEND_DEVICE_TYPE_GPU:
-            lib.ggml_backend_dev_get_props(
-                device, facts := raw.ffi.new("struct ggml_backend_dev_props *")
-            )
+            facts = raw.ffi.new("struct ggml_backend_dev_props *")
+            lib.ggml_backend_dev_get_props(device, facts)
             cards.setdefault(interop.text(facts.device_id) if facts.device_id else device, device)
-    integrated, backend = accelerators(), lib.ggml_backend_dev_backend_reg
+    integrated = accelerators()
+    backend = lib.ggml_backend_dev_backend_reg
     return [*cards.values()] or [d for d in integrated if backend(d) == backend(integrated[0])]
 
 

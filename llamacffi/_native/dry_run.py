@@ -33,7 +33,8 @@ class Sizes(NamedTuple):
 
 
 def sizes(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
-    if (n_ctx := settings["n_ctx"]) <= _LONGEST:
+    n_ctx = settings["n_ctx"]
+    if n_ctx <= _LONGEST:
         return in_thread(lambda: _measure(hollow, settings))
     half, whole = (sizes(hollow, {**settings, "n_ctx": n}) for n in (_LONGEST // 2, _LONGEST))
     halves = (n_ctx - _LONGEST) / (_LONGEST // 2)
@@ -44,7 +45,8 @@ def sizes(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
 def _measure(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
     struct = params.to_c("llama_context_params", **settings)
     with hollow.resource as model, log.muted() as lines, log.errors() as errors:
-        if not (context := raw.lib.llama_init_from_model(model, struct)):
+        context = raw.lib.llama_init_from_model(model, struct)
+        if not context:
             raise ModelError("cannot create the context", errors)
         text = "\n".join(lines)  # freeing logs the buffers again
         has_cache = bool(raw.lib.llama_get_memory(context))
@@ -65,7 +67,8 @@ def _measure(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
 
 
 def _read(text: str) -> Sizes:
-    cache, layers = sum(map(float, _CACHE.findall(text))), _LAYER.findall(text)
+    cache = sum(map(float, _CACHE.findall(text)))
+    layers = _LAYER.findall(text)
     share = sum(map(_is_device, layers)) / max(len(layers), 1)
     buffers = {(place, use): float(size) for place, use, size in _BUFFER.findall(text)}
     on_devices = sum(size for (place, _), size in buffers.items() if _is_device(place))

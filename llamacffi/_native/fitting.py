@@ -21,7 +21,8 @@ def split(
     context: Mapping[str, Any] = {},
 ) -> Split:
     """What was asked for, or else the most that leaves room for such a `context`."""
-    n_all, has_experts = layers.n_layers(header), layers.has_experts(header)
+    n_all = layers.n_layers(header)
+    has_experts = layers.has_experts(header)
     if n_cpu_moe is not None:
         n_cpu_moe = min(checks.integer("n_cpu_moe", n_cpu_moe), n_all - 1)
         if n_cpu_moe and not has_experts:
@@ -29,7 +30,8 @@ def split(
             raise checks.at("n_cpu_moe", ValueError(message))
     if not chosen or "n_gpu_layers" in fields:
         return Split(min(fields.get("n_gpu_layers", 0), n_all), n_cpu_moe or 0)
-    if not (room := devices.room(_used(fields, chosen))):  # they do not tell
+    room = devices.room(_used(fields, chosen))
+    if not room:  # they do not tell
         return Split(n_all, n_cpu_moe or 0)
 
     # A token uses few of the experts, so they are the cheapest weights to leave behind.

@@ -41,7 +41,8 @@ class Future(Generic[T]):
         if isinstance(
             error, StopIteration | StopAsyncIteration
         ):  # a reader would take it as the end
-            cause, error = error, RuntimeError(f"a callback raised {type(error).__name__}")
+            cause = error
+            error = RuntimeError(f"a callback raised {type(error).__name__}")
             error.__cause__ = cause
         with self._lock:
             if not self.done:
@@ -57,7 +58,8 @@ class Future(Generic[T]):
     def abort(self) -> None:
         """Ask the producer to stop. Takes no lock, so a finalizer may call it."""
         self.aborted = True
-        if interrupt := self.interrupt:
+        interrupt = self.interrupt
+        if interrupt:
             interrupt()
 
     def cancel(self) -> None:
@@ -111,7 +113,8 @@ class Future(Generic[T]):
             while not ready() and (left := deadline - time.monotonic()) > 0:
                 gate = threading.Lock()  # under gevent, one that lets other greenlets run
                 gate.acquire()
-                self._listen(listeners, ready, wake := gate.release)
+                wake = gate.release
+                self._listen(listeners, ready, wake)
                 is_main = threading.get_ident() == threading.main_thread().ident
                 if not gate.acquire(timeout=min(left, _SIGNAL_POLL if is_main else _LONG)):
                     self._forget(listeners, wake)

@@ -93,7 +93,8 @@ class Header:
 
     @property
     def weights_per_byte(self) -> float:
-        lib, extents = raw.lib, self.tensors.values()
+        lib = raw.lib
+        extents = self.tensors.values()
         n_weights = sum(
             extent.size // lib.ggml_type_size(extent.type) * lib.ggml_blck_size(extent.type)
             for extent in extents
@@ -104,7 +105,8 @@ class Header:
     def quantization(self) -> str:
         """Such as `Q4_K_M`. Where the file does not say, the type that most of its bytes have."""
         names = raw.ffi.typeof("enum llama_ftype").elements
-        if name := names.get(self.metadata.get("general.file_type")):
+        name = names.get(self.metadata.get("general.file_type"))
+        if name:
             return str(re.sub("LLAMA_FTYPE_(MOSTLY_|ALL_)?", "", name))
         sizes = Counter[int]()
         for extent in self.tensors.values():
@@ -118,7 +120,8 @@ class Header:
 
 def shard_names(name: str) -> list[str]:
     """The names of all the shards that `name` is one of."""
-    if not (shard := _SHARD.fullmatch(name)):
+    shard = _SHARD.fullmatch(name)
+    if not shard:
         return [name]
     return [f"{shard[1]}-{n:05}-of-{shard[3]}.gguf" for n in range(1, int(shard[3]) + 1)]
 
@@ -136,14 +139,16 @@ def read(path: Path, *kinds: Kind) -> Header:
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder, not a GGUF file. {_CONVERT}.")
     header = _read_one(existing_file(path))
-    if (count := header.metadata.get("split.count", 1)) not in (0, 1):
+    count = header.metadata.get("split.count", 1)
+    if count not in (0, 1):
         files = [path.with_name(name) for name in shard_names(path.name)]
         if len(files) != count:
             raise ModelError(
                 f"{path} is one of {count} shards, which must have names like "
                 f"model-00001-of-{count!s:0>5}.gguf"
             )
-        if missing := [file.name for file in files if not file.exists()]:
+        missing = [file.name for file in files if not file.exists()]
+        if missing:
             raise ModelError(f"{path} is a split model with a missing shard: {', '.join(missing)}")
         shards = [_read_one(file) for file in files]
         tensors = {name: extent for shard in shards for name, extent in shard.tensors.items()}
@@ -189,7 +194,9 @@ def _parse(path: Path) -> Header:
         name, offset, size, kind = (
             interop.quick(f"gguf_get_tensor_{part}") for part in ("name", "offset", "size", "type")
         )
-        at, data, tensors = interop.address(gguf), lib.gguf_get_data_offset(gguf), {}
+        at = interop.address(gguf)
+        data = lib.gguf_get_data_offset(gguf)
+        tensors = {}
         shape = _shapes(at)
         for i in range(lib.gguf_get_n_tensors(gguf)):
             extent = Extent(path, data + offset(at, i), size(at, i), kind(at, i), shape(i))
@@ -203,17 +210,21 @@ def _parse(path: Path) -> Header:
 def _shapes(gguf: int) -> Callable[[int], tuple[int, ...]]:
     if not compat.has_tensor_shapes():
         return lambda _: ()
-    get, count = interop.quick("gguf_get_tensor_ne"), raw.constants.GGML_MAX_DIMS
+    get = interop.quick("gguf_get_tensor_ne")
+    count = raw.constants.GGML_MAX_DIMS
     return lambda index: tuple(raw.ffi.cast("int64_t *", get(gguf, index))[0:count])
 
 
 def _metadata(gguf: Any) -> tuple[dict[str, Any], dict[str, str]]:
-    lib, metadata, types = raw.lib, dict[str, Any](), dict[str, str]()
+    lib = raw.lib
+    metadata = dict[str, Any]()
+    types = dict[str, str]()
     for index in range(lib.gguf_get_n_kv(gguf)):
-        key, kind = interop.text(lib.gguf_get_key(gguf, index)), lib.gguf_get_kv_type(gguf, index)
+        key = interop.text(lib.gguf_get_key(gguf, index))
+        kind = lib.gguf_get_kv_type(gguf, index)
         is_array = kind == lib.GGUF_TYPE_ARRAY
         item = lib.gguf_get_arr_type(gguf, index) if is_array else kind
-        types[key] = interop.text(lib.gguf_type_name(item)) + "[]" * is_array
+        types[key] = interop.text(lib.gguf_type_name(item)) + ("[]" if is_array else "")
         if kind == lib.GGUF_TYPE_STRING:
             metadata[key] = interop.text(lib.gguf_get_val_str(gguf, index))
         elif not is_array:
@@ -224,8 +235,10 @@ def _metadata(gguf: Any) -> tuple[dict[str, Any], dict[str, str]]:
 
 
 def _array(gguf: Any, index: int) -> tuple[Any, ...]:
-    ffi, lib = raw.ffi, raw.lib
-    kind, length = lib.gguf_get_arr_type(gguf, index), lib.gguf_get_arr_n(gguf, index)
+    ffi = raw.ffi
+    lib = raw.lib
+    kind = lib.gguf_get_arr_type(gguf, index)
+    length = lib.gguf_get_arr_n(gguf, index)
     if kind == lib.GGUF_TYPE_STRING:
         return tuple(interop.text(lib.gguf_get_arr_str(gguf, index, i)) for i in range(length))
     pointer = ffi.getctype(ffi.typeof(_getter(kind)).result, "*")

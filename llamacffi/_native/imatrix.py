@@ -58,6 +58,7 @@ def _from_dat(file: io.BufferedReader, size: int) -> Iterator[tuple[str, Floats]
 
     for _ in range(number(1, size)):
         name = file.read(number(1, _LONGEST_NAME)).decode()
-        n_calls, count = number(0, 2**31), number(1, size // 4)
+        n_calls = number(0, 2**31)
+        count = number(1, size // 4)
         sums = np.frombuffer(file.read(4 * count), np.float32, count)
         yield name, sums / np.float32(max(n_calls, 1))

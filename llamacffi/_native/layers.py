@@ -26,9 +26,11 @@ class Split(NamedTuple):
         first = n_layers(header) - self.n_gpu_layers
         total = self.duplicated(header)
         for name, extent in header.tensors.items():
-            layer = int(block[1]) if (block := re.search(r"blk\.(\d+)\.", name)) else None
+            block = re.search(r"blk\.(\d+)\.", name)
+            layer = int(block[1]) if block else None
             if layer is None:
-                total += extent.size * (self.n_gpu_layers > 0 and not _INPUTS.search(name))
+                if self.n_gpu_layers > 0 and not _INPUTS.search(name):
+                    total += extent.size
             elif layer >= first and not (layer < self.n_cpu_moe and is_expert(name)):
                 total += extent.size
         return total

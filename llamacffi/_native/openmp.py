@@ -16,7 +16,8 @@ PAUSE_SOFT = 1  # fixed by the OpenMP standard; a test compares it with omp.h
 
 def release_team() -> None:
     """End the calling thread's team, if it has one. Its next parallel region starts another."""
-    if pause := _pause():
+    pause = _pause()
+    if pause:
         pause(PAUSE_SOFT)
 
 

@@ -82,7 +82,8 @@ def threads(name: str, requested: int | None) -> int:
     """0, -1 and `None` all ask for the default."""
     if requested is None or checks.integer(name, requested, -1) <= 0:
         return system.default_threads()
-    if requested > (usable := system.usable_cpus()):
+    usable = system.usable_cpus()
+    if requested > usable:
         log.logger.warning("%s=%d is lowered to the %d usable CPUs", name, requested, usable)
     return min(requested, usable)
 

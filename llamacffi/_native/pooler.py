@@ -26,12 +26,14 @@ def pooling_name(weights: Weights, requested: str | int | None) -> str:
     """`"mean"`, `"cls"` or `"last"`: the one requested, or else the model's own."""
     usable = {_code(name): name for name in _POOLINGS}
     if requested is not None:
-        if name := usable.get(_code(requested)):
+        name = usable.get(_code(requested))
+        if name:
             return name
         raise ValueError(
             'pooling must be "mean", "cls" or "last"; see also embed_tokens() and rerank()'
         )
-    if name := usable.get(weights.header.get("pooling_type")):
+    name = usable.get(weights.header.get("pooling_type"))
+    if name:
         return name
     raise ModelError(
         "this model does not say how to pool its tokens into one vector, so it may not be "
@@ -67,7 +69,8 @@ class Pooler:
         self.max_texts = _MAX_TEXTS if weights.can_roll_back else 1
         self.batch_tokens = _BATCH_TOKENS_ON_GPU if weights.is_on_gpu else _BATCH_TOKENS
         self._is_on_gpu = weights.is_on_gpu
-        self._pooling, self._separator = pooling, separator
+        self._pooling = pooling
+        self._separator = separator
         # A causal model takes a long text in pieces. Older builds rank only Qwen3 by its end.
         ranks_last = weights.header.architecture.startswith("qwen3")
         self._in_pieces = weights.is_causal and (pooling != "rank" or ranks_last)
@@ -141,7 +144,8 @@ class Pooler:
             raise ModelError(f"the batch was not embedded: {status.name.lower()}")
         raw.lib.llama_synchronize(decoder.context)  # so that reading the rows cannot block
         if self._pooling != "none":
-            get, at = interop.quick("llama_get_embeddings_seq"), interop.address(decoder.context)
+            get = interop.quick("llama_get_embeddings_seq")
+            at = interop.address(decoder.context)
             return [self._view(get(at, run.sequence), 1).copy() for run in runs]
         *ends, total = np.cumsum([run.n_outputs for run in runs])
         rows = self._view(raw.lib.llama_get_embeddings(decoder.context), int(total))

@@ -67,7 +67,8 @@ class _Tile(NamedTuple):
     def of(cls, metadata: Mapping[str, Any]) -> Self | None:
         if metadata.get("clip.projector_type") != "idefics3":
             return None
-        side, patch = metadata["clip.vision.image_size"], metadata["clip.vision.patch_size"]
+        side = metadata["clip.vision.image_size"]
+        patch = metadata["clip.vision.patch_size"]
         scale = metadata.get("clip.vision.projector.scale_factor") or 1
         return cls(side, (side // patch // scale) ** 2)
 
@@ -83,9 +84,11 @@ class Projector:
     def __init__(self, weights: Weights, path: Path, max_tokens: int | None = None) -> None:
         """`max_tokens` bounds the cells of one image."""
         compat.require("images", "mtmd_init_from_file")
-        damage.check(header := gguf.read(path, "projector"))
+        header = gguf.read(path, "projector")
+        damage.check(header)
         audio.check_usable(header)
-        self._max_tokens, self._tile = max_tokens, _Tile.of(header.metadata)
+        self._max_tokens = max_tokens
+        self._tile = _Tile.of(header.metadata)
         self._weights = weights
         self._path = path
         self.stamps = header.stamps
@@ -103,7 +106,8 @@ class Projector:
         return fitted
 
     def _load(self) -> Resource[Any]:
-        lib, parent = raw.lib, self._weights.resource
+        lib = raw.lib
+        parent = self._weights.resource
         struct = params.to_c(
             "mtmd_context_params",
             use_gpu=bool(self._weights.devices),
@@ -111,7 +115,8 @@ class Projector:
             n_threads=system.default_threads(),
             warmup=False,
         )
-        if limit := self._max_tokens:  # which for mtmd does not count an overview
+        limit = self._max_tokens
+        if limit:  # which for mtmd does not count an overview
             struct.image_max_tokens = max(limit - (self._tile.n_cells if self._tile else 0), 1)
             # The model's own minimum could be above the limit, or be rounded up past it.
             struct.image_min_tokens = min(-(-struct.image_max_tokens // 4), 64)
@@ -138,7 +143,8 @@ class Projector:
         The image is scaled down until it is within the limit, and until each chunk whose positions
         all attend to one another fits a batch.
         """
-        limit, n_before = self._max_tokens or math.inf, 0
+        limit = self._max_tokens or math.inf
+        n_before = 0
         scales: list[float] = []  # by which it is shrunk, in turn
         image = _Media(lambda: _plain(functools.reduce(_shrunk, scales, load())))
         pixels = load()
@@ -149,7 +155,8 @@ class Projector:
             chunks = [part for part in parts if isinstance(part, Chunk)]
             total = sum(chunk.n_cells for chunk in chunks)
             largest = max((chunk.n_cells for chunk in chunks if not chunk.is_causal), default=0)
-            if (excess := max(largest / self._capacity, total / limit)) <= 1:
+            excess = max(largest / self._capacity, total / limit)
+            if excess <= 1:
                 return parts
             if max(pixels.shape[:2]) > 1:
                 with self._decoded_lock:
@@ -186,7 +193,8 @@ class Projector:
 
     def _tokenize(self, values: Pixels | Floats, *, only_count: bool = False) -> Any:
         """The `mtmd_input_chunks` of pixels or of samples."""
-        ffi, lib = raw.ffi, raw.lib
+        ffi = raw.ffi
+        lib = raw.lib
         if values.ndim == 1:
             what = "this audio"
             pointer = lib.mtmd_bitmap_init_from_audio(
@@ -206,7 +214,8 @@ class Projector:
         return chunks
 
     def _split(self, media: _Media, values: Pixels | Floats) -> list[int | Chunk]:
-        ffi, lib = raw.ffi, raw.lib
+        ffi = raw.ffi
+        lib = raw.lib
         if values.nbytes <= _DECODED_BYTES:
             with self._decoded_lock:
                 self._decoded[media] = values
@@ -225,7 +234,8 @@ class Projector:
             if is_text[index]:
                 count = ffi.new("size_t *")
                 tokens = lib.mtmd_input_chunk_get_tokens_text(chunk, count)
-                parts += (ids := [tokens[i] for i in range(count[0])])
+                ids = [tokens[i] for i in range(count[0])]
+                parts += ids
                 if min(ids, default=0) < 0:
                     raise ModelError(f"this model lacks the tokens that {self._path} needs")
             else:
@@ -251,7 +261,8 @@ class Projector:
     def evaluate(
         self, chunk: Chunk, target: decoder.Decoder, sequence: int, position: int
     ) -> decoder.Status:
-        ffi, lib = raw.ffi, raw.lib
+        ffi = raw.ffi
+        lib = raw.lib
         media = chunk.media
         chunks = media.native_chunks
         if chunks is None:

@@ -102,7 +102,8 @@ class Resource(Generic[P]):
             was_busy = self._is_used_elsewhere()
             for resource in self._tree():
                 resource._free_if_unused()
-            if wait := was_busy or self._is_used_elsewhere():
+            wait = was_busy or self._is_used_elsewhere()
+            if wait:
                 time.sleep(_POLL)
 
     def after_fork(self, *, parent_survives: bool = True) -> None:
@@ -146,7 +147,8 @@ class Resource(Generic[P]):
             return
         if self._free:
             with _Freeing(self):  # whose end comes here again
-                if free := self._free.pop(0, None):
+                free = self._free.pop(0, None)
+                if free:
                     free(self._pointer)
         elif self._is_gone():
             self._siblings.discard(self)

@@ -30,7 +30,8 @@ def cut(
     """
 
     def is_clean(at: int, is_word_start: bool) -> bool:
-        before, after = text[max(at - _CONTEXT, 0) : at], text[at : at + _CONTEXT]
+        before = text[max(at - _CONTEXT, 0) : at]
+        after = text[at : at + _CONTEXT]
         left = tokenize(before)
         is_break = is_word_start or (bool(left) and never_merges(left[-1]))
         return is_break and tokenize(before + after) == left + continuation(after)
@@ -40,7 +41,8 @@ def cut(
         words = itertools.islice(_WORD_START.finditer(text, near, near + LENGTH // 2), _TRIES)
         places = [(word.start(), True) for word in words]
         places += [(at, False) for at in range(near, near + _TRIES) if _SOLID.match(text, at - 1)]
-        if end := next((at for at, is_word in places if is_clean(at, is_word)), None):
+        end = next((at for at, is_word in places if is_clean(at, is_word)), None)
+        if end:
             yield text[start:end]
             start = end
     yield text[start:]

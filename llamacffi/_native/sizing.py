@@ -55,7 +55,8 @@ def settings(weights: Weights, given: Mapping[str, Any]) -> dict[str, Any]:
         chosen.setdefault("swa_full", False)
     struct = params.to_c(_STRUCT, **chosen)
     for name in given:
-        if isinstance(value := getattr(struct, name), float):
+        value = getattr(struct, name)
+        if isinstance(value, float):
             checks.real(name, value, 0 if name.startswith("rope_freq") else -1e30)
 
     # A GPU's defaults take more memory, so a context that only just fits does without them.
@@ -126,7 +127,8 @@ def _length(weights: Weights, struct: Any, chosen: dict[str, Any], defaults: _De
     """The system would grant too large a cache, then kill the process as it is touched."""
     requested = chosen.get("n_ctx")
     n_ctx = requested or min(weights.n_ctx_train, defaults.n_ctx)
-    rough, free = n_ctx * _rough_bytes_per_token(weights, struct), system.available_memory()
+    rough = n_ctx * _rough_bytes_per_token(weights, struct)
+    free = system.available_memory()
     is_small = not weights.devices and rough <= free // _MEMORY_SHARE
     if not (is_small or (requested and weights.is_hollow)):
         settings = _with_length(weights, struct, chosen, _CELL_BLOCK, defaults)
@@ -162,7 +164,8 @@ def _longest(weights: Weights, most: int, size: Callable[[int], dry_run.Sizes], 
     room -= weights.split.offloaded(weights.header) if weights.is_hollow else 0
 
     def overflows(n_ctx: int) -> bool:
-        sizes, allowed = size(n_ctx), room if n_ctx <= LEAST_DEFAULT else room / 2
+        sizes = size(n_ctx)
+        allowed = room if n_ctx <= LEAST_DEFAULT else room / 2
         return (
             sizes.cache - sizes.device_cache > free // _MEMORY_SHARE or sizes.on_devices > allowed
         )
@@ -175,7 +178,8 @@ def _longest(weights: Weights, most: int, size: Callable[[int], dry_run.Sizes], 
 
 def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
     """As if each layer kept all keys and values, which is enough to see that a cache is small."""
-    lib, header = raw.lib, weights.header
+    lib = raw.lib
+    header = weights.header
     layers = header.get("block_count", 0)
 
     def per_layer(value: int | tuple[int, ...]) -> tuple[int, ...]:
@@ -190,7 +194,8 @@ def _rough_bytes_per_token(weights: Weights, struct: Any) -> int:
     usual_size = header.get("embedding_length", 0) // max((1, *per_layer(n_heads)))
     total = 0
     for name, key in (("type_k", "attention.key_length"), ("type_v", "attention.value_length")):
-        kind, size = getattr(struct, name), header.get(key, usual_size)
+        kind = getattr(struct, name)
+        size = header.get(key, usual_size)
         with checks.argument(name):
             _check_cache_type(weights, struct, name, size if kv_heads else 0)
         total += kv_heads * size * lib.ggml_type_size(kind) // lib.ggml_blck_size(kind)

@@ -21,7 +21,8 @@ def rope_settings(settings: Mapping[str, Any]) -> dict[str, float]:
 
 
 def layout(settings: Mapping[str, Any]) -> dict[str, Any]:
-    library, chosen = _loader.library(), params.to_c("llama_context_params", **settings)
+    library = _loader.library()
+    chosen = params.to_c("llama_context_params", **settings)
     return {
         "headers": library.declarations.tables.HEADERS_DIGEST,
         "library_size": library.info.path.stat().st_size,

@@ -15,10 +15,12 @@ class Table:
         self._rows = np.memmap(extent.file, np.uint8, "r", extent.offset, shape)
         if not is_mapped:  # the caller has asked not to depend on the file
             self._rows = self._rows.copy()
-        self._type, self._width = extent.type, width
+        self._type = extent.type
+        self._width = width
 
     def __getitem__(self, indices: ArrayLike) -> Floats:
-        ffi, lib = raw.ffi, raw.lib
+        ffi = raw.ffi
+        lib = raw.lib
         packed = np.ascontiguousarray(self._rows[np.asarray(indices, np.intp)])
         if self._type == lib.GGML_TYPE_F32:
             return packed.view(np.float32)

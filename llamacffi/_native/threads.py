@@ -69,7 +69,8 @@ class Worker:
     def _run(self) -> None:
         with self._running:
             with self._starting:
-                self._is_started, self._thread = True, os_threads.get_ident()
+                self._is_started = True
+                self._thread = os_threads.get_ident()
             while True:
                 for _ in range(self._tasks.qsize()):
                     self._tasks.get()()
@@ -84,7 +85,8 @@ class Worker:
             return True
         with self._starting:
             if self._tasks.empty():
-                self._is_started, self._thread = False, None
+                self._is_started = False
+                self._thread = None
                 return False
         return True
 

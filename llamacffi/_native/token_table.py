@@ -11,7 +11,8 @@ import numpy as np
 from llamacffi import raw
 from llamacffi._native import interop
 
-_TOKENS, _TYPES = b"tokenizer.ggml.tokens", b"tokenizer.ggml.token_type"
+_TOKENS = b"tokenizer.ggml.tokens"
+_TYPES = b"tokenizer.ggml.token_type"
 _PREFIX = 8  # bytes of a GGUF string's length
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -26,13 +27,16 @@ def fault(gguf: Any, path: Path) -> str | None:
     key = _array(gguf, _TOKENS, lib.GGUF_TYPE_STRING)
     if key is None:
         return None
-    if twice := _repeated(_stored(gguf, key, path)):
+    twice = _repeated(_stored(gguf, key, path))
+    if twice:
         return f"it has the token {twice.decode(errors='replace')!r} twice"
-    if (types_key := _array(gguf, _TYPES, lib.GGUF_TYPE_INT32)) is None:
+    types_key = _array(gguf, _TYPES, lib.GGUF_TYPE_INT32)
+    if types_key is None:
         return None
     count = min(lib.gguf_get_arr_n(gguf, key), lib.gguf_get_arr_n(gguf, types_key))
     data = raw.ffi.buffer(lib.gguf_get_arr_data(gguf, types_key), count * raw.ffi.sizeof("int32_t"))
-    get, at = interop.quick("gguf_get_arr_str"), interop.address(gguf)
+    get = interop.quick("gguf_get_arr_str")
+    at = interop.address(gguf)
     for token in np.flatnonzero(np.frombuffer(data, np.int32) == lib.LLAMA_TOKEN_TYPE_BYTE):
         text = interop.text(raw.ffi.cast("char *", get(at, key, int(token))))
         if not re.fullmatch(r"<0x[0-9A-F]{2}>", text):
@@ -49,8 +53,10 @@ def _array(gguf: Any, name: bytes, item_type: int) -> int | None:
 
 def _stored(gguf: Any, key: int, path: Path) -> bytes:
     """The table as the file has it. A call for each token would add a third to a load's time."""
-    lib, text = raw.lib, raw.ffi.string
-    if not (count := lib.gguf_get_arr_n(gguf, key)):
+    lib = raw.lib
+    text = raw.ffi.string
+    count = lib.gguf_get_arr_n(gguf, key)
+    if not count:
         return b""
     first, last = (_counted(text(lib.gguf_get_arr_str(gguf, key, i))) for i in (0, count - 1))
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:

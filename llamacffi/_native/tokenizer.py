@@ -45,7 +45,8 @@ class Tokenizer:
 
     def __init__(self, weights: Weights) -> None:
         lib = raw.lib
-        self.weights, self.resource = weights, weights.resource
+        self.weights = weights
+        self.resource = weights.resource
         self._outputs: dict[int, Output | None] = {}
         self._texts: dict[int, bytes] = {}
         self._is_eog = interop.quick("llama_vocab_is_eog")
@@ -62,7 +63,8 @@ class Tokenizer:
                 self.named[name] = token if 0 <= token < self.size else None
             self.fim_tokens: dict[str, int] = {}  # those that it has, for filling in the middle
             for name in ("pre", "suf", "mid", "rep", "sep"):
-                if 0 <= (token := getattr(lib, f"llama_vocab_fim_{name}")(vocab)) < self.size:
+                token = getattr(lib, f"llama_vocab_fim_{name}")(vocab)
+                if 0 <= token < self.size:
                     self.fim_tokens[name] = token
             self.adds: dict[str, bool] = {
                 name: getattr(lib, f"llama_vocab_get_add_{name}")(vocab)
@@ -161,7 +163,8 @@ class Tokenizer:
         return self._is_eog(self.address, token) or token in self._more_ends
 
     def piece(self, token: int, special: bool = False) -> bytes:
-        to_piece, size = interop.quick("llama_token_to_piece"), -64
+        to_piece = interop.quick("llama_token_to_piece")
+        size = -64
         while size < 0:
             buffer = raw.ffi.new("char[]", -size)
             size = to_piece(self.address, token, interop.address(buffer), -size, 0, special)
@@ -177,7 +180,8 @@ class Tokenizer:
     def output(self, token: int) -> Output | None:
         """`None` if the token ends the text."""
         if token not in self._outputs:
-            lib, attributes = raw.lib, interop.quick("llama_vocab_get_attr")(self.address, token)
+            lib = raw.lib
+            attributes = interop.quick("llama_vocab_get_attr")(self.address, token)
             markers = lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_USER_DEFINED
             output = Output(self.piece(token), bool(attributes & markers))
             self._outputs[token] = None if self.is_eog(token) else output
@@ -195,7 +199,8 @@ class Tokenizer:
         places = map(ctypes.addressof(buffer).__add__, starts)
         rest = map(itertools.repeat, (_USUAL_PIECE, 0, True))
         with self.resource:
-            sizes, data = list(self._for_each("llama_token_to_piece", places, *rest)), buffer.raw
+            sizes = list(self._for_each("llama_token_to_piece", places, *rest))
+            data = buffer.raw
             return [
                 data[at : at + size] if size >= 0 else self.piece(at // _USUAL_PIECE, True)
                 for at, size in zip(starts, sizes, strict=True)
@@ -212,7 +217,9 @@ class Tokenizer:
 
     def difference(self, other: "Tokenizer") -> str | None:
         """How their ids differ, apart from the unused ones that pad a vocabulary."""
-        if (own := self.texts()) == (others := other.texts()):
+        own = self.texts()
+        others = other.texts()
+        if own == others:
             return None
         unused = {*self.unused_tokens, *other.unused_tokens}
         for token, (one, two) in enumerate(itertools.zip_longest(own, others)):
@@ -258,7 +265,8 @@ class Tokenizer:
     def _continuation(self, tokenize: Callable[[str], list[int]], text: str) -> list[int]:
         if text and self.added_prefix:
             for decoy in _DECOYS:  # which takes the space instead
-                lead, tokens = tokenize(decoy), tokenize(decoy + text)
+                lead = tokenize(decoy)
+                tokens = tokenize(decoy + text)
                 if tokens[: len(lead)] == lead:
                     return tokens[len(lead) :]
         return tokenize(text)
@@ -341,7 +349,8 @@ class Tokenizer:
         """llama.cpp throws through C when it meets a character that it cannot spell."""
         if self._alphabet is not None and text:
             used = set(text) | set(self.added_prefix.decode())
-            if unknown := used - self._alphabet:
+            unknown = used - self._alphabet
+            if unknown:
                 raise ValueError(f"this vocabulary has no token for {min(unknown)!r}")
 
     def _check_boundaries(self) -> None:

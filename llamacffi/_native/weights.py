@@ -44,7 +44,8 @@ class Weights:
         file_identity.check_current(header.stamps)
         damage.check(header, vocab_only=bool(options.get("vocab_only")))
         self.header = header
-        self.split, self.is_hollow = split, is_hollow
+        self.split = split
+        self.is_hollow = is_hollow
         self.devices = list(chosen) if split.n_gpu_layers else []
         self.hollow = functools.partial(Weights, header, options, chosen, split, is_hollow=True)
         loading = _Loading(progress)
@@ -164,15 +165,18 @@ def _fields(options: Mapping[str, Any], chosen: Sequence[Any], split: Split) -> 
     if split.n_cpu_moe and chosen:
         place = {"pattern": split.kept_on_cpu, "buft": raw.lib.ggml_backend_cpu_buffer_type()}
         fields["tensor_buft_overrides"] = [place]
-    if (overrides := options.get("kv_overrides")) is not None:
+    overrides = options.get("kv_overrides")
+    if overrides is not None:
         with checks.argument("kv_overrides"):
             fields["kv_overrides"] = _overrides(overrides)
-    if (shares := options.get("tensor_split")) is not None:
+    shares = options.get("tensor_split")
+    if shares is not None:
         shares = checks.items("tensor_split", shares)
         fields["tensor_split"] = [checks.real("tensor_split", share, 0) for share in shares]
     asked = [name for name in ("n_gpu_layers", "main_gpu", "tensor_split") if fields.get(name)]
     if asked and not chosen:
-        if faults := "; ".join(devices.idle_backends().values()):
+        faults = "; ".join(devices.idle_backends().values())
+        if faults:
             raise LibraryError(f"{asked[0]} asks for a GPU: {faults}, or leave the option out.")
         raise LibraryError(
             f"{asked[0]} asks for a GPU, but the library has only "
@@ -194,6 +198,7 @@ def _hollowing(header: Header) -> dict[str, Any]:
 def _overrides(overrides: Mapping[str, bool]) -> list[dict[str, Any]]:
     if not isinstance(overrides, Mapping):
         raise TypeError(f"kv_overrides must be a dict, not {type(overrides).__name__}")
-    if refused := [key for key in overrides if key not in _OVERRIDABLE]:
+    refused = [key for key in overrides if key not in _OVERRIDABLE]
+    if refused:
         raise ValueError(f"kv_overrides can set {', '.join(_OVERRIDABLE)}, but not {refused[0]}")
     return [{"tag": "bool", "key": key, "val_bool": value} for key, value in overrides.items()]

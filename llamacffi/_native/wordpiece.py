@@ -26,7 +26,9 @@ class WordPiece:
         self._names = [
             text if token in control else _original(text) for token, text in enumerate(texts)
         ]
-        self._control, self._added, self._unknown = control, added, unknown
+        self._control = control
+        self._added = added
+        self._unknown = unknown
         # Older files do not say, and llama.cpp then takes even a cased model for uncased.
         is_cased = sum(name.istitle() and name.isalpha() for name in self._names) > _CASED
         self._lowercase = metadata.get("tokenizer.ggml.normalizer.lowercase", not is_cased)

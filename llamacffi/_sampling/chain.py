@@ -76,7 +76,8 @@ class Chain:
         if self.top_k:
             tokens = at_least(logits, self.top_k)
             return tokens[logits[tokens] > -math.inf]
-        recipe, maximum = self.recipe, logits.item(best)
+        recipe = self.recipe
+        maximum = logits.item(best)
         if self._is_by_mass and recipe.top_p < 1:
             return _nucleus(logits, best, recipe.top_p, recipe.min_p)
         if self._is_by_mass and recipe.min_p:  # the chain makes the exact cut
@@ -131,10 +132,12 @@ class Chain:
 
     def _selectors(self, seed: int, vocab: Tokenizer) -> Iterator[Any]:
         """In upstream's default order, which ends with the stage that picks."""
-        r, lib = self.recipe, raw.lib
+        r = self.recipe
+        lib = raw.lib
         if r.mirostat:
             yield lib.llama_sampler_init_temp(r.temperature)
-            tau, eta = r.mirostat_tau, r.mirostat_eta
+            tau = r.mirostat_tau
+            eta = r.mirostat_eta
             if r.mirostat == 1:
                 yield lib.llama_sampler_init_mirostat(
                     self._n_vocab, seed, tau, eta, _MIROSTAT_SAMPLE
@@ -163,7 +166,8 @@ class Chain:
 def _nucleus(logits: Floats, best: int, top_p: float, min_p: float) -> NDArray[np.intp]:
     """The fewest tokens that have `top_p` of the probability, or as many as pass `min_p`."""
     weights, columns, _ = softmax(logits, logits.item(best))
-    total, largest = np.add.reduce(columns).item(), weights.item(best)
+    total = np.add.reduce(columns).item()
+    largest = weights.item(best)
     wanted = top_p * total
     lowest = min(max((1 - top_p) * total / len(logits), 0.999 * min_p * largest), largest)
     # Below `lowest`, all the tokens together have less than `1 - top_p`. The nucleus nearly always

@@ -36,7 +36,8 @@ class Frequency:
     """OpenAI's frequency and presence penalties, on all of the output and none of the prompt."""
 
     def __init__(self, frequency: float, presence: float) -> None:
-        self._frequency, self._presence = frequency, presence
+        self._frequency = frequency
+        self._presence = presence
         self._places: dict[int, int] = {}  # of each token in the arrays
         self._tokens = np.empty(0, np.intp)
         self._amounts = np.empty(0, np.float32)

@@ -58,7 +58,10 @@ class SamplingState:
         n_logprobs: int | None = None,
     ) -> None:
         """`history` gives a copy of the tokens so far, for processors."""
-        self.chain, self.history, self.guide, self.n_logprobs = chain, history, guide, n_logprobs
+        self.chain = chain
+        self.history = history
+        self.guide = guide
+        self.n_logprobs = n_logprobs
         self.forced: deque[int] = deque()
         self.is_checked = False  # a row has been searched for NaN, which the prefilter skips
         self.needs_mask = False  # too few of the last candidates were allowed
@@ -92,7 +95,8 @@ class BatchSampler:
 
     def __init__(self, n_vocab: int, helpers: Helpers) -> None:
         self.keeps_gil = False  # a busy thread would keep it for 5 ms after each pass of numpy's
-        self._n_vocab, self._helpers = n_vocab, helpers
+        self._n_vocab = n_vocab
+        self._helpers = helpers
         self._prefilter = None
         if shortlist.Prefilter.suits(n_vocab):
             self._prefilter = shortlist.Prefilter(n_vocab, helpers)
@@ -200,7 +204,8 @@ class BatchSampler:
 
     def _guide(self, state: SamplingState, guide: Guide, row: Floats, token: int | None) -> None:
         """Choose until the guide accepts a token. `token` is the first to try, if there is one."""
-        mask, state.mask = state.mask, None
+        mask = state.mask
+        state.mask = None
         while True:
             if state.forced:
                 token = state.forced.popleft()

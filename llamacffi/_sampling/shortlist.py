@@ -32,7 +32,8 @@ class Prefilter:
     """
 
     def __init__(self, n_vocab: int, helpers: Helpers) -> None:
-        self._n_vocab, self._helpers = n_vocab, helpers
+        self._n_vocab = n_vocab
+        self._helpers = helpers
         self._height = min(_HEIGHT, n_vocab // _N_GROUPS)
         self._width = n_vocab // self._height
         self._n_tabled = self._height * self._width

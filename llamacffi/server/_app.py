@@ -108,7 +108,8 @@ async def _lifespan(app: Starlette) -> AsyncIterator[None]:
 
 
 def _routes(registry: ModelRegistry, load: Load, metrics: Metrics) -> list[Route]:
-    responses, listing = Responses(), models.Listing(registry)
+    responses = Responses()
+    listing = models.Listing(registry)
     posts = [
         Post("/v1/chat/completions", chat.Request, chat.create),
         Post("/v1/chat/completions/input_tokens", chat.Request, chat.count, is_slow=True),

@@ -199,7 +199,8 @@ def _without_strings(text: bytes) -> bytes:
 
 def _path(data: Any, location: Sequence[int | str], fault: str) -> list[int | str]:
     """`location` without the labels that pydantic gives a union's members."""
-    path, labelled = [], None
+    path = []
+    labelled = None
     for count, key in enumerate(location, 1):
         is_last = count == len(location)
         if isinstance(data, dict) and data.get("type") == key and not (is_last or data is labelled):

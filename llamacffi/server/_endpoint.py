@@ -53,7 +53,8 @@ class Load:
         for name, value in (("max_requests", max_requests), ("max_body_bytes", max_body_bytes)):
             if not isinstance(value, int) or value < 1:
                 raise ValueError(f"{name} must be a whole number above 0, not {value!r}")
-        self.max_requests, self.max_body_bytes = max_requests, max_body_bytes
+        self.max_requests = max_requests
+        self.max_body_bytes = max_body_bytes
         self.n_requests = 0
         self._preparers = ThreadPoolExecutor(_PREPARERS, "llamacffi-prepare")
         self._waiters = ThreadPoolExecutor(max_requests, "llamacffi-wait")
@@ -81,7 +82,8 @@ class Endpoint:
         load.n_requests += 1
         exchange = _Exchange(scope, receive, send)
         try:
-            if (data := await self._read(scope, receive)) is None:
+            data = await self._read(scope, receive)
+            if data is None:
                 return
             work = asyncio.ensure_future(self._answer(data, exchange))
             leaving = asyncio.ensure_future(receive())  # after the body, only a disconnect comes
@@ -104,7 +106,8 @@ class Endpoint:
 
     async def _read(self, scope: Scope, receive: Receive) -> bytes | None:
         """The body, unless the client has gone."""
-        limit, data = self._load.max_body_bytes, bytearray()
+        limit = self._load.max_body_bytes
+        data = bytearray()
         declared = int(Headers(scope=scope).get("content-length", 0))
         began = time.monotonic()
         while max(declared, len(data)) <= limit:
@@ -122,7 +125,8 @@ class Endpoint:
         raise RequestError(f"the body is larger than {limit:,} bytes", status=413)
 
     async def _answer(self, data: bytes, exchange: "_Exchange") -> None:
-        post, load = self._post, self._load
+        post = self._post
+        load = self._load
         scope = CancelScope()
 
         def prepare() -> Writer | Response | Callable[[], Writer | Response]:
@@ -147,7 +151,8 @@ class Endpoint:
             if not isinstance(answer, Writer | Response):
                 await asyncio.wrap_future(scope.model)
                 answer = await load.in_thread(answer, is_slow=post.is_slow)
-            if isinstance(writer := answer, Writer):
+            writer = answer
+            if isinstance(writer, Writer):
                 if writer.task.body.stream:
                     exchange.writer = writer
                     return await _streaming.stream(writer, exchange.send, load.in_thread)
@@ -169,7 +174,9 @@ class _Exchange:
     """One request's way to its client, which knows how far the answer has got."""
 
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        self.scope, self.receive, self._send = scope, receive, send
+        self.scope = scope
+        self.receive = receive
+        self._send = send
         self.writer: Writer | None = None  # of a stream
         self._has_begun = False
         self._has_ended = False

@@ -45,7 +45,10 @@ class RequestError(Exception):
     ) -> None:
         named = message if not param or message.startswith(param) else f"{param}: {message}"
         super().__init__(named[:_LONGEST].encode(errors="replace").decode())
-        self.param, self.status, self.code, self.headers = param, status, code, headers
+        self.param = param
+        self.status = status
+        self.code = code
+        self.headers = headers
 
     def for_openai(self) -> Json:
         kind = _OPENAI_TYPES.get(self.status, "invalid_request_error")

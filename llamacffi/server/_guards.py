@@ -61,7 +61,8 @@ class KeyGuard(_Guard):
         if scope["path"].removeprefix(scope.get("root_path", "")) == "/health":
             return None
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        for key in (token.strip() * (scheme.lower() == "bearer"), headers.get("x-api-key", "")):
+        bearer = token.strip() if scheme.lower() == "bearer" else ""
+        for key in (bearer, headers.get("x-api-key", "")):
             digest = hashlib.sha256(key.encode("latin-1")).hexdigest()
             if any(hmac.compare_digest(digest, known) for known in self._digests):
                 scope[_CLIENT] = digest

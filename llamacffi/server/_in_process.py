@@ -78,7 +78,8 @@ class _Exchange:
         return item
 
     async def _receive(self) -> Message:
-        body, self._unread = self._unread, None
+        body = self._unread
+        self._unread = None
         if body is not None:
             return {"type": "http.request", "body": body}
         await self.left.wait()

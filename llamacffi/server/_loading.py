@@ -119,7 +119,8 @@ class Loader:
         if entry.footprint is None:
             _, path, own, shared = entry.source
             entry.footprint = footprint.measure(path, own, shared, self._budget)
-            entry.task, entry.n_ctx = entry.footprint.task, entry.footprint.n_ctx
+            entry.task = entry.footprint.task
+            entry.n_ctx = entry.footprint.n_ctx
         return entry.footprint
 
     def _load(self, entry: Entry) -> None:
@@ -140,7 +141,9 @@ class Loader:
             model.close()
             raise
         with self._changed:
-            entry.served, entry.task, entry.n_ctx = served, served.task, served.n_ctx
+            entry.served = served
+            entry.task = served.task
+            entry.n_ctx = served.n_ctx
             entry.last_used = time.monotonic()
         logger.info("loaded %s in %.2f s", entry.name, entry.last_used - began)
         if self._unload_after is not None:
@@ -192,7 +195,8 @@ class Loader:
 
     def _close(self, entry: Entry) -> None:
         with self._changed:
-            served, entry.served = entry.served, None
+            served = entry.served
+            entry.served = None
             entry.is_leaving = False
         if served:
             served.model.close()

@@ -66,12 +66,15 @@ class Metrics(Collector):
 
 class Recorder:
     def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
-        self._app, self._metrics = app, metrics
+        self._app = app
+        self._metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        started, status, is_whole = time.perf_counter(), 0, False
+        started = time.perf_counter()
+        status = 0
+        is_whole = False
 
         async def watched(message: Message) -> None:
             nonlocal status, is_whole
@@ -82,7 +85,8 @@ class Recorder:
         try:
             return await self._app(scope, receive, watched)
         finally:
-            seconds, status = time.perf_counter() - started, status if is_whole else _CLIENT_LEFT
+            seconds = time.perf_counter() - started
+            status = status if is_whole else _CLIENT_LEFT
             route = getattr(scope.get("route"), "name", "other")
             self._metrics.requests.labels(route, status).inc()
             self._metrics.seconds.labels(route).observe(seconds)

@@ -56,7 +56,8 @@ class Task:
             variables = self.options.get("template_vars", {})
             self.options["template_vars"] = variables | {"continue_final_message": True}
             return
-        self.messages, prefill = messages[:-1], messages[-1]["content"]
+        self.messages = messages[:-1]
+        prefill = messages[-1]["content"]
         if isinstance(prefill, list) and all("text" in part for part in prefill):
             prefill = "\n".join(part["text"] for part in prefill)
         if prefill:  # an answer, which must not land in a thought that the template opens
@@ -66,7 +67,8 @@ class Task:
         """Open models have no setting for it, so the system message asks for it."""
         if verbosity not in _VERBOSITY or self.messages is None:
             return
-        sentence, messages = _VERBOSITY[verbosity], self.messages
+        sentence = _VERBOSITY[verbosity]
+        messages = self.messages
         if not messages or messages[0]["role"] not in ("system", "developer"):
             self.messages = [{"role": "system", "content": sentence}, *messages]
             return
@@ -88,7 +90,8 @@ class Task:
 
     def start(self, served: ServedModel, client: str) -> list[Generation]:
         """`n` generations for each prompt, in order."""
-        context, samplers = served.context, self._samplers(served)
+        context = served.context
+        samplers = self._samplers(served)
         options = self._options(served) | self.body.caching(client, served.defaults)
         if options.get("draft", "auto") is None:  # which changes only the speed
             options.pop("prediction", None)
@@ -123,7 +126,8 @@ class Task:
         return options
 
     def _samplers(self, served: ServedModel) -> list[Sampler]:
-        settings, size = self.body.sampling(), len(served.model.vocab)
+        settings = self.body.sampling()
+        size = len(served.model.vocab)
         if any(token >= size for token in settings.get("logit_bias", ())):
             raise RequestError(f"the model's token ids are below {size}", "logit_bias")
         if self.body.ignore_eos:
@@ -167,7 +171,8 @@ class Writer:
     """Puts a task's generations in a dialect. A reply that is not streamed drops the frames."""
 
     def __init__(self, served: ServedModel, task: Task) -> None:
-        self.served, self.task = served, task
+        self.served = served
+        self.task = task
         self.generations: list[Generation] = []
         self.results: dict[int, Result] = {}
         self.n_reasoning = 0  # tokens
@@ -180,7 +185,8 @@ class Writer:
         if isinstance(item, Result):
             self.results[index] = item
             return self.ended(index, item)
-        self.n_reasoning += len(item.tokens) * (item.kind == "reasoning")
+        if item.kind == "reasoning":
+            self.n_reasoning += len(item.tokens)
         return self.event(index, item)
 
     def usage(self) -> tuple[int, int, int]:

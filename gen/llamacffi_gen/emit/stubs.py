@@ -55,7 +55,7 @@ def library(api: m.Api, comments: Mapping[str, str] = {}) -> str:
         for index, p in enumerate(function.type.parameters):
             usable = is_name(p.name) and p.name != "self"
             parameters.append(f"{p.name if usable else f'arg{index}'}: {types.argument(p.type)}")
-        parameters += ["/"] + ["*args: CData"] * function.type.variadic
+        parameters += ["/", "*args: CData"] if function.type.variadic else ["/"]
         if function.deprecation is not None:
             lines.append(f"    @deprecated({function.deprecation!r})")
         result = types.value(function.type.result)
@@ -113,7 +113,7 @@ def _attribute(name: str, annotation: str, hint: str | None, *, is_settable: boo
         mark,
         f"    def {name}(self, value: {annotation}) -> None: ...",
     ]
-    return getter + setter * is_settable
+    return getter + setter if is_settable else getter
 
 
 def describe(function: m.Function, comment: str) -> str:

@@ -71,7 +71,8 @@ class CallProbe:
         if self.habits.arguments_as_text:
             arguments = tuple(map(json.dumps, arguments))
         calls = [call(index, each, call_id) for index, each in enumerate(arguments)]
-        if form := self.habits.id_form:
+        form = self.habits.id_form
+        if form:
             for count, each in enumerate(calls):
                 each["id"] = form.format(name=each["function"]["name"], count=count)
         fields = {"content": self.habits.no_content, **fields}
@@ -100,7 +101,8 @@ class CallProbe:
         arguments = json.dumps(_ONE) if self.habits.arguments_as_text else _ONE
         again = {"role": "assistant", "content": CONTENT, "tool_calls": [call(0, arguments)]}
         sequel = [_RESULT, again, _RESULT, {"role": "assistant", "content": "a"}, OTHER_QUESTION]
-        if text := self.render(_ONE, content=CONTENT, later=sequel):
+        text = self.render(_ONE, content=CONTENT, later=sequel)
+        if text:
             return text.count(CONTENT) >= 2 and text.count(VALUE) >= 2
         text = self.render(_ONE, content=CONTENT)
         return CONTENT in text and VALUE in text
@@ -112,20 +114,24 @@ class CallProbe:
             value = VALUE + character + VALUE
             return quote + value + quote in self.render({_A: value})
 
-        return "\\" * (is_raw("\\", '"') or is_raw("\\", "'")) + '"' * is_raw('"', '"')
+        backslash = "\\" if is_raw("\\", '"') or is_raw("\\", "'") else ""
+        quote = '"' if is_raw('"', '"') else ""
+        return backslash + quote
 
     def calls(self, without_prefix: Callable[[str], str], ending: str) -> Calls | None:
         """`without_prefix` takes off all that comes before the first call."""
         one = self.render(_ONE)
         for syntax, pattern in _SYNTAXES.items():
-            if found := re.search(pattern, one):
+            found = re.search(pattern, one)
+            if found:
                 shape = Calls("", None, "", syntax=syntax, quote=found[1])  # type: ignore[arg-type]
                 shape = replace(
                     shape, separators=self._separators(syntax), indents="\n" in found[0]
                 )
                 break
         else:
-            if not (tags := self._tags()):
+            tags = self._tags()
+            if not tags:
                 return None
             inner = (
                 tags.key_open + KEY + dict(tags.value_opens)["string"] + VALUE + tags.value_close
@@ -135,12 +141,15 @@ class CallProbe:
 
         first, *_, last = _split(pattern, one)
         again = None
-        if len(two := _split(pattern, self.render(_ONE, _ONE))) == 3:
+        two = _split(pattern, self.render(_ONE, _ONE))
+        if len(two) == 3:
             _, again, last = two
-        if NAME not in (first := without_prefix(first)):
+        first = without_prefix(first)
+        if NAME not in first:
             return None
         own_last = last.removesuffix(common_end(last, ending))
-        if final := [word for word in words(ending) if is_tag(word)][-1:]:
+        final = [word for word in words(ending) if is_tag(word)][-1:]
+        if final:
             own_last = own_last.partition(final[0])[0]
         own_last = own_last.rstrip()
         ending = markers_of(last[len(own_last) :])
@@ -163,7 +172,8 @@ class CallProbe:
         if not found:
             return None
         after_name, string_open, between, after = found.groups()
-        between, after = between.replace(_A, KEY), after.replace(_B, KEY)
+        between = between.replace(_A, KEY)
+        after = after.replace(_B, KEY)
         close = common_start(between, after)
         if KEY in close:  # a tag named for its key, and then perhaps the next tag's prefix
             close = close[: close.index(">", close.index(KEY)) + 1]

@@ -22,16 +22,20 @@ def calls_in(prompt: str, source: str) -> Calls:
     """`prompt` lists the probe's tools."""
     for example in _JSON_EXAMPLE.finditer(prompt):
         if not any(name in example[0] for name in NAMES):
-            before, after = prompt[: example.start()], prompt[example.end() :]
+            before = prompt[: example.start()]
+            after = prompt[example.end() :]
             return _json_calls(before, example["bracket"] or "", example["key"], after, source)
-    if found := _PYTHON_EXAMPLE.search(prompt):
+    found = _PYTHON_EXAMPLE.search(prompt)
+    if found:
         opening, closing = _markers(prompt[: found.start()], prompt[found.end() :], source)
         return Calls(f"{opening}[{NAME}", f", {NAME}", f"]{closing}", syntax="python", quote='"')
     # With no example, a call may come in any of the usual ways.
-    opening, closing = "<tool_call>", "</tool_call>"
+    opening = "<tool_call>"
+    closing = "</tool_call>"
     for tag in tags.tags_in(prompt):
         if "call" in tag.lower() and not tags.is_closing(tag):
-            opening, closing = tag, tags.closing_of(tag, source) or ""
+            opening = tag
+            closing = tags.closing_of(tag, source) or ""
             break
     call = _object("arguments")
     return replace(
@@ -71,9 +75,11 @@ def _json_calls(before: str, bracket: str, key: str, after: str, source: str) ->
 
 def _markers(before: str, after: str, source: str) -> tuple[str, str]:
     """The tags or the code fence around an example, each with its white space."""
-    if fence := _FENCE.search(before):
+    fence = _FENCE.search(before)
+    if fence:
         return fence[0], "\n```"
-    if not (tag := tags.last_tag(before)) or tags.is_closing(tag):
+    tag = tags.last_tag(before)
+    if not tag or tags.is_closing(tag):
         return "", ""
     opening = before[before.rindex(tag) :]
     closing = tags.closing_of(tag, source)

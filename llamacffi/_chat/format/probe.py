@@ -8,9 +8,13 @@ from llamacffi._chat.format.model import common_end
 from llamacffi._chat.sandbox import OverrunError
 from llamacffi._chat.template import Template
 
-USER, CONTENT, REASON = "qzuser", "qzcontent", "qzreason"
-NAMES, IDS = ("qzfirst", "qzsecond"), ("qzidfirst", "qzidother")  # Mistral's ids have nine letters
-KEYS, VALUE = ("qzkeya", "qzkeyb"), "qzvalue"
+USER = "qzuser"
+CONTENT = "qzcontent"
+REASON = "qzreason"
+NAMES = ("qzfirst", "qzsecond")
+IDS = ("qzidfirst", "qzidother")  # Mistral's ids have nine letters
+KEYS = ("qzkeya", "qzkeyb")
+VALUE = "qzvalue"
 
 QUESTION = {"role": "user", "content": USER}
 OTHER_QUESTION = {"role": "user", "content": "a"}
@@ -49,7 +53,8 @@ class Probe:
         """What follows a question that an assistant's message with `fields` has answered."""
         message = {"role": "assistant", **self.defaults, **fields}
         text = self.whole([QUESTION, message, *later], prompts=False).rpartition(USER)[2]
-        if (prompt := self.prompt()) == self.prompt(prompts=False):  # it prompts regardless
+        prompt = self.prompt()
+        if prompt == self.prompt(prompts=False):  # it prompts regardless
             return text.removesuffix(common_end(text, prompt))
         return text
 

@@ -18,7 +18,8 @@ _UNRELATED = re.compile("verbos|_token$|^(messages|tools|documents|functions|con
 
 
 def derive(probe: Probe) -> Switch:
-    template, switch = probe.template, Switch()
+    template = probe.template
+    switch = Switch()
     names = sorted(template.inputs - {"add_generation_prompt"})
     variables = [_Variable(probe, name) for name in names if not _UNRELATED.search(name)]
     named = [variable for variable in variables if variable.is_named_for_it]
@@ -37,7 +38,8 @@ def _add_toggles(switch: Switch, variables: list["_Variable"]) -> None:
     """All the flags, since one may stand in for another. Failing those, one that takes words."""
     variables = [variable for variable in variables if not variable.efforts({})]
     for variable in variables:
-        if pair := variable.off_and_on([0, -1] if "budget" in variable.name else [False, True]):
+        pair = variable.off_and_on([0, -1] if "budget" in variable.name else [False, True])
+        if pair:
             switch.off[variable.name], switch.on[variable.name] = pair
     for variable in variables:
         if not switch.off and (pair := variable.off_and_on(variable.words())):
@@ -60,7 +62,8 @@ def _add_efforts(switch: Switch, variables: list["_Variable"]) -> None:
 
 class _Variable:
     def __init__(self, probe: Probe, name: str) -> None:
-        self._probe, self.name = probe, name
+        self._probe = probe
+        self.name = name
         self.is_named_for_it = bool(ABOUT_REASONING.search(name) or "effort" in name)
 
     def prompts(self, *value: object, beside: dict[str, Any] | None = None) -> tuple[str, ...]:
@@ -86,11 +89,13 @@ class _Variable:
         taken = {value: prompts for value in values if (prompts := self._heeded(value))}
         if not taken:
             return None
-        off, on = min(taken, key=self._means_on), max(taken, key=self._means_on)
+        off = min(taken, key=self._means_on)
+        on = max(taken, key=self._means_on)
         if self.is_named_for_it and self._means_on(off) < 0 < self._means_on(on):
             return (off, on) if taken[off] != taken[on] else None
         opens = {value: self._opens(prompts[0]) for value, prompts in taken.items()}
-        off, on = min(opens, key=opens.__getitem__), max(opens, key=opens.__getitem__)
+        off = min(opens, key=opens.__getitem__)
+        on = max(opens, key=opens.__getitem__)
         return (off, on) if opens[off] != opens[on] else None
 
     def efforts(self, on: dict[str, Any]) -> dict[str, object]:
@@ -119,7 +124,8 @@ class _Variable:
 
     def _heeded(self, value: object) -> tuple[str, ...]:
         """The prompts, unless the value is only printed in them."""
-        prompts, usual = self.prompts(value), self.prompts()
+        prompts = self.prompts(value)
+        usual = self.prompts()
         is_flag = isinstance(value, bool) and prompts and usual
         return (
             () if is_flag and prompts[0].count(str(value)) > usual[0].count(str(value)) else prompts

@@ -49,7 +49,8 @@ def as_shown(reply: str, header: str, prompt: str, source: str) -> tuple[Thought
     before, _, after = reply.partition(REASON)
     opening = max(before.removeprefix(header), _opening(before, after, source), key=len)
     if not opening.strip():  # only the prompt has it
-        before, opening = prompt, prompt.removeprefix(header)
+        before = prompt
+        opening = prompt.removeprefix(header)
     places = [index for index, atom in enumerate(atoms(after)) if is_tag(atom)]
     if not (opening.strip() and places):
         return Thought(is_native=False), header
@@ -62,7 +63,8 @@ def as_shown(reply: str, header: str, prompt: str, source: str) -> tuple[Thought
 
 def as_implied(probe: Probe, switch: Switch, header: str, reply: str) -> tuple[Thought, str]:
     """For a template that leaves out earlier thoughts. `reply` is one up to its content."""
-    source, prompt = probe.template.source, probe.prompt()
+    source = probe.template.source
+    prompt = probe.prompt()
     empty = _empty_thought(probe.prompt(**switch.off), source) or _empty_thought(reply, source)
     tag = tags.last_tag(prompt)
     if tag and (closing := tags.closing_of(tag, source)):
@@ -109,7 +111,8 @@ def _enclosing(reply: str, source: str) -> bool:
 
 def _opening(before: str, after: str, source: str) -> str:
     """The marker that `before` ends with, if it is plainly a thought's."""
-    if named := _NAMED_BY_A_WORD.search(before):
+    named = _NAMED_BY_A_WORD.search(before)
+    if named:
         return named[0]
     tag = tags.last_tag(before)
     if tag and ("think" in tag.lower() or _enclosing(before + REASON + after, source)):

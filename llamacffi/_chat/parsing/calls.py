@@ -44,11 +44,13 @@ class Opening(NamedTuple):
 
 
 def openings(shape: Format) -> list[Opening]:
-    calls, found = shape.calls, []
+    calls = shape.calls
+    found = []
     others = [shape.thought.open, shape.thought.bridge, shape.content_open, *shape.fillers]
     others += shape.other_content_opens
     for first in (calls.first, *calls.other_firsts):
-        head, lead = _head(first), words(before_slots(first))[: len(_head(first))]
+        head = _head(first)
+        lead = words(before_slots(first))[: len(_head(first))]
 
         def is_telling(trigger: Words) -> bool:
             return all(words(other)[: len(trigger)] != trigger for other in others)
@@ -96,7 +98,8 @@ class CallReader:
         self.begun: tuple[str, int] | None = None
         # Is given the call so far, with no text as its arguments start and then with their pieces.
         self.on_piece: Callable[[Call, str], None] | None = None
-        self._cursor, self._tools = cursor, tools or {}
+        self._cursor = cursor
+        self._tools = tools or {}
         self._calls: Calls = shape.calls
         calls = shape.calls
         self._literals = Literals(cursor, calls.quote if calls.syntax == "quoted" else "")
@@ -111,11 +114,13 @@ class CallReader:
 
     def opening(self, *, is_at_start: bool) -> Wait[Opening | None]:
         """The way in which a call begins here, if one does. It does not move."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         for opening in self.openings:
             if opening.is_anchored and not is_at_start:
                 continue
-            if (slots := (yield from cursor.match(opening.trigger))) is not None:
+            slots = yield from cursor.match(opening.trigger)
+            if slots is not None:
                 self._begin(opening.written, slots)
                 cursor.at = start
                 return opening
@@ -125,7 +130,8 @@ class CallReader:
         """It moves only if there is a whole call."""
         start = self._cursor.at
         for other in (opening, *(o for o in self.openings if o is not opening)):
-            if (slots := (yield from self._cursor.match(other.head))) is not None:
+            slots = yield from self._cursor.match(other.head)
+            if slots is not None:
                 return (yield from self._call(slots, start, is_object=self._calls.is_object))
         if (yield from self._cursor.matches(opening.trigger)):  # JSON, in place of the usual form
             yield from self._cursor.matches([word for word in opening.head if is_tag(word)][1:2])
@@ -134,7 +140,9 @@ class CallReader:
 
     def further(self) -> Wait[Call | None]:
         """Another call, that follows on from the last."""
-        cursor, start, is_object = self._cursor, self._cursor.at, self._calls.is_object
+        cursor = self._cursor
+        start = self._cursor.at
+        is_object = self._calls.is_object
         if is_object:
             _ = (yield from cursor.matches([","])) or (yield from cursor.matches([";"]))
         slots: Slots | None = {} if is_object and (yield from cursor.sees(["{"])) else None
@@ -150,7 +158,8 @@ class CallReader:
         """Take as much as there is of what closes the calls."""
         follows_match = False
         for word in self._closers:
-            if (is_word := word[0].isalnum()) and not follows_match:
+            is_word = word[0].isalnum()
+            if is_word and not follows_match:
                 return
             follows_match = word not in SLOTS and (yield from self._cursor.matches([word]))
             if is_word and not follows_match:
@@ -161,7 +170,8 @@ class CallReader:
         self.begun = text, self._cursor.at
 
     def _follows_call(self) -> Wait[bool]:
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         if (yield from cursor.sees(self._again)):
             return True
         yield from self.close()
@@ -204,7 +214,8 @@ class CallReader:
         return (yield from self._literals.value(out, 1))
 
     def _writer(self, call: Call) -> ArgumentWriter:
-        if not (on_piece := self.on_piece):
+        on_piece = self.on_piece
+        if not on_piece:
             return SILENT
         on_piece(call, "")
         return ArgumentWriter(lambda text: on_piece(call, text))

@@ -35,7 +35,8 @@ class Cursor:
         self._spelling = str.maketrans(dict(markers))
 
     def add(self, piece: str) -> None:
-        text, self.text = self.text, ""
+        text = self.text
+        self.text = ""
         text += piece  # in place, while nothing else refers to it
         self.text = text
 
@@ -93,7 +94,8 @@ class Cursor:
 
         A slot that comes twice, or is in `slots`, must have the same text.
         """
-        start, found = self.at, dict(slots or {})
+        start = self.at
+        found = dict(slots or {})
         for word in words:
             if self.at >= len(self.text) or self.text[self.at].isspace():
                 yield from self.space()
@@ -120,7 +122,8 @@ class Cursor:
     def sees_the_end(self) -> Wait[bool]:
         start = self.at
         yield from self.space()
-        is_end, self.at = self.at == len(self.text), start
+        is_end = self.at == len(self.text)
+        self.at = start
         return is_end
 
     def knows(self, name: object) -> bool:

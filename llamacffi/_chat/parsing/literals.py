@@ -44,7 +44,8 @@ def parse(text: str) -> Any:
     with contextlib.suppress(ValueError, RecursionError):
         return json.loads(text, strict=False, parse_constant=_refuse)
     cursor = Cursor(None, {})
-    cursor.text, cursor.is_final = text.strip(), True
+    cursor.text = text.strip()
+    cursor.is_final = True
     try:
         next(Literals(cursor).value())
     except StopIteration as done:
@@ -102,10 +103,12 @@ class Literals:
     def _entries(
         self, joiner: str, closer: str, out: ArgumentWriter, read: ReadValue
     ) -> Wait[dict[str, Any]]:
-        cursor, entries = self._cursor, dict[str, Any]()
+        cursor = self._cursor
+        entries = dict[str, Any]()
         out.write("{")
         while not (yield from self._closes(closer, is_first=not entries)):
-            if (key := (yield from self._string(SILENT))) is None:
+            key = yield from self._string(SILENT)
+            if key is None:
                 key = (yield from cursor.run(_BARE_KEY)).strip() or None
             if key is None or not (yield from cursor.matches([joiner])):
                 raise MalformedError
@@ -130,7 +133,8 @@ class Literals:
         cursor = self._cursor
         if self._quote and (yield from cursor.literal(self._quote)):
             return (yield from self._verbatim(out))
-        if (quote := (yield from cursor.peek())) not in _STRING_STOPS:
+        quote = yield from cursor.peek()
+        if quote not in _STRING_STOPS:
             return None
         cursor.at += 1
         start = sent = cursor.at
@@ -151,7 +155,8 @@ class Literals:
 
     def _ends_a_keyword(self) -> Wait[bool]:
         """Templates and models leave quotes inside these strings unescaped."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         if (yield from cursor.matches([","])) and not (yield from cursor.sees([")"])):
             yield from cursor.space()
             is_end = bool((yield from cursor.run(_BARE_KEY))) and (yield from cursor.peek()) == "="
@@ -162,7 +167,8 @@ class Literals:
 
     def _verbatim(self, out: ArgumentWriter) -> Wait[str]:
         """The closing quote is the first that a value's end can follow."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         first = re.compile(re.escape(self._quote[0]))
         send = out.follower(cursor)
         while (yield from cursor.seek(first, send)):
@@ -174,9 +180,11 @@ class Literals:
 
     def _sees_any(self, characters: str) -> Wait[bool]:
         """The end counts as any."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         yield from cursor.space()
-        found, cursor.at = (yield from cursor.peek()), start
+        found = yield from cursor.peek()
+        cursor.at = start
         return found in characters
 
 
@@ -200,7 +208,8 @@ def _unescaped(text: str) -> str:
 
 def _character(escape: re.Match[str]) -> str:
     """An escape of JSON's or of Python's. An unknown one stays as it is."""
-    if len(code := escape[1]) > 1:
+    code = escape[1]
+    if len(code) > 1:
         return chr(int(code[1:], 16))
     return _ESCAPED.get(code, escape[0])
 

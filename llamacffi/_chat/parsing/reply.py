@@ -43,7 +43,8 @@ class ReplyParser:
         self.settled = 0  # all before this is in parts, or was a marker
         self.cursor = cursor = Cursor(None if tools is None else list(tools), markers)
         self.calls = None if tools == {} else CallReader(cursor, shape, tools)
-        self._shape, self._is_guided = shape, is_guided
+        self._shape = shape
+        self._is_guided = is_guided
         self._parts: list[Part] = []
         self._is_at_start = not start.is_midway  # of a part, with no text in it yet
         self._had: set[Kind] = set()
@@ -52,10 +53,11 @@ class ReplyParser:
         self._blank = range(0)  # white space that is held back, which need not be scanned again
         self._last_call: Part | None = None  # it waits to take in the markers that close it
         thought = shape.thought
-        self._open, self._close = words(thought.open), words(thought.close)
+        self._open = words(thought.open)
+        self._close = words(thought.close)
         self._ending = words(shape.ending)
         # Where content can follow the calls, their last marker may be what ends the turn.
-        self._after_calls = words(shape.calls.last)[-1:] * (not shape.calls.ending)
+        self._after_calls = () if shape.calls.ending else words(shape.calls.last)[-1:]
         self._has_called = False
         self._content_opens = [*map(words, (shape.content_open, *shape.other_content_opens))]
         self._is_framed = bool(self._content_opens[0])  # content has a marker of its own
@@ -63,7 +65,7 @@ class ReplyParser:
         if self._is_framed or thought.roams:
             fillers += [thought.close, thought.bridge]
         is_closed_by_ending = self._is_framed and not shape.content_close
-        self._fillers = [*map(words, fillers), self._ending[:1] * is_closed_by_ending]
+        self._fillers = [*map(words, fillers), self._ending[:1] if is_closed_by_ending else ()]
         self._roams = thought.roams
         self._stops = self._stop_patterns()
         self._steps = self._run()
@@ -80,7 +82,8 @@ class ReplyParser:
         if text:
             self.cursor.add(text)
             next(self._steps)
-        parts, self._parts = self._parts, []
+        parts = self._parts
+        self._parts = []
         return parts
 
     def finish(self) -> list[Part]:
@@ -94,7 +97,9 @@ class ReplyParser:
             [o.trigger for o in self.calls.openings if not o.is_anchored] if self.calls else []
         )
         amid = (
-            [self._open] * self._roams + self._fillers + [(w,) for w in self._ending if is_tag(w)]
+            ([self._open] if self._roams else [])
+            + self._fillers
+            + [(w,) for w in self._ending if is_tag(w)]
         )
         amid += [opening for opening in self._content_opens if opening and is_tag(opening[0])]
         patterns = {}
@@ -128,7 +133,8 @@ class ReplyParser:
 
     def _in_thought(self) -> Wait[bool]:
         """Take the marker that is here, if there is one."""
-        cursor, start = self.cursor, self.cursor.at
+        cursor = self.cursor
+        start = self.cursor.at
         if (yield from cursor.matches(self._close)):
             self.in_thought = False
             return self._pass_marker()
@@ -150,7 +156,8 @@ class ReplyParser:
         return cursor.at > start or (yield from self._is_ending())
 
     def _outside(self) -> Wait[bool]:
-        cursor, start = self.cursor, self.cursor.at
+        cursor = self.cursor
+        start = self.cursor.at
         is_first = self._is_at_start and not self._had
         if (is_first or self._roams or (self._is_at_start and self._is_framed)) and (
             yield from cursor.matches(self._open)
@@ -165,7 +172,7 @@ class ReplyParser:
             return self._pass_marker()
         if (yield from self._is_ending()):
             return True
-        for marker in [*self._fillers, self._close * is_first]:
+        for marker in [*self._fillers, self._close if is_first else ()]:
             if (yield from cursor.matches(marker)):
                 return self._pass_marker()
         if self.calls and cursor.ran_out and self.calls.begun and self.calls.begun[1] > start:
@@ -175,7 +182,9 @@ class ReplyParser:
         return False
 
     def _read_calls(self, *, emit: bool) -> Wait[list[Part]]:
-        cursor, calls, parts = self.cursor, self.calls, list[Part]()
+        cursor = self.cursor
+        calls = self.calls
+        parts = list[Part]()
         if not calls:
             return parts
         cursor.ran_out = False
@@ -207,14 +216,18 @@ class ReplyParser:
 
     def _add_call(self, part: Part) -> None:
         self._parts.append(part)
-        self._last_call, self._has_called = None, True
+        self._last_call = None
+        self._has_called = True
         self.settled = part.end
 
     def _is_ending(self) -> Wait[bool]:
         """Whether all that is left is some of what ends a turn. If so it is taken."""
-        cursor, start, has_tag = self.cursor, self.cursor.at, False
+        cursor = self.cursor
+        start = self.cursor.at
+        has_tag = False
         if not (yield from cursor.matches(self._ending)):
-            for word in self._ending + self._after_calls * self._has_called:
+            after_calls = self._after_calls if self._has_called else ()
+            for word in self._ending + after_calls:
                 if is_tag(word) or has_tag:
                     has_tag = (yield from cursor.matches([word])) or has_tag
         if cursor.at > start and (yield from cursor.sees_the_end()):
@@ -226,14 +239,17 @@ class ReplyParser:
 
     def _pass_marker(self) -> bool:
         """The white space before a marker goes with it."""
-        self.settled, self._is_at_start, self._is_continuing = self.cursor.at, True, False
+        self.settled = self.cursor.at
+        self._is_at_start = True
+        self._is_continuing = False
         return True
 
     def _begin_text(self) -> None:
         """Leave out a marker's padding: line breaks, or else one space. Indentation stays."""
         if self._is_at_start:
             self._is_at_start = False
-            text, is_padded = self.cursor.text, self._shape.header[-1:] in (":", " ")
+            text = self.cursor.text
+            is_padded = self._shape.header[-1:] in (":", " ")
             if self.settled or self.in_thought or is_padded or self._is_framed:
                 self.settled = _PADDING.match(text, self.settled).end()  # type: ignore[union-attr]
 

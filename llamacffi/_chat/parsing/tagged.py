@@ -27,10 +27,13 @@ class TaggedArguments:
         self, cursor: Cursor, calls: Calls, tags: Tagged, follows_call: Callable[[], Wait[bool]]
     ) -> None:
         """`follows_call` sees whether what comes next is what can follow a whole call."""
-        self._cursor, self._tags, self._follows_call = cursor, tags, follows_call
+        self._cursor = cursor
+        self._tags = tags
+        self._follows_call = follows_call
         self._root: Schema = {}  # these two are of the call that is being read
         self._out = SILENT
-        self._key_open, self._value_close = words(tags.key_open), words(tags.value_close)
+        self._key_open = words(tags.key_open)
+        self._value_close = words(tags.value_close)
         self._value_opens = dict.fromkeys(pattern for _, pattern in tags.value_opens)
         self._string_open = dict(tags.value_opens)["string"]
         self._before = self._string_open[len(self._string_open.rstrip()) :]
@@ -39,13 +42,15 @@ class TaggedArguments:
         last = words(calls.last)
         ends = (n for n, word in enumerate(last, 1) if is_tag(word) or word == ">")
         n = next((n for n in ends if last[:n] != self._key_open[:n]), len(last))
-        self._call_close, self._outer_close = last[:n], last[n:]
+        self._call_close = last[:n]
+        self._outer_close = last[n:]
         firsts = {self._key_open[0][0], self._value_close[0][0], last[0][0]}
         self._stops = re.compile(f"[{re.escape(''.join(firsts))}]")
 
     def read(self, root: Schema, out: ArgumentWriter) -> Wait[dict[str, Any]]:
         """Up to the tags that close the call, which must be there."""
-        self._root, self._out = root, out
+        self._root = root
+        self._out = out
         arguments: dict[str, Any] = yield from self._entries(root, 0)
         if not (yield from self._sees_call_close()):
             raise MalformedError
@@ -55,7 +60,8 @@ class TaggedArguments:
         """An object, or where tags nest, perhaps an array."""
         if depth > _DEEPEST:
             raise MalformedError
-        root, out = self._root, self._out
+        root = self._root
+        out = self._out
         may_be_array = depth > 0 and "array" in schemas.all_types(schema, root)
         is_array = may_be_array and (yield from self._sees_key()) == ITEM
         listed = schemas.properties(schema, root)
@@ -78,7 +84,8 @@ class TaggedArguments:
         self, key: str, schema: object, is_string: bool | None, unseen: set[str], depth: int
     ) -> Wait[Any]:
         """With its closing tag. `is_string` is what its opening tag says, if it says."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         allowed = schemas.all_types(schema, self._root)
         if is_string is not None:
             allowed = frozenset(["string"]) if is_string else schemas.TYPES - {"string"}
@@ -106,7 +113,8 @@ class TaggedArguments:
 
     def _key(self) -> Wait[tuple[str, bool | None] | None]:
         """The next key, and whether its tag says that it is a string's."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         for opening in self._value_opens:
             slots = yield from cursor.match((*self._key_open, KEY, *words(opening)))
             if slots and not slots[KEY].startswith("/"):
@@ -130,7 +138,8 @@ class TaggedArguments:
         yield from cursor.literal(self._before)
         if self._tags.wraps_cdata and (yield from cursor.literal(CDATA[0])):
             return (yield from self._section(rivals))
-        start, fallback = cursor.at, None
+        start = cursor.at
+        fallback = None
         send = self._sender(rivals, len(self._after))
         while (yield from cursor.seek(self._stops, _hold if fallback else send)):
             end = cursor.at
@@ -152,7 +161,8 @@ class TaggedArguments:
 
     def _section(self, rivals: frozenset[str]) -> Wait[str]:
         """The rest of a CDATA section."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         send = self._sender(rivals, 0)
         while (yield from cursor.seek(re.compile(r"\]"), send)):
             end = cursor.at
@@ -163,7 +173,8 @@ class TaggedArguments:
 
     def _sender(self, rivals: frozenset[str], n_held: int) -> Callable[[], None]:
         """Sends on the text that starts here, once it is sure to be a string."""
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         send = self._out.follower(cursor, n_held)
 
         def send_if_string() -> None:
@@ -188,7 +199,8 @@ class TaggedArguments:
         )
 
     def _sees_call_end(self, *, at_the_end: bool = False) -> Wait[bool]:
-        cursor, start = self._cursor, self._cursor.at
+        cursor = self._cursor
+        start = self._cursor.at
         is_end = False
         if (yield from cursor.matches(self._call_close)):
             is_whole = not self._outer_close or (yield from cursor.matches(self._outer_close))

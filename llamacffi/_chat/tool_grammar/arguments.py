@@ -25,7 +25,8 @@ from llamacffi._grammar.lark import (
 )
 
 _WORD = r"""[^\x00-\x20<>"'\/:=,(){}\[\]\\]+"""
-_ANY_KEY, _PYTHON_KEY = f"/{_WORD}( {_WORD})*/", "/[A-Za-z_][A-Za-z0-9_]*/"
+_ANY_KEY = f"/{_WORD}( {_WORD})*/"
+_PYTHON_KEY = "/[A-Za-z_][A-Za-z0-9_]*/"
 # These can be enforced only on a value that is written as JSON.
 _FOR_JSON = (*schemas.COMBINING, "prefixItems", "patternProperties", "maxProperties")
 _SCALAR = "/-?[0-9][0-9.eE+-]*|true|false|null|True|False|None/"
@@ -39,7 +40,8 @@ class Arguments:
         if schema.get("properties") == {}:
             schema = {"additionalProperties": False} | schema
         self._root, self.faults = support.relaxed(schema)
-        self._lark, self._calls = lark, calls
+        self._lark = lark
+        self._calls = calls
         style = Style(*calls.separators, may_indent=calls.indents)
         # Templates with tags write some values as Python does, and so do their models.
         rules = PythonRules if calls.syntax in ("python", "tagged") else JsonRules
@@ -59,14 +61,17 @@ class Arguments:
     # The syntaxes other than JSON share their objects, and differ in their values.
 
     def _object(self, option: Schema, *, is_top: bool = False) -> str:
-        lark, calls = self._lark, self._calls
+        lark = self._lark
+        calls = self._calls
         self._note_faults(option)
         opener, separator, closer = {
             "python": ("(", calls.separators[0], ")"),
             "quoted": ("{", calls.separators[0], "}"),
         }.get(calls.syntax, ("", "", ""))
-        required, others = option.get("required", []), option.get("additionalProperties", True)
-        if patterns := option.get("patternProperties"):
+        required = option.get("required", [])
+        others = option.get("additionalProperties", True)
+        patterns = option.get("patternProperties")
+        if patterns:
             others = {"anyOf": [*patterns.values(), others]}
         named = dict.fromkeys(required, others) | option.get("properties", {})
         listed = [
@@ -90,7 +95,8 @@ class Arguments:
 
     def _entry(self, key: str, schema: object, any_key: str = "") -> str:
         """`any_key` is the terminal for a `key` that is the slot."""
-        lark, calls = self._lark, self._calls
+        lark = self._lark
+        calls = self._calls
 
         def keyed(pattern: str) -> str:
             return lark.text(pattern.replace(KEY, key), key=any_key)
@@ -105,7 +111,8 @@ class Arguments:
 
     def _nested_value(self, schema: object, write: Callable[[Schema, str], list[str]]) -> str:
         """`write` gives the ways to write an option as one of its types."""
-        if (key := json.dumps(schema, sort_keys=True)) not in self._nested:
+        key = json.dumps(schema, sort_keys=True)
+        if key not in self._nested:
             name = self._nested[key] = self._lark.reserve()
             options = schemas.options(schema, self._root) or [{}]
             ways = [w for o in options for kind in sorted(schemas.types(o)) for w in write(o, kind)]
@@ -113,7 +120,8 @@ class Arguments:
         return self._nested[key]
 
     def _quoted(self, option: Schema, kind: str) -> list[str]:
-        lark, quote = self._lark, self._calls.quote
+        lark = self._lark
+        quote = self._calls.quote
         if kind == "string":
             return [f"{lark.text(quote)} {way}" for way in self._bare_string(option, quote)]
         if kind == "object" and schemas.constants(option) is None:
@@ -124,10 +132,12 @@ class Arguments:
         return self._json_of_type(option, kind)
 
     def _tagged(self, tags: Tagged, keyed: Callable[[str], str], key: str, schema: object) -> str:
-        lark, close = self._lark, tags.value_close.replace(KEY, key)
+        lark = self._lark
+        close = tags.value_close.replace(KEY, key)
         names_types = len(set(dict(tags.value_opens).values())) > 1
         rivals = frozenset() if names_types else schemas.all_types(schema, self._root) - {"string"}
-        options, ways = schemas.options(schema, self._root), []
+        options = schemas.options(schema, self._root)
+        ways = []
         for kind, opening in tags.value_opens:
             for option in (option for option in options if kind in schemas.types(option)):
                 if kind == "string":
@@ -166,7 +176,8 @@ class Arguments:
         `rivals` are the other types that may stand in the same place.
         """
         lark = self._lark
-        if (listed := schemas.constants(option)) is not None:
+        listed = schemas.constants(option)
+        if listed is not None:
             return [lark.text(value + close) for value in listed if isinstance(value, str)]
         self._note_faults(option)
         fitting = strings.terminal(option)

@@ -73,9 +73,11 @@ def _usable(dialect: Dialect, schemas: dict[str, Schema], is_parallel: bool) -> 
 
 
 def _written(dialect: Dialect, schemas: dict[str, Schema], is_parallel: bool) -> tuple[str, Faults]:
-    lark, calls = PatternLark(dialect), dialect.format.calls
+    lark = PatternLark(dialect)
+    calls = dialect.format.calls
     text = functools.partial(lark.text, is_loose=calls.is_loose)
-    rules, faults = {}, {}
+    rules = {}
+    faults = {}
     for name, schema in schemas.items():
         arguments = Arguments(lark, calls, schema)
         rules[name] = arguments.rule()
@@ -92,7 +94,8 @@ def _written(dialect: Dialect, schemas: dict[str, Schema], is_parallel: bool) ->
     # A form of call that begins by ending the turn can only be written from there on.
     firsts = [_after_ends(first, dialect).lstrip() for first in (calls.first, *calls.other_firsts)]
     start = call(firsts)
-    if padding := calls.first.removesuffix(calls.first.lstrip()):
+    padding = calls.first.removesuffix(calls.first.lstrip())
+    if padding:
         start = f"{lark.text(padding)}? {start}"
     last = dialect.before_the_end(calls.last)
     endings = list(itertools.accumulate(atoms(calls.ending), initial=calls.last))

@@ -14,11 +14,13 @@ class PythonRules(JsonRules):
         return either([super().key(name), literal(repr(name))])
 
     def leaf(self, schema: Schema) -> str | None:
-        if (as_json := super().leaf(schema)) is None:
+        as_json = super().leaf(schema)
+        if as_json is None:
             return None
         if schema.keys() & options.COMBINING:
             return as_json
-        kinds, listed = options.types(schema), options.constants(schema)
+        kinds = options.types(schema)
+        listed = options.constants(schema)
         ways = [literal(text) for kind in sorted(kinds) for text in _constants(schema, kind)]
         if listed is not None:
             ways += [literal(repr(value)) for value in listed if isinstance(value, str)]

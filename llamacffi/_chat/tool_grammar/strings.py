@@ -17,7 +17,8 @@ def terminal(schema: Schema) -> str:
         regexes.append(FORMATS[schema["format"]])
     if schema.get("minLength") or "maxLength" in schema:
         regexes.append(f"(?s:.){{{schema.get('minLength', 0)},{schema.get('maxLength', '')}}}")
-    if isinstance(pattern := schema.get("pattern"), str):
+    pattern = schema.get("pattern")
+    if isinstance(pattern, str):
         regexes.append("|".join(map(_searched, _alternatives(pattern))))
     return " & ".join(f"/{regex_to_lark(regex, 'dw')}/" for regex in regexes) or ANY_TEXT
 

@@ -27,7 +27,9 @@ _HEX = "[0-9a-f]"
 
 class Folder:
     def __init__(self, path: Path, bound: int, identity: Mapping[str, Any]) -> None:
-        self.path, self._bound, self._identity = path, bound, identity
+        self.path = path
+        self._bound = bound
+        self._identity = identity
 
     def key(self, *scope: object) -> str:
         """The start of the names of the files that this context may use in a scope."""

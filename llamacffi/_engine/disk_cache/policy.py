@@ -45,7 +45,9 @@ class DiskCache:
     """`read` and `write` are for any thread, and the rest for the one that has the context."""
 
     def __init__(self, folder: folders.Folder, cache: PrefixCache, window: int) -> None:
-        self._folder, self._cache, self._window = folder, cache, window
+        self._folder = folder
+        self._cache = cache
+        self._window = window
         self._keys: dict[Scope, str] = {}  # of the scopes that jobs have had
         self._headers: dict[Path, File] = {}
         self._tried: set[int] = set()  # or two that do not both fit would take turns for ever
@@ -93,7 +95,8 @@ class DiskCache:
         marks = {entry: hash((entry.prefix.scope, entry.tokens.tobytes())) for entry in entries}
         self._tried.intersection_update(marks.values())
         for entry in sorted(entries, key=lambda entry: -len(entry.tokens)):
-            length, is_new = len(entry.tokens), marks[entry] not in self._tried
+            length = len(entry.tokens)
+            is_new = marks[entry] not in self._tried
             self._tried.add(marks[entry])
             if is_new and length >= _LEAST_GAIN and entry.prefix.scope in self._keys:
                 gain = length - self._best(entry.prefix)[0]
@@ -102,7 +105,8 @@ class DiskCache:
 
     def write(self, copy: Copy) -> None:
         scope, tokens = copy.prefix
-        key, salts = self._keys.get(scope), [scope.salt] * len(copy.blocks)
+        key = self._keys.get(scope)
+        salts = [scope.salt] * len(copy.blocks)
         if not (key and all(map(len, copy.blocks))):
             return
         checkpoints = [tokens[:position].tolist() for position in copy.checkpoints]
@@ -130,7 +134,8 @@ class DiskCache:
         return self._folder.may_hold(snapshot_size(entry.tokens, size))
 
     def _copy(self, entry: Entry) -> Copy:
-        cache, prefix = self._cache, entry.prefix.cut(len(entry.tokens))
+        cache = self._cache
+        prefix = entry.prefix.cut(len(entry.tokens))
         data = entry.data if isinstance(entry, Snapshot) else cache.memory.save(entry.id)
         checkpoints = [
             own for own in cache.host.checkpoints.items if prefix.starts_with(own.prefix)
@@ -140,13 +145,15 @@ class DiskCache:
 
     def _best(self, prefix: Prefix) -> tuple[int, File | None]:
         """The most of `prefix` that can be resumed from one file, and the shortest such file."""
-        best, found = 0, None
+        best = 0
+        found = None
         for file in sorted(self._files(self._keys[prefix.scope]), key=lambda own: len(own.tokens)):
             length = common_prefix(file.tokens, prefix.tokens)
             if length < self._cache.memory.earliest_saved(len(file.tokens)):
                 length = max((at for at in file.checkpoints if at <= length), default=0)
             if length > best and len(file.tokens) <= self._window:
-                best, found = length, file
+                best = length
+                found = file
         return best, found
 
     def _is_within(self, file: File, copy: Copy) -> bool:
@@ -157,7 +164,8 @@ class DiskCache:
 
     def _files(self, key: str) -> list[File]:
         """Listed each time, since other processes add and remove them."""
-        known, files = self._headers, []
+        known = self._headers
+        files = []
         for path in self._folder.files(key):
             try:
                 files.append(known.get(path) or _header(path))

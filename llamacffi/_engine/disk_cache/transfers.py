@@ -21,7 +21,9 @@ class Transfers:
     """It is called on `worker`."""
 
     def __init__(self, disk: DiskCache, resource: Resource[Any], worker: Worker) -> None:
-        self._disk, self._resource, self._worker = disk, resource, worker
+        self._disk = disk
+        self._resource = resource
+        self._worker = worker
         self._waiting: dict[Path, list[Job]] = {}  # for a file that is being read
         self._idle_since: float | None = None
         self._is_storing = False
@@ -33,7 +35,8 @@ class Transfers:
 
     def fetch(self, job: Job, enqueue: Callable[[Job], None]) -> bool:
         """If a file has more of the job's prompt, read it and then `enqueue` the job."""
-        self._idle_since, self._may_have_new = None, True
+        self._idle_since = None
+        self._may_have_new = True
         try:
             with self._resource:
                 file = self._disk.find(job)

@@ -30,14 +30,17 @@ class GenerateJob(Job):
     def __init__(
         self, prompt: Prompt, request: Request, log: TokenLog, vocab: Tokenizer, window: int
     ) -> None:
-        if (decoder_start := vocab.weights.decoder_start) is None:
+        decoder_start = vocab.weights.decoder_start
+        if decoder_start is None:
             super().__init__(prompt.tokens.copy(), log)
             self.images = prompt.images
-            room, self._prefix = window - prompt.n_cells, b""
+            room = window - prompt.n_cells
+            self._prefix = b""
         else:
             super().__init__([decoder_start], log)
             self.source = prompt.tokens
-            room, self._prefix = window - 1, vocab.added_prefix  # a whole text, not a continuation
+            room = window - 1
+            self._prefix = vocab.added_prefix  # a whole text, not a continuation
         self.own_adapters = request.adapters
         self.salt = request.salt
         self.private = request.private
@@ -46,7 +49,9 @@ class GenerateJob(Job):
         self.shares_replies = not request.private and bool(request.salt or not request.in_blocks)
         self.log = log
         self.runs_user_code = bool(request.sampler.processors)
-        self._request, self._vocab, self._window = request, vocab, window
+        self._request = request
+        self._vocab = vocab
+        self._window = window
         self._sampled: list[tuple[int, TokenLogprob | None]] = []  # not yet parsed
         self._events: list[TokenEvent] = []  # not yet in the log
         self._end: _End | None = None
@@ -54,14 +59,16 @@ class GenerateJob(Job):
         self._n_left = min(asked, room)
         self._limit: FinishReason = "max_tokens" if asked <= room else "context"
         if request.prompt_logprobs is not None:
-            self.first_output, self.max_outputs = 0, MAX_SCORED_ROWS
+            self.first_output = 0
+            self.max_outputs = MAX_SCORED_ROWS
         elif not room or (not asked and request.private):  # or else the prompt warms the cache
             log.finish(self._limit)
 
     @cached_property
     def sampling(self) -> SamplingState:
         """Made at first use, so that queued jobs stay small."""
-        request, tokens = self._request, self.tokens
+        request = self._request
+        tokens = self.tokens
         prompt = [token for token in tokens if token >= 0] if self.images else tokens
         state = SamplingState(
             Chain(request.sampler, self._vocab, request.seed, prompt, self._window),
@@ -134,7 +141,8 @@ class GenerateJob(Job):
     def flush(self) -> int:
         """Put what has been accepted in the log, and give its count. Only an end wakes readers."""
         self._parse()
-        events, self._events = self._events, []
+        events = self._events
+        self._events = []
         self.log.extend_quietly(events)
         return len(events)
 
@@ -145,16 +153,19 @@ class GenerateJob(Job):
         parser = self._parser
         parsed = parser.finish(is_cut=reason != "end") if parser else None
         if parser and parser.stop:  # which may lie in what it had held back
-            reason, stop = "stop", parser.stop
+            reason = "stop"
+            stop = parser.stop
         self.log.finish(reason, score, stop, parsed)
 
     def _parse(self) -> None:
-        sampled, self._sampled = self._sampled, []
+        sampled = self._sampled
+        self._sampled = []
         parser = self._parser
         for token, score in sampled:
             data = self._vocab.text_of(token)
             if self._prefix:
-                data, self._prefix = data.removeprefix(self._prefix), b""
+                data = data.removeprefix(self._prefix)
+                self._prefix = b""
             parsed = parser.feed(token, data) if parser else None
             self._events.append(TokenEvent(token, data, score, parsed))
             if parser and parser.stop:  # any later tokens are dropped, and so is their end

@@ -9,7 +9,8 @@ BLOCK = 64  # tokens
 
 _SHORTEST = 8  # tokens that are worth a checkpoint
 _REPLY_HEADER = 64  # at most this many tokens come between a chat's last turn and the reply
-_FIRST_RUNG, _RUNG_RATIO = 64, 4
+_FIRST_RUNG = 64
+_RUNG_RATIO = 4
 
 
 class CheckpointPositions(NamedTuple):

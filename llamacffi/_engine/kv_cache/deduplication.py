@@ -11,7 +11,8 @@ import numpy as np
 
 from llamacffi._native.memory import Data
 
-_MASK, _MARK = 0x3FF, 0x155  # a cut comes before a pair of bytes with these bits: every 2 KB or so
+_MASK = 0x3FF
+_MARK = 0x155  # a cut comes before a pair of bytes with these bits: every 2 KB or so
 _SHORTEST = 64  # pairs of bytes since the last mark
 _STRIDE = 1 << 22  # pairs that are searched at once
 

@@ -24,7 +24,8 @@ def packed(tokens: Iterable[int] = ()) -> Tokens:
 
 def common_prefix(a: Sequence[int], b: Sequence[int]) -> int:
     """`a` and `b` are of one type."""
-    start, shorter = 0, min(len(a), len(b))
+    start = 0
+    shorter = min(len(a), len(b))
     while start + _BLOCK <= shorter and a[start : start + _BLOCK] == b[start : start + _BLOCK]:
         start += _BLOCK
     rest = slice(start, start + _BLOCK)

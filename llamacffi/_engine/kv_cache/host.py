@@ -24,7 +24,8 @@ class HostCache:
 
     def make_room(self, size: int, rank: Rank) -> bool:
         """Evict what ranks lower until `size` fits. If that is not enough, evict nothing."""
-        lacking, victims = self.n_bytes + size - self.budget, []
+        lacking = self.n_bytes + size - self.budget
+        victims = []
         for snapshot in itertools.takewhile(lambda other: other.rank <= rank, self):
             if lacking <= 0 or size > self.budget:
                 break
@@ -94,7 +95,8 @@ class Index(_Sorted):
         """The longest snapshot that `prefix` starts with."""
         while prefix.tokens and (at := bisect.bisect_right(self.items, prefix, key=self._key)):
             before = self.items[at - 1]
-            if (common := prefix.common(before.prefix)) == len(before.tokens):
+            common = prefix.common(before.prefix)
+            if common == len(before.tokens):
                 return before
             prefix = prefix.cut(common)
         return None

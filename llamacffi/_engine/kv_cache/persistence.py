@@ -59,9 +59,11 @@ def restore(
     """Replace the cache with the file's. Gives the salts and prefixes to evaluate again."""
     with state_file.read(path) as state:
         identity = owner.identity.items()
-        if wrong := [name for name, value in identity if state.identity.get(name) != value]:
+        wrong = [name for name, value in identity if state.identity.get(name) != value]
+        if wrong:
             raise StateError(f"{path} was saved with a different {' and '.join(wrong)}")
-        if (longest := max(map(len, state.prefixes), default=0)) > window:
+        longest = max(map(len, state.prefixes), default=0)
+        if longest > window:
             raise ContextFullError(f"{path} holds {longest} tokens, but the context has {window}")
 
         cache.clear()
@@ -69,7 +71,8 @@ def restore(
             Prefix(Scope(owner.adapters, salt), packed(tokens))
             for salt, tokens in zip(state.salts, state.prefixes + state.checkpoints, strict=True)
         ]
-        prefixes, checkpoints = saved[: len(state.prefixes)], saved[len(state.prefixes) :]
+        prefixes = saved[: len(state.prefixes)]
+        checkpoints = saved[len(state.prefixes) :]
         refused = prefixes
         if all(state.layout.get(name) == value for name, value in owner.layout.items()):
             blocks = iter(state.blocks)

@@ -73,7 +73,8 @@ class PrefixCache:
         It is `pinned_slot`, or else an idle one. If a cached prefix finds no room, this gives
         `None` when the caller `may_wait`, and otherwise does without.
         """
-        wanted, fork = whole.cut(n_reusable), None
+        wanted = whole.cut(n_reusable)
+        fork = None
         if pinned_slot and pinned_slot.prefix == wanted:
             slot = pinned_slot
         else:
@@ -92,15 +93,19 @@ class PrefixCache:
         self, slot: Slot, checkpoints_at: CheckpointPositions, fork: int | None = None
     ) -> None:
         """Go on from what `slot` holds."""
-        slot.busy, slot.checkpoints_at, slot.stops = True, checkpoints_at, []
+        slot.busy = True
+        slot.checkpoints_at = checkpoints_at
+        slot.stops = []
         if self.takes_checkpoints:
             for position in (*checkpoints_at.positions, *filter(None, [fork])):
                 self.pause_at(slot, position)
         self.extend(slot, ())
 
     def release(self, slot: Slot) -> None:
-        slot.busy, slot.rank = False, self._now()
-        slot.before_drafts, slot.has_rollback_states = None, False
+        slot.busy = False
+        slot.rank = self._now()
+        slot.before_drafts = None
+        slot.has_rollback_states = False
 
     def discard(self, slot: Slot) -> None:
         """Forget what an idle slot holds, and its checkpoints."""
@@ -139,8 +144,10 @@ class PrefixCache:
 
     def settle_drafts(self, slot: Slot, length: int) -> None:
         """Keep `length` tokens, or else go back to before the step."""
-        before, slot.before_drafts = slot.before_drafts, None
-        has_states, slot.has_rollback_states = slot.has_rollback_states, False
+        before = slot.before_drafts
+        slot.before_drafts = None
+        has_states = slot.has_rollback_states
+        slot.has_rollback_states = False
         if length >= len(slot.tokens):
             return
         if before:
@@ -163,7 +170,8 @@ class PrefixCache:
 
     def evict(self, n_served: int = 0) -> bool:
         """Free the cells of one idle prefix, if there is one, for `n_served` running jobs."""
-        if slot := next((slot for slot in self.idle() if slot.tokens), None):
+        slot = next((slot for slot in self.idle() if slot.tokens), None)
+        if slot:
             self._swap_out(slot, n_served)
             self._clear(slot)
         return slot is not None
@@ -183,7 +191,8 @@ class PrefixCache:
             return True
         slot = min(self.idle(), key=lambda slot: bool(slot.tokens))
         self._copy_to_host(slot)
-        slot.rank, slot.checkpoints_at = self._now(), NOWHERE
+        slot.rank = self._now()
+        slot.checkpoints_at = NOWHERE
         match = Match(len(prefix.tokens), Snapshot(prefix, data, slot.rank))
         return self._resume_evicting(slot, prefix, match, NOWHERE)
 
@@ -211,7 +220,8 @@ class PrefixCache:
         checkpoints_at: CheckpointPositions,
         target: Slot | None = None,
     ) -> Match:
-        matches, checkpoints = [Match()], self.host.checkpoints
+        matches = [Match()]
+        checkpoints = self.host.checkpoints
         for entry, common in related.items():
             length = reusable(entry, common, checkpoints_at)
             if length >= self._earliest(entry, target):
@@ -221,7 +231,8 @@ class PrefixCache:
                     entry.reply_start
                 ):
                     length = entry.reply_start
-                if found := checkpoints.longest_within(prefix.cut(length)):
+                found = checkpoints.longest_within(prefix.cut(length))
+                if found:
                     matches.append(Match(len(found.tokens), entry, found))
         if not self.memory.has_cells and (found := checkpoints.longest_within(prefix)):
             matches.append(Match(len(found.tokens), None, found))
@@ -334,7 +345,9 @@ class PrefixCache:
 
     def _resume(self, slot: Slot, prefix: Prefix, match: Match) -> bool:
         """On failure the slot is empty."""
-        memory, source, checkpoint = self.memory, match.source, match.checkpoint
+        memory = self.memory
+        source = match.source
+        checkpoint = match.checkpoint
         if source is not slot:
             self._clear(slot)
         is_loaded = True
@@ -397,9 +410,11 @@ class PrefixCache:
         size = snapshot_size(slot.tokens, self.memory.size(slot.id, partial=partial))
         if self.host.make_room(size, rank):  # first, so that the budget holds at every moment
             with contextlib.suppress(MemoryError):  # a cache can do without
-                if len((snapshot := self._snapshot(slot, rank, partial=partial)).data):
+                snapshot = self._snapshot(slot, rank, partial=partial)
+                if len(snapshot.data):
                     self.host.add(snapshot)
 
     def _snapshot(self, slot: Slot, rank: Rank, *, partial: bool = False) -> Snapshot:
-        prefix, data = slot.prefix.cut(len(slot.tokens)), self.memory.save(slot.id, partial=partial)
+        prefix = slot.prefix.cut(len(slot.tokens))
+        data = self.memory.save(slot.id, partial=partial)
         return Snapshot(prefix, data, rank, slot.reply_start, partial)

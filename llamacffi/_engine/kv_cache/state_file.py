@@ -68,14 +68,16 @@ def read(path: Path, *, with_blocks: bool = True) -> Iterator[State]:
         preamble = file.read(_PREAMBLE.size)
         if len(preamble) < _PREAMBLE.size or not preamble.startswith(_MAGIC):
             raise StateError(f"{path} is not a state saved by llamacffi")
-        if (version := _PREAMBLE.unpack(preamble)[1]) not in (1, _VERSION):
+        version = _PREAMBLE.unpack(preamble)[1]
+        if version not in (1, _VERSION):
             raise StateError(f"{path} has format version {version}: it needs a newer llamacffi")
         if with_blocks and not _is_intact(file):
             raise StateError(f"{path} is damaged or cut off: its checksum is wrong")
         file.seek(_PREAMBLE.size)
         try:
             header = _header(file)
-            prefixes, checkpoints = header["prefixes"], header["checkpoints"]
+            prefixes = header["prefixes"]
+            checkpoints = header["checkpoints"]
             places = [_extents(file, version) for _ in prefixes + checkpoints if with_blocks]
         except (ValueError, LookupError, TypeError, OverflowError, RecursionError, struct.error):
             raise StateError(f"{path} is damaged: its parts do not fit together") from None
@@ -124,7 +126,8 @@ def _joined(file: BinaryIO, extents: list[tuple[int, int]]) -> Data:
 
 
 def _is_intact(file: BinaryIO) -> bool:
-    checksum, remaining = hashlib.sha256(), file.seek(0, os.SEEK_END) - _CHECKSUM_SIZE
+    checksum = hashlib.sha256()
+    remaining = file.seek(0, os.SEEK_END) - _CHECKSUM_SIZE
     file.seek(0)
     while remaining > 0 and (data := file.read(min(remaining, 1 << 20))):
         checksum.update(data)

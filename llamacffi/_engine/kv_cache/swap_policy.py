@@ -26,7 +26,8 @@ class SwapPolicy:
         """Whether to swap a prefix out now. On a GPU, a copy takes as long as many steps."""
         if not self._is_on_gpu:
             return True
-        copy, prefill = self._copy.seconds, self._prefill.seconds
+        copy = self._copy.seconds
+        prefill = self._prefill.seconds
         is_dear = copy is not None and prefill is not None and 2 * copy > prefill  # out and back
         return not (others_wait or is_dear)
 

@@ -78,7 +78,8 @@ class Embedder:
 
         def pair(index: int, document: str) -> list[int]:
             name = f"document {index}"
-            tokens = builder.whole(document := self._head(name, document, truncate))
+            document = self._head(name, document, truncate)
+            tokens = builder.whole(document)
             if len(tokens) > self._weights.max_seq_length:
                 tokens = self._fit(f"{name} with the query", *builder.parts(document), truncate)
             return tokens

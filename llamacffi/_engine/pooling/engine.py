@@ -21,7 +21,8 @@ def allocate(jobs: Sequence[EmbedJob], n_tokens: int, n_texts: int) -> dict[Embe
         index = job.n_done + counts.get(job, 0)
         if index < len(job.texts) and (len(job.texts[index]) <= n_tokens or not counts):
             counts[job] = counts.get(job, 0) + 1
-            n_tokens, n_texts = n_tokens - len(job.texts[index]), n_texts - 1
+            n_tokens = n_tokens - len(job.texts[index])
+            n_texts = n_texts - 1
             turns.append(job)
     return counts
 
@@ -45,7 +46,8 @@ class PoolingEngine:
             self._jobs.append(job)
 
     def _step(self) -> bool:
-        jobs, pooler = self._jobs, self._pooler
+        jobs = self._jobs
+        pooler = self._pooler
         jobs[:] = [job for job in jobs if job.future.is_active and job.n_done < len(job.texts)]
         if not jobs:
             return False

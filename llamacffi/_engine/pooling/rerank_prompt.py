@@ -7,12 +7,16 @@ from llamacffi._native.tokenizer import Tokenizer
 
 class RerankPromptBuilder:
     def __init__(self, vocab: Tokenizer, query: str) -> None:
-        self._vocab, self._query = vocab, query
+        self._vocab = vocab
+        self._query = query
         self._before = self._after = ""  # the template's plain text that touches the document
-        if template := vocab.weights.header.metadata.get("tokenizer.chat_template.rerank"):
+        template = vocab.weights.header.metadata.get("tokenizer.chat_template.rerank")
+        if template:
             left, right = (self._split(side) for side in template.partition("{document}")[::2])
-            self._before, self._after = self._filled(left.pop()), self._filled(right.pop(0))
-            self._head, self._tail = self._tokens(left), self._tokens(right)
+            self._before = self._filled(left.pop())
+            self._after = self._filled(right.pop(0))
+            self._head = self._tokens(left)
+            self._tail = self._tokens(right)
         else:
             named = vocab.named
             end = named["sep"] if named["eos"] is None else named["eos"]
@@ -20,14 +24,16 @@ class RerankPromptBuilder:
                 [token] if vocab.adds[name] and token is not None else []
                 for name, token in (("bos", named["bos"]), ("eos", end), ("sep", named["sep"]))
             )
-            self._head, self._tail = bos + self._plain(query) + eos + sep, eos or sep
+            self._head = bos + self._plain(query) + eos + sep
+            self._tail = eos or sep
 
     def whole(self, document: str) -> list[int]:
         return self._head + self._plain(self._before + document + self._after) + self._tail
 
     def parts(self, document: str) -> tuple[list[int], list[int], list[int]]:
         """The tokens before the document, its own, and those after it, for cutting it short."""
-        text, count = self._plain(self._before + document), len(self._plain(self._before))
+        text = self._plain(self._before + document)
+        count = len(self._plain(self._before))
         return self._head + text[:count], text[count:], self._plain(self._after) + self._tail
 
     def _split(self, template: str) -> list[str | int]:

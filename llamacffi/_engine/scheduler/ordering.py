@@ -27,13 +27,15 @@ class Order:
         cached: set[int] = set()
         for slot, blocks in self._blocks.items():
             cached.update(blocks if slot.busy else blocks[: len(slot.tokens) // _BLOCK])
-        best, most = 0, 0
-        for index, job in enumerate(itertools.islice(waiting, _CONSIDERED * bool(cached))):
+        best = 0
+        most = 0
+        for index, job in enumerate(itertools.islice(waiting, _CONSIDERED if cached else 0)):
             if job.pinned_slot or job.n_passed >= _PATIENCE:
                 return best if index else 0
             blocks = _blocks(job)
             if len(blocks) > most and blocks[most] in cached:
-                best, most = index, sum(map(cached.__contains__, blocks))
+                best = index
+                most = sum(map(cached.__contains__, blocks))
         return best
 
 

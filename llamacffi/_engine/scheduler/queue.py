@@ -25,7 +25,9 @@ class Queue:
         self.waiting: deque[Job] = deque()
         # Jobs that wait until a running one has evaluated this much of their prompt.
         self.followers: dict[tuple[Job, int], list[Job]] = {}
-        self._cache, self._counters, self._fail = cache, counters, fail
+        self._cache = cache
+        self._counters = counters
+        self._fail = fail
         self._order = Order()
         self._is_crowded = False  # the cells ran out: admit nothing until a job ends
 
@@ -106,7 +108,8 @@ class Queue:
             return self._start(job)
         if self._is_crowded:
             return False
-        prefix, (leader, shared) = self._prefix(job), self._closest(job)
+        prefix = self._prefix(job)
+        (leader, shared) = self._closest(job)
         match = cache.lookup(prefix.cut(job.first_output), job.checkpoints_at)
         is_worth = shared - match.length >= min(_WORTH_FOLLOWING, max(job.first_output, 1))
         if leader and is_worth and len(leader.slot.tokens) < shared:
@@ -137,10 +140,8 @@ class Queue:
         if slot and (slot.scope, len(slot.tokens)) == (job.scope, job.n_held):
             self._cache.occupy(slot, job.checkpoints_at)
         else:
-            whole, may_wait = (
-                prefix or self._prefix(job),
-                bool(self.running) and not job.pinned_slot,
-            )
+            whole = prefix or self._prefix(job)
+            may_wait = bool(self.running) and not job.pinned_slot
             slot = self._cache.acquire(
                 whole,
                 job.first_output,
@@ -152,7 +153,9 @@ class Queue:
             self._is_crowded = True
             return False
         is_new = job.status is JobStatus.WAITING
-        job.status, job.slot, job.n_resumed = JobStatus.RUNNING, slot, len(slot.tokens)
+        job.status = JobStatus.RUNNING
+        job.slot = slot
+        job.n_resumed = len(slot.tokens)
         self.running.append(job)
         if not job.pinned_slot:
             self._order.started(job)

@@ -38,7 +38,9 @@ class Scheduler:
         self._prefill_budget = max(capacity // (2 if is_on_gpu else 4), 1)
         self.counters = Counters()
         self.queue = Queue(cache, self.counters, fail)
-        self._cache, self._capacity, self._fail = cache, capacity, fail
+        self._cache = cache
+        self._capacity = capacity
+        self._fail = fail
         self._adapters: AdapterKey = ()  # whose turn it is
         self._steps_left = _TURN
         self._turns = itertools.count(1)
@@ -51,7 +53,8 @@ class Scheduler:
 
     def schedule(self) -> Step | None:
         self.queue.refresh()
-        if not (jobs := self._take_turns()):
+        jobs = self._take_turns()
+        if not jobs:
             return None
         counts, spare = token_budget.allocate(jobs, self._capacity, self._prefill_budget)
         if self._spare_rows is not None:
@@ -64,7 +67,8 @@ class Scheduler:
                     return Encode(job)
         self._has_just_encoded = False
         if self._is_full:
-            self._is_full, spare = False, 0
+            self._is_full = False
+            spare = 0
         return self._batch(counts, spare)
 
     def add_drafts(self, step: Batch, drafts: dict[Job, list[int]]) -> None:
@@ -114,12 +118,14 @@ class Scheduler:
         return jobs
 
     def _batch(self, counts: dict[Job, int], spare: int) -> Batch:
-        chunks, draftable = {}, []
+        chunks = {}
+        draftable = []
         n_tokens = 0
         has_prefill = False
         # Recurrent and split memories batch only sequences whose ids come in order.
         for job in sorted(counts, key=_SLOT_ID):
-            slot, count = job.slot, counts[job]
+            slot = job.slot
+            count = counts[job]
             start = len(slot.tokens)
             end = start + count
             n_outputs = end - job.first_output if end > job.first_output else 0
@@ -171,6 +177,7 @@ class Scheduler:
             self._cache.extend(job.slot, [chunk.key] * chunk.n_positions)
             count = chunk.n_positions
         else:
-            count, job.source = len(job.source), None
+            count = len(job.source)
+            job.source = None
         self.counters.evaluated += count
         self._steps_left -= 1 + count // _TOKENS_PER_STEP

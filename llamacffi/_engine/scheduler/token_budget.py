@@ -60,7 +60,8 @@ def share(wants: Mapping[K, int], budget: int) -> dict[K, int]:
     """Max-min fair shares, in which the modest get all that they want. Shares of 0 are left out."""
     shares = {}
     for index, key in enumerate(sorted(wants, key=wants.__getitem__)):
-        if count := min(wants[key], -(-budget // (len(wants) - index))):
+        count = min(wants[key], -(-budget // (len(wants) - index)))
+        if count:
             shares[key] = count
             budget -= count
     return shares

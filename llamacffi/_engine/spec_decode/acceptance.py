@@ -8,7 +8,8 @@ class AcceptanceRate:
 
     def __init__(self, weight: float, memory: int) -> None:
         """The prior counts as `weight` tokens, and about `memory` tokens are remembered."""
-        self._weight, self._decay = weight, 1 - 1 / memory
+        self._weight = weight
+        self._decay = 1 - 1 / memory
         self._right = self._seen = 0.0
 
     def record(self, is_right: bool) -> None:

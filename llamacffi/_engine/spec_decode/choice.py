@@ -30,7 +30,8 @@ class Proposers:
     def __init__(
         self, weights: Weights, decoder: Decoder, memory: Memory, settings: Mapping[str, Any]
     ) -> None:
-        self._decoder, self._settings = decoder, settings
+        self._decoder = decoder
+        self._settings = settings
         self._can_undo = memory.can_roll_back
         n_free = math.inf if self._can_undo else memory.n_rollback_states
         rollback = Rollback(n_free, step_costs.recurrent_bytes(weights.header))

@@ -32,7 +32,8 @@ class DraftContext:
     ) -> None:
         """`settings` and `owner` are those of the context that it drafts for."""
         weights = draft.weights
-        if difference := target.difference(draft):
+        difference = target.difference(draft)
+        if difference:
             raise ModelError(f"the draft model has another vocabulary: {difference}")
         if weights.has_encoder or target.weights.has_encoder:
             raise ModelError("a draft model does not work with encoder-decoder models")
@@ -50,7 +51,8 @@ class DraftContext:
         self.costs = StepCostModel()
         self._cache = PrefixCache(Memory(decoder, weights, shared), 0)
         self._window = min(decoder.n_ctx, weights.n_ctx_train)
-        self._n_vocab, self._n_common = draft.size, min(draft.size, target.size)
+        self._n_vocab = draft.size
+        self._n_common = min(draft.size, target.size)
         self._followed: dict[Slot, tuple[weakref.ref[Job], int]] = {}  # and the tokens that are its
 
     def n_behind(self, job: Job) -> int | None:
@@ -62,7 +64,9 @@ class DraftContext:
         return len(job.tokens) - len(slot.tokens) if is_known else None
 
     def guess(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
-        began, decoder, cache = time.perf_counter(), self._decoder, self._cache
+        began = time.perf_counter()
+        decoder = self._decoder
+        cache = self._cache
         unseen: dict[Job, list[int]] = {}
         for job in sorted(drafts, key=lambda job: job.slot.id):
             n_seen = len(cache.slots[job.slot.id].tokens)
@@ -81,7 +85,8 @@ class DraftContext:
         with self._open():
             if not (runs and self._decode(list(runs.values()))):
                 return {}
-            if ready := [job for job, run in runs.items() if run.n_outputs]:
+            ready = [job for job, run in runs.items() if run.n_outputs]
+            if ready:
                 for job, row in zip(ready, decoder.logits(len(ready), self._n_vocab), strict=True):
                     token = argmax(row[: self._n_common])
                     best = logprob(row[: self._n_common], token, best=[token])
@@ -96,7 +101,9 @@ class DraftContext:
 
     def _sync(self, job: Job) -> Slot:
         """Drop wrong guesses, or for a new job take what any sequence has of its tokens."""
-        cache, slot, tokens = self._cache, self._cache.slots[job.slot.id], job.tokens
+        cache = self._cache
+        slot = self._cache.slots[job.slot.id]
+        tokens = job.tokens
         followed, n_known = self._followed.get(slot, (None, 0))
         if followed and followed() is job:
             start = min(n_known, len(slot.tokens))
@@ -110,7 +117,8 @@ class DraftContext:
         return slot
 
     def _decode(self, runs: list[SequenceChunk]) -> bool:
-        cache, slots = self._cache, [self._cache.slots[run.sequence] for run in runs]
+        cache = self._cache
+        slots = [self._cache.slots[run.sequence] for run in runs]
         status = None
         for slot in slots:
             slot.busy = True

@@ -52,7 +52,8 @@ class DraftModelProposer(Proposer):
     """Guesses for all its jobs in one batch, a token at a time, for as long as that pays."""
 
     def __init__(self, runner: DraftRunner, *, can_undo: bool) -> None:
-        self._runner, self._can_undo = runner, can_undo
+        self._runner = runner
+        self._can_undo = can_undo
         self._costs = StepCostModel()  # of the larger model's steps
         self._began: float | None = None  # of the step that is being timed
         self._records: weakref.WeakKeyDictionary[Job, _Record] = weakref.WeakKeyDictionary()
@@ -63,7 +64,8 @@ class DraftModelProposer(Proposer):
         self._shared.overall.age(16)  # so that a draft model that was given up on is tried again
 
     def observe(self, jobs: Sequence[Job], step: Batch, output: RunnerOutput) -> None:
-        began, self._began = self._began, None
+        began = self._began
+        self._began = None
         if began is not None and not step.has_prefill:  # whose tokens cost less, having no logits
             self._costs.record(step.n_tokens, time.perf_counter() - began)
 
@@ -96,7 +98,8 @@ class DraftModelProposer(Proposer):
 
     def _review(self, job: Job) -> float:
         """Learn from the job's last draft. Gives the chance that a next guess is right."""
-        shared, record = self._shared, self._records[job]
+        shared = self._shared
+        record = self._records[job]
         actual = job.tokens[record.start : record.start + len(record.tokens)]
         for guess, band, token in zip(record.tokens, record.bands, actual, strict=False):
             for own in (record, shared):
@@ -106,12 +109,15 @@ class DraftModelProposer(Proposer):
                 break
         if not record.tokens:
             record.overall.age()
-        record.start, record.tokens, record.bands = len(job.tokens), [], []
+        record.start = len(job.tokens)
+        record.tokens = []
+        record.bands = []
         return record.overall(shared.overall(_FIRST_CHANCE))
 
     def _add(self, job: Job, token: int, probability: float) -> float:
         """Gives the guess's chance, by how others fared that the model was as sure of."""
-        record, band = self._records[job], min(int(probability * _BANDS), _BANDS - 1)
+        record = self._records[job]
+        band = min(int(probability * _BANDS), _BANDS - 1)
         record.tokens.append(token)
         record.bands.append(band)
         return record.by_band[band](self._shared.by_band[band](0.4 + 0.6 * (band + 0.5) / _BANDS))
@@ -120,7 +126,8 @@ class DraftModelProposer(Proposer):
         self, chances: dict[Job, float], policy: DraftLengthPolicy
     ) -> tuple[float, list[Job]]:
         """The speedup to expect, and the jobs for which it outweighs catching up."""
-        runner, costs = self._runner, self._runner.costs
+        runner = self._runner
+        costs = self._runner.costs
         drafting = [costs(len(chances)) * length for length in range(1, _LONGEST + 1)]
         speedup = policy.speedup(statistics.fmean(chances.values()), drafting, len(chances))
         if speedup < _MARGIN:
@@ -128,8 +135,10 @@ class DraftModelProposer(Proposer):
         saving = policy.seconds * (1 - 1 / speedup) / len(chances)  # for each token of a job
         chosen = []
         for job in chances:
-            if (n_left := min(job.max_draft_tokens(), _HORIZON)) and (lag := runner.n_behind(job)):
-                chosen += [job] * (lag <= _LONGEST or costs(lag) < n_left * saving)
+            n_left = min(job.max_draft_tokens(), _HORIZON)
+            if n_left and (lag := runner.n_behind(job)):
+                if lag <= _LONGEST or costs(lag) < n_left * saving:
+                    chosen.append(job)
         return speedup, chosen
 
     def _worth_more(

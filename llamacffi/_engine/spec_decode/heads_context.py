@@ -57,9 +57,11 @@ class HeadsContext:
 
     def follow(self, job: Job, position: int, hidden: Floats, *, is_new: bool) -> None:
         """`hidden` has the rows of the job's tokens from `position` on, but not of its last."""
-        sequence, end = self._sequences[job.slot.id], position + len(hidden) + 1
+        sequence = self._sequences[job.slot.id]
+        end = position + len(hidden) + 1
         if self._shares_cache:
-            sequence.tokens, sequence.rows = job.tokens[:end], [hidden[-1].copy()]
+            sequence.tokens = job.tokens[:end]
+            sequence.rows = [hidden[-1].copy()]
             return
         with self._decoder.resource:
             if is_new or len(sequence.tokens) <= position:
@@ -114,11 +116,13 @@ class HeadsContext:
             self._memory.share(source.id, sequence.id, position)
         self._memory.trim(sequence.id, position)
         sequence.scope = job.scope
-        sequence.tokens, sequence.rows = job.tokens[: position + 1], [self._unknown]
+        sequence.tokens = job.tokens[: position + 1]
+        sequence.rows = [self._unknown]
 
     def _catch_up(self, sequences: list[_Sequence], n_left: int) -> None:
         while wants := {own: len(own.rows) - n_left for own in sequences if len(own.rows) > n_left}:
-            chunks, states = [], []
+            chunks = []
+            states = []
             shares = token_budget.share(wants, self._decoder.capacity)
             for own in sorted(shares, key=lambda own: own.id):
                 chunks.append(_unevaluated(own, shares[own], 0))
@@ -135,7 +139,8 @@ class HeadsContext:
                 return True
             for sequence in self._sequences:
                 if (sequence.id in own) is is_own:
-                    sequence.tokens, sequence.rows = [], []
+                    sequence.tokens = []
+                    sequence.rows = []
                     if not self._shares_cache:
                         self._memory.clear(sequence.id)
         return False

@@ -29,7 +29,9 @@ class MtpProposer(Proposer):
     ) -> None:
         """`cost` is that of one step of the heads, in steps of the model."""
         self.hidden = hidden
-        self._create, self._cost, self._longest = create, cost, longest
+        self._create = create
+        self._cost = cost
+        self._longest = longest
         self._context: HeadsContext | None = None
         self._has_failed = False
         self._rates = [AcceptanceRate(4, 256) for _ in range(longest)]  # by place in a draft

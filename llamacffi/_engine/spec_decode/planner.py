@@ -36,7 +36,9 @@ class Prices(NamedTuple):
 
     def of(self, n_more: int) -> float:
         """The tokens that it costs to check so many."""
-        costs, n_tokens, depth = self.costs, self.n_tokens, self.depth
+        costs = self.costs
+        n_tokens = self.n_tokens
+        depth = self.depth
         return self.rate * (costs(n_tokens + n_more, depth) - costs(n_tokens, depth))
 
 
@@ -49,7 +51,8 @@ class Rollback(NamedTuple):
 
 class DraftPlanner:
     def __init__(self, costs: StepCosts, rollback: Rollback) -> None:
-        self._costs, self.rollback = costs, rollback
+        self._costs = costs
+        self.rollback = rollback
         self._made = self._spent = _MEMORY / 4  # lately, relative to steps with no drafts
         self._width = 0
         self._regrets = dict.fromkeys(_WIDTHS, 0.0)  # what each would have gained over `_width`
@@ -94,22 +97,26 @@ class DraftPlanner:
         self, values: Mapping[Job, list[float]], step: Batch, prices: Prices
     ) -> dict[Job, int]:
         """Each job's best length, with the longest adjusted to fill the kernels' blocks."""
-        price, lengths = prices.token, {}
+        price = prices.token
+        lengths = {}
         for job, own in values.items():
             balances = [value - length * price for length, value in enumerate(own)]
-            if length := balances.index(max(balances)):
+            length = balances.index(max(balances))
+            if length:
                 lengths[job] = length
         if not lengths:
             return {}
         longest = max(lengths, key=lengths.__getitem__)
         excess = (prices.n_tokens + sum(lengths.values())) % self._costs.block
         # A step with a prompt has a shape of its own already.
-        best, choice = 0 if step.has_prefill else 2 * prices.rate * self._costs.reshape, {}
+        best = 0 if step.has_prefill else 2 * prices.rate * self._costs.reshape
+        choice = {}
         for change in (-excess, -excess % self._costs.block):
             option = lengths | {longest: lengths[longest] + change}
             gain = sum(_at(values[job], length) for job, length in option.items())
             if option[longest] >= 0 and gain - prices.of(sum(option.values())) > best:
-                best, choice = gain - prices.of(sum(option.values())), option
+                best = gain - prices.of(sum(option.values()))
+                choice = option
         return choice
 
     def _common_width(self, values: list[list[float]], step: Batch, prices: Prices) -> int:
@@ -126,7 +133,8 @@ class DraftPlanner:
         regrets = {w: max(self._regrets.get(w, 0) + own - kept, 0) for w, own in balances.items()}
         best = max(regrets, key=regrets.__getitem__)
         if regrets[best] > 2 * prices.rate * self._costs.reshape:
-            self._width, regrets = best, {}
+            self._width = best
+            regrets = {}
         self._regrets = regrets
         return self._width
 
@@ -136,7 +144,8 @@ class DraftPlanner:
         return tokens + [job.tokens[-1]] * int(n_padded - len(tokens))
 
     def _record(self, gain: float, lengths: Mapping[Job, int], prices: Prices) -> None:
-        n_tokens, depth = prices.n_streams, prices.depth
+        n_tokens = prices.n_streams
+        depth = prices.depth
         cost = self._costs(n_tokens + sum(lengths.values()), depth) / self._costs(n_tokens, depth)
         self._made += 1 + gain / n_tokens - self._made / _MEMORY
         self._spent += cost - self._spent / _MEMORY

@@ -16,7 +16,8 @@ _LONGEST_REST = 64  # steps
 class Speculator:
     def __init__(self, planner: DraftPlanner, fail: Callable[[Job, Exception], None]) -> None:
         self.hidden: Hidden | None = None
-        self._planner, self._fail = planner, fail
+        self._planner = planner
+        self._fail = fail
         self._begun = weakref.WeakSet[Job]()
         self._authors: dict[int, Proposer] = {}  # of this step's drafts, by slot
         self._n_vain = 0  # steps for which proposers were asked since a draft last paid
@@ -66,7 +67,8 @@ class Speculator:
         for proposer, jobs in _by_proposer(step.chunks).items():
             proposer.observe(jobs, step, output)
         for job, draft in step.drafts.items():
-            if author := self._authors.get(job.slot.id):
+            author = self._authors.get(job.slot.id)
+            if author:
                 author.accept(job, len(draft), common_prefix(draft, output.tokens.get(job, [])))
         self._authors.clear()
 

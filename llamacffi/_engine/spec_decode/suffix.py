@@ -74,7 +74,8 @@ class _Follower:
     """Drafts for one job. It learns from each draft, whether or not that was checked."""
 
     def __init__(self, job: Job, history: _History) -> None:
-        self._tokens, self._history = job.tokens, history
+        self._tokens = job.tokens
+        self._history = history
         self._corpus = Corpus()
         if job.prediction:  # after the prompt's end, as the reply is
             lead_in = _without_images(job.tokens[: job.n_prompt][-LONGEST_MATCH:])
@@ -93,9 +94,11 @@ class _Follower:
         length, sequels = self._match()
         tokens: list[int] = []
         chances: list[float] = []
-        self._last, chance = [], 1.0
+        self._last = []
+        chance = 1.0
         while sequels and chance >= floor:
-            place, n_places = len(tokens), len(sequels)
+            place = len(tokens)
+            n_places = len(sequels)
             nexts = [sequel[place] if place < len(sequel) else BREAK for sequel in sequels]
             token = nexts[0] if n_places == 1 else max(nexts, key=nexts.count)
             if token < 0:

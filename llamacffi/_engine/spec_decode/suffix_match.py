@@ -42,7 +42,8 @@ class Corpus:
             size = min(2 * (n_kept + len(tokens)), self._limit)
             larger = np.full(_START + size, BREAK, np.int32)
             larger[_START : _START + n_kept] = self._tokens[self._end - n_kept : self._end]
-            self._tokens, self._end = larger, _START + n_kept
+            self._tokens = larger
+            self._end = _START + n_kept
         self._tokens[self._end : self._end + len(tokens)] = tokens
         self._end += len(tokens)
 

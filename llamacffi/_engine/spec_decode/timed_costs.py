@@ -59,7 +59,8 @@ class StepCostModel:
 
     def __call__(self, n_tokens: int) -> float:
         """0 until something is known, so that it gets tried."""
-        sizes, medians = self._trusted, self._medians
+        sizes = self._trusted
+        medians = self._medians
         at = bisect.bisect_left(sizes, n_tokens)
         if not sizes:
             return 0
@@ -85,7 +86,9 @@ class DraftLengthPolicy:
         self, costs: StepCostModel, n_tokens: int, n_streams: int, *, can_undo: bool
     ) -> None:
         """The step has `n_tokens` without guesses. Where it cannot undo, a miss is paid twice."""
-        self._costs, self._n_tokens, self._n_streams = costs, n_tokens, n_streams
+        self._costs = costs
+        self._n_tokens = n_tokens
+        self._n_streams = n_streams
         self.seconds = costs(n_tokens)
         # At most twice the largest known size, or two spans, so that a wrong hope costs little.
         self._room = 2 * max(costs.largest, n_tokens, _SPAN) - n_tokens
@@ -111,12 +114,16 @@ class DraftLengthPolicy:
         """How many guesses of each draft to check, after the tokens that this gains on balance."""
         guesses = [(g, job) for job, chances in enumerate(drafts) for g in self._gains(chances)]
         guesses.sort(key=operator.itemgetter(0), reverse=True)
-        best, count, total = 0.0, 0, 0.0
+        best = 0.0
+        count = 0
+        total = 0.0
         for number, (gain, _) in enumerate(guesses[: self._room], 1):
             total += gain
             extra = max(self._costs(self._n_tokens + number) - self.seconds, 0)
-            if (balance := total - self.worth(extra, speedup)) > best:
-                best, count = balance, number
+            balance = total - self.worth(extra, speedup)
+            if balance > best:
+                best = balance
+                count = number
         counts = [0] * len(drafts)
         for _, job in guesses[:count]:
             counts[job] += 1
@@ -124,7 +131,8 @@ class DraftLengthPolicy:
 
     def _gains(self, chances: Sequence[float]) -> list[float]:
         """What each guess adds, on average. They never rise, so the best come first."""
-        gains, reached = [], 1.0
+        gains = []
+        reached = 1.0
         for place, chance in enumerate(chances, 1):
             gains.append(reached * (chance - (1 - chance) * place * self._redo))
             reached *= chance

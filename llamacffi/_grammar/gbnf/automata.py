@@ -51,7 +51,8 @@ class Automaton:
 
     def _reach(self, state: int) -> States:
         """The states with a leaf, and the end, that can be reached without taking anything."""
-        seen, pending = {state}, [state]
+        seen = {state}
+        pending = [state]
         while pending:
             fresh = set(self._jumps[pending.pop()]) - seen
             seen |= fresh
@@ -79,13 +80,14 @@ class Automaton:
             case n.Repetition(item, least, most):
                 before, after = self._pair()
                 self._link(item, before, after)
-                jumps[entry] += [before, *[exit] * (not least)]
-                jumps[after] += [exit, *[before] * (most is None or most > 1)]
+                jumps[entry] += [before] if least else [before, exit]
+                jumps[after] += [exit, before] if most is None or most > 1 else [exit]
             case n.Lexeme(parts=parts) if parts:
                 self._link(parts, entry, exit)
             case n.Characters() | n.Tokens() | n.Lexeme():
                 self.leaves[entry] = node
-                jumps[entry] += [exit] * self._is_optional(node)
+                if self._is_optional(node):
+                    jumps[entry].append(exit)
 
 
 class Overlap(NamedTuple):
@@ -119,8 +121,10 @@ class Language:
 
 
 def overlap(first: Language, second: Language) -> Overlap:
-    can_end_together, overrun = False, 0
-    seen, pending = set[tuple[States, States]](), [(first.start, second.start)]
+    can_end_together = False
+    overrun = 0
+    seen = set[tuple[States, States]]()
+    pending = [(first.start, second.start)]
     while pending:
         if len(seen) > _MOST_STATES:
             return Overlap(True, -1)

@@ -36,7 +36,8 @@ class _Writer:
         lines = [f"{self._names[name]}: {self._write(body)}" for name, body in rules]
         lines += [f"{name}: {text}" for text, name in self._terminals.items()]
         # llguidance finds a forced token again by its bytes, which two tokens may share.
-        lines += ['%llguidance {"no_forcing": true}'] * self._has_tokens
+        if self._has_tokens:
+            lines.append('%llguidance {"no_forcing": true}')
         return "\n".join([f"start: {self._names['root']}", *lines])
 
     def _write(self, node: n.Node) -> str:

@@ -75,7 +75,8 @@ class Lexing:
             case n.Repetition(item, least, most):
                 return n.Repetition(self._extended(item, rules), least, most)
             case n.Sequence(items):
-                parts, run = list[n.Node](), list[n.Node]()
+                parts = list[n.Node]()
+                run = list[n.Node]()
                 for item in items:
                     if self._fits(item):
                         run.append(item)
@@ -131,7 +132,8 @@ class Lexing:
 
         # Pairs of leaves that can start at the same place in a text.
         pending = set(itertools.product(outline.reach(0) - {1}, repeat=2))
-        seen, greedy = set(pending), set[n.Lexeme]()
+        seen = set(pending)
+        greedy = set[n.Lexeme]()
         while pending:
             a, b = pending.pop()
             if a in languages and b in languages:
@@ -142,7 +144,8 @@ class Lexing:
                     greedy.add(lexemes[b])
                 if not found.can_end_together:
                     continue
-            after_a, after_b = outline.after([a]) - {1}, outline.after([b]) - {1}
+            after_a = outline.after([a]) - {1}
+            after_b = outline.after([b]) - {1}
             if len(seen) + len(after_a) * len(after_b) > _MOST_PAIRS:
                 greedy = set(lexemes.values())
                 break
@@ -158,7 +161,8 @@ class Lexing:
 def _regular(rules: n.Rules) -> n.Rules:
     """The rules that lead to no recursion and no token."""
     needs = {name: n.references(body) for name, body in rules.items()}
-    sorter, found = graphlib.TopologicalSorter(needs), {}
+    sorter = graphlib.TopologicalSorter(needs)
+    found = {}
     with contextlib.suppress(graphlib.CycleError):  # it still gives all that leads to no cycle
         sorter.prepare()
     while ready := sorter.get_ready():

@@ -21,7 +21,8 @@ def parse(text: str, token_named: Callable[[str], int | None]) -> n.Rules:
     """Raises `ValueError` with the line at fault."""
     rules = _Parser(text, token_named).rules()
     calls = {name: n.references(body) for name, body in rules.items()}
-    if missing := sorted({"root"}.union(*calls.values()) - rules.keys()):
+    missing = sorted({"root"}.union(*calls.values()) - rules.keys())
+    if missing:
         raise ValueError(f"the rule {missing[0]} is not defined")
     bounds.check_chains(calls)
     return rules
@@ -29,7 +30,9 @@ def parse(text: str, token_named: Callable[[str], int | None]) -> n.Rules:
 
 class _Parser:
     def __init__(self, text: str, token_named: Callable[[str], int | None]) -> None:
-        self._text, self._at, self._token_named = text, 0, token_named
+        self._text = text
+        self._at = 0
+        self._token_named = token_named
 
     def rules(self) -> n.Rules:
         rules = {}
@@ -69,7 +72,8 @@ class _Parser:
                 code = self._character()
                 letters.append(self._characters([(code, code)]))
             return letters[0] if len(letters) == 1 else n.Sequence(letters)
-        if opening := self._take(r"\[\^?"):
+        opening = self._take(r"\[\^?")
+        if opening:
             return self._class(is_negated=opening != "[")
         if self._take(r"\."):
             return self._characters([(0, sys.maxunicode)])
@@ -77,7 +81,8 @@ class _Parser:
             inner = self._choice(depth + 1)
             self._need(r"\)", ")")
             return inner
-        if (opening := self._take("!?(?=<)")) is not None:
+        opening = self._take("!?(?=<)")
+        if opening is not None:
             return self._tokens(is_negated=opening == "!")
         name = self._take(r"[\w-]+")
         return n.Reference(name) if name else None
@@ -95,7 +100,8 @@ class _Parser:
         return self._characters(_without(ranges) if is_negated else ranges)
 
     def _characters(self, ranges: list[tuple[int, int]]) -> n.Characters:
-        if not (usable := _without([*_without(ranges), _SURROGATES])):
+        usable = _without([*_without(ranges), _SURROGATES])
+        if not usable:
             self._fail("a character that exists")
         return n.Characters(usable)
 
@@ -104,15 +110,18 @@ class _Parser:
         return int(text[2:], 16) if len(text) > 2 else ord(_ESCAPES.get(text[1:], text[-1]))
 
     def _tokens(self, *, is_negated: bool) -> n.Tokens:
-        if ids := self._take(r"<\[\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*\]>"):
-            return n.Tokens(f"<[{'^' * is_negated}{ids[2:]}")
+        ids = self._take(r"<\[\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*\]>")
+        if ids:
+            return n.Tokens(f"<[{'^' if is_negated else ''}{ids[2:]}")
         name = self._need(r"<[^>]*>", "a token")
-        if (token := self._token_named(name)) is None:
+        token = self._token_named(name)
+        if token is None:
             self._fail(f"a token, which {name} is not")
-        return n.Tokens(f"<[{'^' * is_negated}{token}]>")
+        return n.Tokens(f"<[{'^' if is_negated else ''}{token}]>")
 
     def _bounds(self, is_nested: bool) -> tuple[int, int | None] | None:
-        if sign := self._take(r"[*+?]"):
+        sign = self._take(r"[*+?]")
+        if sign:
             return _BOUNDS[sign]
         if not self._take(r"\{"):
             return None
@@ -132,7 +141,8 @@ class _Parser:
         self._take(_BLANKS[line_breaks_too])
 
     def _take(self, pattern: str | re.Pattern[str]) -> str | None:
-        if match := re.compile(pattern).match(self._text, self._at):
+        match = re.compile(pattern).match(self._text, self._at)
+        if match:
             self._at = match.end()
         return match and match[0]
 
@@ -141,13 +151,15 @@ class _Parser:
         return self._fail(what) if text is None else text
 
     def _fail(self, expected: str) -> NoReturn:
-        line, rest = self._text.count("\n", 0, self._at) + 1, self._text[self._at :][:20]
+        line = self._text.count("\n", 0, self._at) + 1
+        rest = self._text[self._at :][:20]
         raise ValueError(f"line {line}: expected {expected}, before {rest!r}")
 
 
 def _without(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """The code points that are in none of `ranges`."""
-    gaps, start = [], 0
+    gaps = []
+    start = 0
     for low, high in sorted([*ranges, (sys.maxunicode + 1,) * 2]):
         if start < low and start <= sys.maxunicode:
             gaps.append((start, min(low - 1, sys.maxunicode)))

@@ -32,7 +32,8 @@ def alternatives(schema: Schema, root: Schema) -> list[Schema] | None:
     parts: list[Any]
     match schema:
         case {"$ref": str(reference)}:
-            keyword, parts = "$ref", [target(reference, root)]
+            keyword = "$ref"
+            parts = [target(reference, root)]
         case {"allOf": [first, *others]}:
             rest = bare(schema) or {}
             del rest["allOf"]
@@ -43,13 +44,15 @@ def alternatives(schema: Schema, root: Schema) -> list[Schema] | None:
         case {"oneOf": list(parts)}:
             keyword = "oneOf"
         case {"type": list(kinds)}:
-            keyword, parts = "type", [{"type": kind} for kind in kinds]
+            keyword = "type"
+            parts = [{"type": kind} for kind in kinds]
         case _:
             return None
     rest = {key: value for key, value in schema.items() if key != keyword}
     found = []
     for part in parts:
-        if (merged := _merged([part, rest])) is None:
+        merged = _merged([part, rest])
+        if merged is None:
             return None
         found += merged
     return found
@@ -57,14 +60,16 @@ def alternatives(schema: Schema, root: Schema) -> list[Schema] | None:
 
 def options(schema: object, root: Schema) -> list[Schema]:
     """Its alternatives, and theirs, as far as they can be taken apart."""
-    if (whole := bare(schema)) is None:
+    whole = bare(schema)
+    if whole is None:
         return []
     found = []
     pending = [whole]
     seen: set[str] = set()
     while pending:
         option = pending.pop()
-        if (inner := alternatives(option, root)) is None:
+        inner = alternatives(option, root)
+        if inner is None:
             found.append(option)
         elif len(seen) > _MOST_OPTIONS:
             return [whole]
@@ -75,7 +80,8 @@ def options(schema: object, root: Schema) -> list[Schema]:
 
 
 def types(option: Schema) -> frozenset[str]:
-    if (listed := constants(option)) is not None:
+    listed = constants(option)
+    if listed is not None:
         return frozenset(map(type_of, listed))
     kind = option.get("type") or ("object" if "properties" in option else None)
     kind = "number" if kind == "integer" else kind
@@ -95,7 +101,8 @@ def properties(schema: object, root: Schema) -> dict[str, Any]:
     """The schema of each key that any alternative lists."""
     found: dict[str, list[Any]] = {}
     for option in options(schema, root):
-        if isinstance(listed := option.get("properties"), dict):
+        listed = option.get("properties")
+        if isinstance(listed, dict):
             for key, inner in listed.items():
                 found.setdefault(key, []).append(inner)
     return {key: {"anyOf": inner} for key, inner in found.items()}
@@ -149,7 +156,8 @@ def _merged(parts: list[Any]) -> list[Schema] | None:
 def _limits_others(one: Schema, other: Schema) -> bool:
     """Whether `one` has a rule for what it does not list, and `other` lists more."""
     if "additionalProperties" in one:
-        own, others = one.get("properties", {}), other.get("properties", {})
+        own = one.get("properties", {})
+        others = other.get("properties", {})
         if not (isinstance(own, dict) and isinstance(others, dict)):
             return True
         if others.keys() - own.keys() or "patternProperties" in other:

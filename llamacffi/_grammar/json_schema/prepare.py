@@ -155,7 +155,8 @@ def _fold_spent_patterns(part: Schema) -> None:
 
 
 def _matches_only(pattern: str, names: Iterable[str]) -> bool:
-    patterns, without = {pattern: True}, dict.fromkeys(names, False)
+    patterns = {pattern: True}
+    without = dict.fromkeys(names, False)
     return _can_begin(patterns, {}, '{"') and not _can_begin(patterns, without, '{"')
 
 
@@ -174,7 +175,8 @@ def _close_objects(every_part: list[Schema]) -> None:
     if any(map(_is_combined, every_part)):
         return  # one part may need what another does not list
     for part in every_part:
-        listed, required = part.get("properties"), part.get("required", [])
+        listed = part.get("properties")
+        required = part.get("required", [])
         if not (listed and isinstance(listed, dict) and isinstance(required, list)):
             continue
         if not part.keys() & _NEEDING_MORE and all(str(name) in listed for name in required):

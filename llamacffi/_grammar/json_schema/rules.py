@@ -24,7 +24,8 @@ _UNUSUAL = {
     *options.COMBINING,
     *("const", "enum", "patternProperties", "maxProperties", "prefixItems", "additionalItems"),
 }
-_DEEPEST, _MOST_RULES = 100, 20_000  # past these, the rest is left to llguidance
+_DEEPEST = 100
+_MOST_RULES = 20_000  # past these, the rest is left to llguidance
 
 
 class Style(NamedTuple):
@@ -37,7 +38,9 @@ class Style(NamedTuple):
 class JsonRules:
     def __init__(self, lark: Lark, root: Schema, style: Style, *, keeps_order: bool) -> None:
         """`root` is one that llguidance can enforce. `Lark.properties` explains `keeps_order`."""
-        self.lark, self._root, self._keeps_order = lark, root, keeps_order
+        self.lark = lark
+        self._root = root
+        self._keeps_order = keeps_order
         self._style = style
         self._comma = f"/,{SPACE}/" if style.may_indent else literal(style.comma)
         self._rules: dict[str, str | None] = {}  # by schema
@@ -45,9 +48,11 @@ class JsonRules:
 
     def value(self, given: object) -> str | None:
         """The name of the rule for a value, or `None` if no value fits."""
-        if (schema := options.bare(given)) is None:
+        schema = options.bare(given)
+        if schema is None:
             return None
-        if (key := json.dumps(schema)) not in self._rules:
+        key = json.dumps(schema)
+        if key not in self._rules:
             name = self._rules[key] = self.lark.reserve()
             self._depth += 1
             body = self._body(schema)
@@ -61,7 +66,8 @@ class JsonRules:
     def _body(self, schema: Schema) -> str | None:
         if self._depth > _DEEPEST or len(self._rules) > _MOST_RULES:
             return self.leaf(schema)
-        if (inner := options.alternatives(schema, self._root)) is not None:
+        inner = options.alternatives(schema, self._root)
+        if inner is not None:
             ways = [way for way in map(self.value, inner) if way]
             return either(ways) if ways else None
         kinds = options.types(schema)
@@ -74,20 +80,24 @@ class JsonRules:
         return self.leaf(schema)
 
     def _object(self, schema: Schema) -> str | None:
-        lark, colon = self.lark, literal(self._style.colon)
-        required, others = schema.get("required", []), schema.get("additionalProperties", True)
+        lark = self.lark
+        colon = literal(self._style.colon)
+        required = schema.get("required", [])
+        others = schema.get("additionalProperties", True)
         named = schema["properties"] | {
             k: others for k in required if k not in schema["properties"]
         }
         listed = []
         for name, inner in named.items():
-            if value := self.value(inner):
+            value = self.value(inner)
+            if value:
                 rule = lark.rule(f"{self.key(name)} {colon} {value}")
                 listed.append(Property(rule, name in required))
             elif name in required:
                 return None
         other = None
-        if value := self.value(others):
+        value = self.value(others)
+        if value:
             key = lark.terminal(
                 other_than(_KEY, [json.dumps(name, ensure_ascii=False) for name in named])
             )
@@ -98,7 +108,8 @@ class JsonRules:
         return self._enclosed("{", either(ways), "}") if ways else None
 
     def _array(self, schema: Schema) -> str | None:
-        least, most = schema.get("minItems", 0), schema.get("maxItems")
+        least = schema.get("minItems", 0)
+        most = schema.get("maxItems")
         item = self.value(schema["items"])
         if not item or (most is not None and most < least):
             return self.leaf(schema)

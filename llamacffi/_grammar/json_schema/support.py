@@ -78,7 +78,8 @@ def _drop_keywords(root: Schema, fault_in: Callable[[Schema], str]) -> list[str]
         for keyword in dict.fromkeys([*(key for key in _FIRST if key in part), *part]):
             if _DEPENDS_ON.get(keyword) in dropped:
                 continue
-            if fault := fault_in(kept | {keyword: part[keyword]}):
+            fault = fault_in(kept | {keyword: part[keyword]})
+            if fault:
                 dropped.add(keyword)
                 faults.append(f"{keyword} at #{path}: {fault}")
             else:
@@ -104,6 +105,7 @@ def _rerooted(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return schema
     own = {key: _rerooted(value) for key, value in schema.items()}
-    if isinstance(reference := own.get("$ref"), str) and reference.startswith("#"):
+    reference = own.get("$ref")
+    if isinstance(reference, str) and reference.startswith("#"):
         own["$ref"] = f"#/$defs/root{reference[1:]}"
     return own

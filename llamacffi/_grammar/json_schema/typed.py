@@ -73,7 +73,8 @@ class _Narrowed(GenerateJsonSchema):
 
     def decimal_schema(self, schema: Any) -> JsonSchemaValue:
         """Pydantic's own allows any string, such as "$12.50"."""
-        digits, places = schema.get("max_digits"), schema.get("decimal_places")
+        digits = schema.get("max_digits")
+        places = schema.get("decimal_places")
         places = 0 if digits and places is None else places
         limit = 10 ** min((digits or 99) - (places or 0), _EXACT_DIGITS - (places or 0))
         found: JsonSchemaValue = {"type": "number"}

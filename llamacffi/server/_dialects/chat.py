@@ -168,7 +168,8 @@ def _task(request: Request) -> Task:
     fields = {}
     if request.max_completion_tokens is not None:
         options["max_tokens"] = request.max_completion_tokens
-    if (schema := request.response_format.constraint()) is not None:
+    schema = request.response_format.constraint()
+    if schema is not None:
         if "json_schema" in options:
             raise RequestError("it cannot be combined with response_format", "json_schema")
         named = request.response_format.json_schema
@@ -208,7 +209,9 @@ def _part(part: Text | Image | common.Audio) -> Json:
 
 
 class _Writer(choices.ChoicesWriter):
-    id_prefix, whole_object, chunk_object = "chatcmpl-", "chat.completion", "chat.completion.chunk"
+    id_prefix = "chatcmpl-"
+    whole_object = "chat.completion"
+    chunk_object = "chat.completion.chunk"
 
     def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
         super().__init__(served, task, request)
@@ -221,7 +224,8 @@ class _Writer(choices.ChoicesWriter):
             yield self._delta(index, {"role": "assistant", "content": None})
 
     def event(self, index: int, event: Event) -> Iterator[Frame]:
-        if piece := event.delta:
+        piece = event.delta
+        if piece:
             fields: Json = {"function": {"arguments": piece.arguments}}
             if self._open_calls.get(index) != piece.id:  # clients join all that they are sent
                 self._open_calls[index] = piece.id

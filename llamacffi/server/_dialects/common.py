@@ -55,7 +55,8 @@ def tool(name: str, description: str | None, parameters: Json | None, strict: bo
 
 def only(tools: list[Json], names: list[str]) -> list[Json]:
     """The tools that `allowed_tools` names."""
-    if unknown := set(names) - {tool["function"]["name"] for tool in tools}:
+    unknown = set(names) - {tool["function"]["name"] for tool in tools}
+    if unknown:
         raise RequestError(f"there is no tool {min(unknown)!r}", "tool_choice")
     return [tool for tool in tools if tool["function"]["name"] in names]
 
@@ -121,7 +122,8 @@ class Blocks:
         yield "delta", block
 
     def close(self) -> Iterator[tuple[Literal["stop"], Block]]:
-        if block := self._open:
+        block = self._open
+        if block:
             self._open = None
             yield "stop", block
 

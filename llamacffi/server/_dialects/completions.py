@@ -49,17 +49,22 @@ def create(call: Call, request: Request) -> Writer:
 
 
 class _Writer(choices.ChoicesWriter):
-    id_prefix, whole_object, chunk_object = "cmpl-", "text_completion", "text_completion"
+    id_prefix = "cmpl-"
+    whole_object = "text_completion"
+    chunk_object = "text_completion"
 
     def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
         super().__init__(served, task, request)
-        self._vocab, self._echoes = served.model.vocab, request.echo
+        self._vocab = served.model.vocab
+        self._echoes = request.echo
         # The prompt's log-probabilities come only with the result, and must be sent first.
         self._is_held = "prompt_logprobs" in task.options or not request.stream
         self._offsets: dict[int, int] = {}
 
     def opening(self) -> Iterator[Frame]:
-        for index in range(len(self.generations) * (self._echoes and not self._is_held)):
+        if self._is_held or not self._echoes:
+            return
+        for index in range(len(self.generations)):
             yield self.chunk(_choice(index, self._prompt(index)))
 
     def event(self, index: int, event: Event) -> Iterator[Frame]:
@@ -74,7 +79,8 @@ class _Writer(choices.ChoicesWriter):
             yield self.chunk(self.choice(index) if self._is_held else last)
 
     def choice(self, index: int) -> Json:
-        result, prompt = self.results[index], self._prompt(index)
+        result = self.results[index]
+        prompt = self._prompt(index)
         if not self._echoes:
             return _choice(index, result.text, self._logprobs(result.logprobs, len(prompt)), result)
         entries: list[TokenLogprob | int] | None = None

@@ -55,7 +55,8 @@ def complete(call: Call, request: CompletionRequest) -> Writer:
 
 def infill(call: Call, request: InfillRequest) -> Writer:
     """Fill in the text between a prefix and a suffix."""
-    served, prefix = call.served, request.input_prefix + request.prompt
+    served = call.served
+    prefix = request.input_prefix + request.prompt
     files = [(file.filename, file.text) for file in request.input_extra]
     room = served.n_ctx - min(request.max_tokens or served.n_ctx, served.n_ctx // 4)
 
@@ -85,7 +86,8 @@ class _LineLimit:
 
     def __call__(self, tokens: list[int], logits: NDArray[np.float32]) -> None:
         if self._n_seen is None:
-            self._n_seen, self._began = len(tokens), time.monotonic()
+            self._n_seen = len(tokens)
+            self._began = time.monotonic()
         piece = b"".join(map(self._vocab.piece, tokens[self._n_seen :])).decode(errors="replace")
         self._n_seen = len(tokens)
         self._text = self._text[max(self._text.rfind("\n"), 0) :] + piece
@@ -130,7 +132,8 @@ class _Writer(Writer):
             return
         n_sent = len(self._text)
         self._text += event.text
-        if found := self._outdent(self._text):
+        found = self._outdent(self._text)
+        if found:
             self._text = self._text[: found.end()]
             self._is_cut = True
         if len(self._text) > n_sent:

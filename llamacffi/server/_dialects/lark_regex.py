@@ -67,7 +67,8 @@ class _Grammar:
         return self._patterns[name]
 
     def _declare(self, line: str) -> None:
-        if definition := _DEFINITION.fullmatch(line):
+        definition = _DEFINITION.fullmatch(line)
+        if definition:
             self._bodies[definition[1]] = definition[2]
         elif imported := _IMPORT.fullmatch(line):
             for name in re.findall(r"\w+", imported[1] or imported[3]):

@@ -148,7 +148,8 @@ def _task(request: Request) -> Task:
     if request.thread is not None:  # the SDK then sends the whole conversation
         message = "the server keeps no threads: send all the messages"
         raise RequestError(message, "thread", code="thread_unsupported_request")
-    choice, shape = request.tool_choice, request.output_config.format or request.output_format
+    choice = request.tool_choice
+    shape = request.output_config.format or request.output_format
     modes = {"auto": "auto", "none": "none", "any": "required", "tool": {"name": choice.name}}
     tools = [common.tool(t.name, t.description, t.input_schema, t.strict) for t in request.tools]
     options = {
@@ -192,7 +193,9 @@ def _messages(role: str, turn: list[tuple[int, Message]]) -> Iterator[Json]:
         for index, given in turn
         for place, block in enumerate(_blocks(given))
     }
-    shown, thoughts, calls = list[Shown](), list[str](), list[Json]()
+    shown = list[Shown]()
+    thoughts = list[str]()
+    calls = list[Json]()
     for param, block in blocks.items():
         match block, role:
             case Text() | Image() | Document(), _:
@@ -203,7 +206,8 @@ def _messages(role: str, turn: list[tuple[int, Message]]) -> Iterator[Json]:
                 calls.append(common.call(call_id, name, arguments))
             case ToolResult(tool_use_id=call_id, content=content, is_error=is_error), "user":
                 parts = [Text(type="text", text=content)] if isinstance(content, str) else content
-                output = _content([Text(type="text", text="Error:")] * is_error + list(parts))
+                heading = [Text(type="text", text="Error:")] if is_error else []
+                output = _content([*heading, *parts])
                 yield {"role": "tool", "tool_call_id": call_id, "content": output}
             case _:
                 raise RequestError(f"a {block.type} block cannot be the {role}'s", param)
@@ -238,7 +242,8 @@ def _content(blocks: Iterable[Shown]) -> str | list[Json]:
 class _Writer(Writer):
     def __init__(self, served: ServedModel, task: Task) -> None:
         super().__init__(served, task)
-        self._id, self._blocks = new_id("msg_"), common.Blocks()
+        self._id = new_id("msg_")
+        self._blocks = common.Blocks()
 
     def opening(self) -> Iterator[Frame]:
         usage = _usage(len(self.generations[0].prompt_tokens), 0, 0)
@@ -265,11 +270,13 @@ class _Writer(Writer):
 
     def _stop(self) -> Json:
         reason = sequence = None
-        if result := self.results.get(0):
+        result = self.results.get(0)
+        if result:
             usual = "tool_use" if result.tool_calls else "end_turn"
             reason = _STOP_REASONS.get(result.finish_reason, usual)
             if result.finish_reason == "stop" and not result.tool_calls:
-                reason, sequence = "stop_sequence", result.stop
+                reason = "stop_sequence"
+                sequence = result.stop
         return {
             "stop_reason": reason,
             "stop_sequence": sequence,
@@ -283,7 +290,8 @@ class _Writer(Writer):
             if step == "start":
                 yield head | {"content_block": _block(block)}
             elif step == "delta":
-                if text := common.text_of(block.events[-1:]):
+                text = common.text_of(block.events[-1:])
+                if text:
                     yield head | {"delta": _delta(block, text)}
             else:
                 if block.kind == "reasoning":
@@ -293,7 +301,8 @@ class _Writer(Writer):
 
 
 def _block(block: Block) -> Json:
-    if call := block.call:
+    call = block.call
+    if call:
         fields = {"id": call.id, "name": call.name, "input": block.arguments or {}}
         return {"type": "tool_use", **fields, "caller": {"type": "direct"}}
     if block.kind == "reasoning":

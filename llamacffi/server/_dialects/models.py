@@ -27,7 +27,9 @@ class Listing:
         return json_response({**kind, "data": data})
 
     async def one(self, request: Request) -> Response:
-        if not (entry := self._registry.entries.get(name := request.path_params["name"])):
+        name = request.path_params["name"]
+        entry = self._registry.entries.get(name)
+        if not entry:
             message = f"there is no model {name!r}, only {', '.join(self._registry.entries)}"
             raise RequestError(message, "model", status=404, code="model_not_found")
         return json_response(self._described(entry, request))

@@ -29,13 +29,15 @@ def listed(item: Item, position: int) -> Json:
 
 
 def page(items: list[Json], query: Mapping[str, str]) -> Json:
-    order, limit = query.get("order", "desc"), query.get("limit", str(_PAGE))
+    order = query.get("order", "desc")
+    limit = query.get("limit", str(_PAGE))
     if order not in ("asc", "desc"):
         raise RequestError("it must be asc or desc", "order")
     if limit not in map(str, range(1, _LARGEST_PAGE + 1)):
         raise RequestError(f"it must be from 1 to {_LARGEST_PAGE}", "limit")
     rest = items if order == "asc" else items[::-1]
-    if after := query.get("after"):
+    after = query.get("after")
+    if after:
         ids = [item["id"] for item in rest]
         if after not in ids:
             raise RequestError(f"there is no item {after!r}", "after", status=404)

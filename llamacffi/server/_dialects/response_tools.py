@@ -114,14 +114,18 @@ class Toolset:
 
     def options(self, choice: Choice | None) -> Json:
         """The library's `tools` and `tool_choice`."""
-        functions, has_hosted = self._functions, self._has_hosted
+        functions = self._functions
+        has_hosted = self._has_hosted
         mode: str | Json | None
         if isinstance(choice, Allowed):
             names = [name for tool in choice.tools for name in self._names(tool)]
-            functions, mode = common.only(functions, names), choice.mode
+            functions = common.only(functions, names)
+            mode = choice.mode
             has_hosted = any(isinstance(tool, Hosted) for tool in choice.tools)
         elif isinstance(choice, Hosted):
-            functions, mode, has_hosted = [], "required", True
+            functions = []
+            mode = "required"
+            has_hosted = True
         elif isinstance(choice, Function | Custom):
             mode = {"name": self._names(choice)[0]}
         else:
@@ -149,7 +153,8 @@ class Toolset:
             self._functions.append(common.tool(name, description, tool.parameters, tool.strict))
             return
         argument = {"type": "string"}
-        if isinstance(grammar := tool.format, Grammar):
+        grammar = tool.format
+        if isinstance(grammar, Grammar):
             pattern = grammar.definition
             if grammar.syntax == "lark":
                 pattern = lark_regex.pattern(grammar.definition)

@@ -101,7 +101,8 @@ def _input(request: Request, shelf: Shelf) -> _Input:
             return item
         return ITEMS.validate_python(shelf.get(item.id, "item", "input"))[0]
 
-    previous, given = request.previous_response_id, request.input
+    previous = request.previous_response_id
+    given = request.input
     earlier = shelf.get(previous, "conversation", "previous_response_id") if previous else []
     items = [Message(role="user", content=given)] if isinstance(given, str) else given
     references = [item.id for item in items if isinstance(item, Reference)]
@@ -207,7 +208,8 @@ class _Writer(Writer):
                 yield from self._progress(block, "done", block.events)
                 if not block.call:
                     yield self._about("content_part.done", block, part=self._part(block))
-                self._output.append(item := self._item(block, status))
+                item = self._item(block, status)
+                self._output.append(item)
                 yield self._frame("output_item.done", output_index=block.index, item=item)
 
     def _progress(self, block: Block, step: str, events: list[Event]) -> Iterator[Frame]:
@@ -275,7 +277,8 @@ def _described(served: ServedModel, request: Request) -> Json:
         *("background", "tool_choice"),
     }
     sampled = ("temperature", "top_p", "presence_penalty", "frequency_penalty")
-    sampler, shape = served.sampler(), request.text.format
+    sampler = served.sampler()
+    shape = request.text.format
     return {
         "id": new_id("resp_"),
         "object": "response",

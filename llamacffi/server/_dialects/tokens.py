@@ -32,7 +32,8 @@ def tokenize(call: Call, request: TokenizeRequest) -> Json:
     served = call.served
     if (request.prompt is None) == (request.content is None):
         raise RequestError("give the text as either prompt or content", "prompt")
-    is_vllm, vocab = request.content is None, served.model.vocab  # whose default adds them
+    is_vllm = request.content is None  # vLLM adds the boundary tokens by default
+    vocab = served.model.vocab
     with blamed("prompt" if is_vllm else "content"):
         ids = vocab.tokenize(
             request.prompt or request.content or "",

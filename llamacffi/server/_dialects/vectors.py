@@ -68,7 +68,8 @@ def embed(call: Call, request: EmbedRequest) -> Json:
     if request.truncate is not None:
         options["truncate"] = request.truncate in (True, "END")
     with blamed("input", {"prompt_name": "prompt_name"}):
-        if limit := request.truncate_prompt_tokens:
+        limit = request.truncate_prompt_tokens
+        if limit:
             options["truncate"] = True
             if limit > 0:
                 n_boundaries = len(served.model.vocab.tokenize(""))
@@ -78,7 +79,8 @@ def embed(call: Call, request: EmbedRequest) -> Json:
         except ContextFullError as error:
             advice = "Send truncate: true, or start the server with -o truncate=true"
             raise _too_large(error, f"text {error.index}", "input", advice) from None
-    if width := request.dimensions:
+    width = request.dimensions
+    if width:
         norms = np.linalg.norm(vectors[:, :width], axis=1, keepdims=True)
         vectors = vectors[:, :width] / np.maximum(norms, np.finfo(np.float32).tiny)
     data = [
