@@ -111,7 +111,8 @@ def _shortest(body: str, known: Mapping[str, int]) -> int:
             last = 0
         else:
             if part in ")]" and len(ways) > 1:
-                last = min(ways.pop()) * (part == ")")
+                shortest_way = min(ways.pop())
+                last = shortest_way if part == ")" else 0
             else:
                 last = 1 if part == '"' else known.get(part, 0)
             ways[-1][-1] += last

@@ -40,7 +40,7 @@ def of_other(
             list(layouts.tensor_faults(ffi, lib)) if has_tensor else [],
         )
 
-    code = sorted(Path(__file__).parent.glob("*.py"))
+    code = sorted(Path(__file__).parent.parent.rglob("*.py"))
     files = cache.identity([*installation.load_order, *installation.plug_ins(), *code])
     by_header, defaults, tensor = cache.remember("verdicts", (tables.HEADERS_DIGEST, files), probe)
     record = provenance.examine(installation, commit)

@@ -136,9 +136,9 @@ class DraftModelProposer(Proposer):
         chosen = []
         for job in chances:
             n_left = min(job.max_draft_tokens(), _HORIZON)
-            if n_left and (lag := runner.n_behind(job)):
-                if lag <= _LONGEST or costs(lag) < n_left * saving:
-                    chosen.append(job)
+            lag = runner.n_behind(job) if n_left else 0
+            if lag and (lag <= _LONGEST or costs(lag) < n_left * saving):
+                chosen.append(job)
         return speedup, chosen
 
     def _worth_more(
