@@ -9,7 +9,7 @@ import urllib.request
 from typing import Any
 
 from benchmarks import loads, upstream
-from llamacffi._base import system
+from llamacffi._utils import system
 
 _LISTING = [f"src/{name}/handlers/{name}_events.py" for name in ("billing", "orders", "search")]
 _TASKS = {

@@ -16,7 +16,7 @@ from typing import Any
 from benchmarks import loads, random_models, upstream
 from benchmarks.loads import NEW_TOKENS, Load
 from llamacffi import Model, load, params, raw
-from llamacffi._base import system
+from llamacffi._utils import system
 
 _STREAMS = [Load(1), Load(16), Load(64), Load(16, 1500), Load(64, 1500)]
 _SAMPLED = [Load(16, variant=variant) for variant in loads.VARIANTS if variant]

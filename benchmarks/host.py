@@ -14,7 +14,7 @@ from typing import Any
 from benchmarks import loads, random_models, simulated_device
 from benchmarks.loads import NEW_TOKENS, Load, Timing
 from llamacffi import Model, params, raw
-from llamacffi._base import system
+from llamacffi._utils import system
 
 _SAMPLED = [Load(16, variant=variant) for variant in loads.VARIANTS if "draft" not in variant]
 _SIMULATED = [Load(1), *_SAMPLED, Load(64), Load(16, 1500), Load(64, 1500)]

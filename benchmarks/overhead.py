@@ -12,8 +12,8 @@ from unittest import mock
 from benchmarks import programs, races
 from benchmarks.contenders import Request, ours
 from benchmarks.timing import Spread
-from llamacffi._base import system
-from llamacffi._native import batches
+from llamacffi._native import batch as batches
+from llamacffi._utils import system
 
 Run = Callable[[Request], int]
 

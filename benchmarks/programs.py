@@ -14,9 +14,9 @@ from typing import Any
 import psutil
 
 from benchmarks.contenders import Request
-from llamacffi._base import system
-from llamacffi._base.files import cache_folder
 from llamacffi._loader.locate import BUNDLED
+from llamacffi._utils import system
+from llamacffi._utils.files import cache_folder
 from tools.shell import run
 
 ROOT = Path(__file__).parent.parent

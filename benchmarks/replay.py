@@ -12,8 +12,8 @@ from unittest import mock
 
 from benchmarks import loads, random_models, simulated_device, transcripts
 from llamacffi import Model
-from llamacffi._native.batches import SequenceChunk
-from llamacffi._native.decoder import Decoder
+from llamacffi._native.batch import SequenceChunk
+from llamacffi._native.context import Decoder
 
 _KINDS = {
     "Tool agent": transcripts.tool_agent,

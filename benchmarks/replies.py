@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from benchmarks.programs import ROOT
 from benchmarks.timing import Spread
-from llamacffi._chat import template
 from llamacffi._chat.format.derive import format_of
-from llamacffi._chat.parsing.reply import ReplyParser
-from llamacffi._chat.parsing.start import Start
+from llamacffi._chat.parser.reply_parser import ReplyParser
+from llamacffi._chat.parser.start import Start
+from llamacffi._chat.template import jinja
 
 _TEMPLATES = ROOT / "vendor" / "llama.cpp" / "source" / "models" / "templates"
 _PROSE = "If a < b, then the (second) list [of two] is longer; so we look it up.\n" * 40
@@ -22,7 +22,7 @@ _TOKEN = 4  # characters
 
 def parsing() -> Iterator[tuple[str, str]]:
     for name, call in _REPLIES.items():
-        shape = format_of(template.of_source((_TEMPLATES / f"{name}.jinja").read_text()))
+        shape = format_of(jinja.of_source((_TEMPLATES / f"{name}.jinja").read_text()))
         reply = f"<think>\n{_PROSE}</think>\n\n{_PROSE}{call}"
         pieces = [reply[at : at + _TOKEN] for at in range(0, len(reply), _TOKEN)]
         costs = []

@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from llamacffi._native import batches, step_costs
-from llamacffi._native.decoder import Decoder
-from llamacffi._native.interop import Floats
-from llamacffi._native.memory import Memory
-from llamacffi._native.weights import Weights
+from llamacffi._interop import Floats
+from llamacffi._native import batch as batches
+from llamacffi._native import step_costs
+from llamacffi._native.context import Decoder
+from llamacffi._native.kv_cache import Memory
+from llamacffi._native.model import Weights
 
 _ROWS = (1, 16, 64, 512)  # of logits in a step; the last is extrapolated
 _STEP_SECONDS = (1 / 780, 16 / 8700, 64 / 13700, 31e-3)

@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from benchmarks.programs import ROOT
-from llamacffi._base.system import usable_cpus
+from llamacffi._utils.system import usable_cpus
 from tools import build
 from tools.shell import find, run_logged, say
 from tools.toolchains import NATIVE

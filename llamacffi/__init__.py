@@ -10,7 +10,8 @@ The native library and the safe layer's modules are each loaded at their first u
 import typing as _typing
 
 from llamacffi import params, raw
-from llamacffi._base.errors import (
+from llamacffi._loader import LibraryInfo, load
+from llamacffi._utils.errors import (
     AbiMismatchError,
     ContextFullError,
     Error,
@@ -18,7 +19,6 @@ from llamacffi._base.errors import (
     ModelError,
     StateError,
 )
-from llamacffi._loader import LibraryInfo, load
 
 __version__ = "0.3.0"
 
@@ -66,15 +66,15 @@ def _adopt(names: dict[str, object]) -> None:
 _adopt(globals())
 
 if _typing.TYPE_CHECKING:
-    from llamacffi._api.names import *  # noqa: F403
+    from llamacffi._api.public_names import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from llamacffi._api import names
+        from llamacffi._api import public_names
 
-        _adopt(vars(names))
+        _adopt(vars(public_names))
         return globals()[name]
 
     def __dir__() -> list[str]:

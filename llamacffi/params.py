@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from llamacffi import _loader, raw
-from llamacffi._base import checks
 from llamacffi._loader import compat
+from llamacffi._utils import checks
 
 if TYPE_CHECKING:
     from llamacffi._generated.stubs import ToC

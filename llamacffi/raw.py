@@ -12,7 +12,7 @@ import functools
 from typing import TYPE_CHECKING, Any
 
 from llamacffi import _loader
-from llamacffi._base import checks as _checks
+from llamacffi._utils import checks as _checks
 
 __all__ = ["constants", "doc", "enums", "ffi", "lib", "view"]
 
@@ -23,7 +23,7 @@ def view(pointer: Any, *shape: int) -> "NDArray[Any]":
     `pointer` points to numbers of that `shape`, or to a `ggml_tensor`, which has its own. A tensor
     on a device gives a read-only copy.
     """
-    from llamacffi._loader import views
+    from llamacffi._loader import array_view
 
     library = _loader.library()
     ffi = library.declarations.ffi
@@ -32,8 +32,8 @@ def view(pointer: Any, *shape: int) -> "NDArray[Any]":
     if not pointer:
         raise ValueError("the pointer is NULL")
     if ffi.typeof(pointer) is not ffi.typeof("struct ggml_tensor *"):
-        return views.of_pointer(ffi, pointer, shape)
-    array = views.of_tensor(ffi, library.lib, pointer)
+        return array_view.of_pointer(ffi, pointer, shape)
+    array = array_view.of_tensor(ffi, library.lib, pointer)
     return array.reshape(shape) if shape else array
 
 

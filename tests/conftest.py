@@ -9,7 +9,7 @@ from llamacffi import Model, raw
 from llamacffi._engine.spec_decode.mtp import MtpProposer
 from llamacffi._engine.spec_decode.timed_costs import DraftLengthPolicy, StepCostModel
 from llamacffi._native import pooler, step_costs
-from llamacffi._native.decoder import Decoder, Status
+from llamacffi._native.context import Decoder, Status
 from tests.support import tiny as tiny_models
 from tools import models
 

@@ -10,7 +10,7 @@ import pytest
 
 import llamacffi
 from llamacffi import Context, ContextFullError, Model, Sampler, quantize
-from llamacffi._api.options import ChatOptions, Options
+from llamacffi._api.generation_options import ChatOptions, Options
 from tests.support import GREEDY, ROOT, run
 from tests.support import tiny as tiny_models
 

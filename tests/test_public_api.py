@@ -8,7 +8,7 @@ from pathlib import Path
 
 import llamacffi
 from llamacffi import server
-from llamacffi._api.options import ChatOptions, Options
+from llamacffi._api.generation_options import ChatOptions, Options
 from tests.support import ROOT, output_of
 
 PROTOCOLS = {"__enter__", "__aenter__", "__iter__", "__aiter__", "__await__", "__len__"}

@@ -3,8 +3,8 @@ import os
 import numpy as np
 import pytest
 
+from llamacffi import _interop as interop
 from llamacffi import params, raw
-from llamacffi._native import interop
 from tests.support import ROOT, needs, output_of
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from llamacffi._base import system
+from llamacffi._utils import system
 
 GIB = 2**30
 

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from llamacffi._base.git import GitError
+from llamacffi._utils.git import GitError
 from llamacffi_gen.errors import GeneratorError
 from tools import bundle, drift, source, upgrade, wheel
 from tools.project import Project

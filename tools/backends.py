@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from llamacffi._base import gpus
+from llamacffi._utils import gpus
 from tools import conda
 from tools.shell import run
 from tools.toolchains import NATIVE, Toolchain

@@ -9,9 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from llamacffi._base.files import cache_folder
-from llamacffi._base.system import usable_cpus
-from llamacffi._loader import trial
+from llamacffi._loader.abi import subprocess_probe
+from llamacffi._utils.files import cache_folder
+from llamacffi._utils.system import usable_cpus
 from llamacffi_gen import commands
 from tools import backends, source
 from tools.shell import ToolError, find, run_logged, say
@@ -51,7 +51,11 @@ def _detected(asked: str) -> tuple[str, ...]:
 
 def tuned_for(toolchain: Toolchain) -> list[str]:
     """The CPU features that the build may take for granted."""
-    return [] if "-DGGML_CPU_ALL_VARIANTS=ON" in flags(toolchain) else sorted(trial.cpu_flags())
+    return (
+        []
+        if "-DGGML_CPU_ALL_VARIANTS=ON" in flags(toolchain)
+        else sorted(subprocess_probe.cpu_flags())
+    )
 
 
 def install_prefix(checkout: Path, toolchain: Toolchain = NATIVE) -> Path:

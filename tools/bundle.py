@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from llamacffi._loader import manifest
+from llamacffi._loader.abi import manifest
 from llamacffi_gen.headers import Headers
 from tools import build, source
 from tools.staging import staged

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from llamacffi._base.files import cache_folder
+from llamacffi._utils.files import cache_folder
 from tools.shell import find, run_logged
 from tools.staging import lock
 

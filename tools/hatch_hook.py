@@ -24,7 +24,7 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         if not self._bundles:
             return
         sys.path[:0] = [self.root, str(Path(self.root, "gen"))]
-        from llamacffi._base.git import GitError
+        from llamacffi._utils.git import GitError
         from llamacffi_gen import emit
         from llamacffi_gen.errors import GeneratorError
         from llamacffi_gen.headers import Headers

@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePosixPath
 
-from llamacffi._base.files import cache_folder
+from llamacffi._utils.files import cache_folder
 from llamacffi_gen.headers import is_public
 from tools import index
 from tools.staging import lock, staged

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import llamacffi
-from llamacffi._base.files import cache_folder
-from llamacffi._loader import locate, manifest
+from llamacffi._loader import locate
+from llamacffi._loader.abi import manifest
+from llamacffi._utils.files import cache_folder
 from tools.shell import say
 from tools.staging import lock
 

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from llamacffi._loader import manifest
+from llamacffi._loader.abi import manifest
 from tools import toolchains
 from tools.project import Project
 from tools.shell import run

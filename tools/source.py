@@ -4,9 +4,9 @@ import hashlib
 import tempfile
 from pathlib import Path
 
-from llamacffi._base.files import cache_folder
-from llamacffi._base.git import MIRROR, GitError, chosen_origin
-from llamacffi._base.git import run as git
+from llamacffi._utils.files import cache_folder
+from llamacffi._utils.git import MIRROR, GitError, chosen_origin
+from llamacffi._utils.git import run as git
 from tools import index
 from tools.project import Mirror, Pin, Project
 from tools.shell import ToolError, say

@@ -6,31 +6,31 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from llamacffi._api import choices as continuations
-from llamacffi._api import infill, lora
+from llamacffi._api import continuations, fim_prompt, lora
 from llamacffi._api.drafts import Drafts
 from llamacffi._api.generation import Generation
+from llamacffi._api.generation_options import ChatOptions, Options, request, with_sampler
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
-from llamacffi._api.options import ChatOptions, Options, request, with_sampler
 from llamacffi._api.sampler import Sampler
 from llamacffi._api.sequence import Sequence
 from llamacffi._api.signatures import spelt_out
 from llamacffi._api.views import MakeViews, TextViews
-from llamacffi._base import checks
-from llamacffi._base.errors import ModelError
-from llamacffi._base.files import StrPath, existing_file, to_path
 from llamacffi._engine.disk_cache import folder
 from llamacffi._engine.engine import Engine
 from llamacffi._engine.jobs.job import PrefillJob
 from llamacffi._engine.jobs.score import ScoreJob
 from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stats import Stats
+from llamacffi._gguf import reader as gguf
+from llamacffi._interop import Floats
 from llamacffi._loader import log
-from llamacffi._native import gguf, sizing
-from llamacffi._native.adapters import AdapterSet
-from llamacffi._native.interop import Floats
-from llamacffi._native.projector import Projector
+from llamacffi._native.lora import AdapterSet
+from llamacffi._native.mtmd import Projector
+from llamacffi._native.offload import sizing
+from llamacffi._utils import checks
+from llamacffi._utils.errors import ModelError
+from llamacffi._utils.files import StrPath, existing_file, to_path
 
 if TYPE_CHECKING:
     from llamacffi._api.model import Model
@@ -142,7 +142,7 @@ class Context(Handle[Engine]):
             prefix = checks.text("prompt", prompt)
             for text in (prefix, checks.text("suffix", suffix)):
                 self._vocab.check_may_fit("the text", text, self.n_ctx)
-            return self._start(Prompt(infill.prompt(self._vocab, prefix, suffix)), checked)
+            return self._start(Prompt(fim_prompt.prompt(self._vocab, prefix, suffix)), checked)
 
     @spelt_out(ChatOptions)
     def chat(self, messages: Iterable[Any], **options: Unpack[ChatOptions]) -> Generation:
@@ -283,7 +283,7 @@ class Context(Handle[Engine]):
         samplers: list[Sampler] | None,
         options: ChatOptions,
     ) -> list[Generation]:
-        from llamacffi._api import chat  # imports jinja2
+        from llamacffi._api import chat_request  # imports jinja2
         from llamacffi._chat.plan import plan
         from llamacffi._chat.prompt import ChatPrompt
 
@@ -300,7 +300,9 @@ class Context(Handle[Engine]):
             else:
                 prompt = prepared.whole(self.n_ctx)
             reply = plan(prepared, prompt, vocab, checked)
-            return [self._start(prompt, *chat.guided(reply, vocab, each)) for each in requests]
+            return [
+                self._start(prompt, *chat_request.guided(reply, vocab, each)) for each in requests
+            ]
 
     def _request(self, owner: str, options: Options, also: Iterable[str] = ()) -> Request:
         self._inner.resource.check()

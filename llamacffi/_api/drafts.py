@@ -6,14 +6,15 @@ from typing import Literal, Protocol, cast
 
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.vocab import Vocab
-from llamacffi._artifacts import hub
-from llamacffi._base import locks
-from llamacffi._base.files import to_path
-from llamacffi._native import gguf, heads, layers
-from llamacffi._native.layers import Split
+from llamacffi._gguf import reader as gguf
+from llamacffi._hub import resolve as hub
+from llamacffi._native import mtp_heads, offload_plan
+from llamacffi._native.model import Weights
+from llamacffi._native.offload_plan import Split
 from llamacffi._native.resource import Resource
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._native.weights import Weights
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._utils import locks
+from llamacffi._utils.files import to_path
 
 
 class DraftModel(Protocol):
@@ -54,11 +55,11 @@ class Drafts:
     def _load(self, source: str | Path) -> Weights:
         target = self._target
         header = gguf.read(hub.model(source).path, "model", "draft head")
-        options = {"load_mtp": False} if heads.load_by_default(header) else {}
+        options = {"load_mtp": False} if mtp_heads.load_by_default(header) else {}
         if header.kind == "draft head":
-            heads.check(header, target.header)
+            mtp_heads.check(header, target.header)
             options = {"load_mtp": True}
-        split = Split(layers.n_layers(header) if target.is_on_gpu else 0)
+        split = Split(offload_plan.n_layers(header) if target.is_on_gpu else 0)
         weights = Weights(header, options, target.devices, split)
         weights.resource.close_before(self._context, self)
         return weights

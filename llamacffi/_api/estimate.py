@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from llamacffi._artifacts import hub
-from llamacffi._base import checks
-from llamacffi._base.files import StrPath
+from llamacffi._gguf import reader as gguf
+from llamacffi._hub import resolve as hub
 from llamacffi._loader import compat
-from llamacffi._native import devices, dry_run, fitting, gguf, sizing
-from llamacffi._native import options as passing
-from llamacffi._native.weights import Weights
+from llamacffi._native import devices
+from llamacffi._native import passthrough as passing
+from llamacffi._native.model import Weights
+from llamacffi._native.offload import dry_run, fitting, sizing
+from llamacffi._utils import checks
+from llamacffi._utils.files import StrPath
 
 
 @dataclass(frozen=True, kw_only=True)

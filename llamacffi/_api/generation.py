@@ -12,10 +12,10 @@ from typing import Any, Self
 from llamacffi._api import views
 from llamacffi._api.reader import Reader
 from llamacffi._api.results import Event, Result
-from llamacffi._base import checks
 from llamacffi._engine.outputs import TokenLog
 from llamacffi._engine.request import Prompt, Request
 from llamacffi._engine.stream import Stream
+from llamacffi._utils import checks
 
 
 class Generation:

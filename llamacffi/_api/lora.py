@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from llamacffi._api.handle import Handle, unwrap
-from llamacffi._base import checks
-from llamacffi._native.adapters import Adapter
-from llamacffi._native.weights import Weights
+from llamacffi._native.lora import Adapter
+from llamacffi._native.model import Weights
+from llamacffi._utils import checks
 
 
 class Lora(Handle[Adapter]):

@@ -9,27 +9,29 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 
-from llamacffi._api import infill, vocab
+from llamacffi._api import fim_prompt, vocab
 from llamacffi._api.context import Context
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._api.lora import Lora
 from llamacffi._api.sampler import Sampler
 from llamacffi._api.signatures import spelt_out
 from llamacffi._api.vocab import Vocab
-from llamacffi._artifacts import hub
-from llamacffi._base import checks
-from llamacffi._base.files import StrPath, to_path
-from llamacffi._chat.options import PromptOptions
+from llamacffi._chat.prompt_options import PromptOptions
 from llamacffi._engine.pooling.embedder import Embedder, Text
 from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
+from llamacffi._gguf import reader as gguf
+from llamacffi._hub import resolve as hub
+from llamacffi._interop import Floats
 from llamacffi._loader import compat, log
-from llamacffi._native import devices, fitting, gguf, options, pooler
-from llamacffi._native.adapters import Adapter
-from llamacffi._native.interop import Floats
-from llamacffi._native.projector import Projector
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._native.weights import Progress, Weights
-from llamacffi._sampling import settings
+from llamacffi._native import devices, passthrough, pooler
+from llamacffi._native.lora import Adapter
+from llamacffi._native.model import Progress, Weights
+from llamacffi._native.mtmd import Projector
+from llamacffi._native.offload import fitting
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._sampling import parameters
+from llamacffi._utils import checks
+from llamacffi._utils.files import StrPath, to_path
 
 if TYPE_CHECKING:
     from llamacffi._generated.options import llama_context_params, llama_model_params
@@ -74,7 +76,7 @@ class Model(Handle[Weights]):
         **model_params: "Unpack[llama_model_params]",
     ) -> None:
         compat.require_safe_layer()
-        fields = options.for_model("Model()", model_params)
+        fields = passthrough.for_model("Model()", model_params)
         rpc = checks.items("rpc", rpc)
         if image_max_tokens is not None:
             image_max_tokens = checks.integer("image_max_tokens", image_max_tokens, 1, 1 << 16)
@@ -112,7 +114,7 @@ class Model(Handle[Weights]):
             self.close()
             raise
         self._vocab = vocab.of_model(tokenizer)
-        self._recommended = settings.recommended(header.metadata)
+        self._recommended = parameters.recommended(header.metadata)
         self._embedder = Embedder(self._inner, tokenizer)
 
         self._name = str(source) if hub.is_name(source) else located.source
@@ -213,7 +215,9 @@ class Model(Handle[Weights]):
         """
         self._inner.resource.check()
         with checks.argument("prefix"):
-            return infill.prompt(unwrap(self._vocab), prefix, suffix, checks.items("files", files))
+            return fim_prompt.prompt(
+                unwrap(self._vocab), prefix, suffix, checks.items("files", files)
+            )
 
     def lora(self, path: StrPath) -> Lora:
         """A LoRA adapter, for `Context.set_loras` or one generation's `loras=`.

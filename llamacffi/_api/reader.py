@@ -4,8 +4,8 @@ from collections import deque
 from typing import Generic, Self, TypeVar
 
 from llamacffi._api.views import View
-from llamacffi._base import locks
 from llamacffi._engine.outputs import TokenLog
+from llamacffi._utils import locks
 
 T = TypeVar("T")
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from llamacffi._api.results import Event
 from llamacffi._api.views import Contents, View, event
-from llamacffi._chat.parsing.arguments import as_json
-from llamacffi._chat.parsing.calls import Call
-from llamacffi._chat.parsing.reply import Part
+from llamacffi._chat.assistant_message import Ids, Kind, ToolCall, ToolCallDelta
+from llamacffi._chat.output_parser import Progress, Reply
+from llamacffi._chat.parser.argument_writer import as_json
+from llamacffi._chat.parser.reply_parser import Part
+from llamacffi._chat.parser.tool_calls import Call
 from llamacffi._chat.plan import Plan
-from llamacffi._chat.replies import Ids, Kind, ToolCall, ToolCallDelta
-from llamacffi._chat.reply import Progress, Reply
 from llamacffi._engine.outputs import TokenEvent, TokenLog
 from llamacffi._engine.request import Request
 

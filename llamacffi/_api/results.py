@@ -5,11 +5,11 @@ import pickle
 from dataclasses import dataclass, field
 from typing import Any
 
-from llamacffi._base.locks import cached_property
-from llamacffi._chat import replies
-from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta
+from llamacffi._chat import assistant_message
+from llamacffi._chat.assistant_message import Kind, ToolCall, ToolCallDelta
 from llamacffi._engine.outputs import FinishReason
-from llamacffi._sampling.logits import TokenLogprob
+from llamacffi._sampling.logprobs import TokenLogprob
+from llamacffi._utils.locks import cached_property
 
 _SHOWN = 60  # characters of a text in a repr
 
@@ -42,7 +42,9 @@ class Result:
 
     def __post_init__(self) -> None:
         if not vars(self).get("message"):
-            vars(self)["message"] = replies.message(self.text, self.reasoning, self.tool_calls)
+            vars(self)["message"] = assistant_message.message(
+                self.text, self.reasoning, self.tool_calls
+            )
 
     def __repr__(self) -> str:
         text = self.text if len(self.text) <= _SHOWN else f"{self.text[:_SHOWN]}..."

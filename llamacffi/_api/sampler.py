@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 from llamacffi._api.handle import unwrap
 from llamacffi._api.signatures import suggesting
 from llamacffi._api.vocab import Vocab
-from llamacffi._base import checks, locks
-from llamacffi._native.threads import Helpers
-from llamacffi._sampling import settings
+from llamacffi._native.worker import Helpers
+from llamacffi._sampling import parameters
+from llamacffi._sampling.batch_sampler import BatchSampler, SamplingState
 from llamacffi._sampling.chain import Chain
-from llamacffi._sampling.sampler import BatchSampler, SamplingState
+from llamacffi._utils import checks, locks
 
 
 @suggesting
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Sampler(settings.Settings):
+class Sampler(parameters.Settings):
     """An immutable recipe for choosing tokens, safe to share: each use builds its own chain.
 
     `temperature=0` is greedy. `seed=None` draws a fresh seed for each use. `logit_bias` maps token
@@ -44,12 +44,12 @@ class Sampler(settings.Settings):
             raise checks.at("vocab", TypeError(message))
         tokenizer = unwrap(vocab)
         tokenizer.resource.check()
-        settings.check_tokens(self, tokenizer)
+        parameters.check_tokens(self, tokenizer)
         with checks.argument("tokens"):
             history = tokenizer.ids(tokens)
         lock = locks.Lock()
         window = tokenizer.weights.n_ctx_train
-        chain = Chain(self, tokenizer, settings.draw_seed(self), history, window)
+        chain = Chain(self, tokenizer, parameters.draw_seed(self), history, window)
         state = SamplingState(chain, history.copy)
         sampler = BatchSampler(tokenizer.size, Helpers(tokenizer.resource, 0))
 

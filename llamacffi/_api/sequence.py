@@ -4,11 +4,11 @@ import functools
 from collections.abc import Iterable
 
 from llamacffi._api.handle import Handle, unwrap
-from llamacffi._base import checks, locks
 from llamacffi._engine.engine import Engine
-from llamacffi._engine.jobs.sequence import AppendJob, Lease, ReserveJob
-from llamacffi._native.interop import Floats
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._engine.jobs.append import AppendJob, Lease, ReserveJob
+from llamacffi._interop import Floats
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._utils import checks, locks
 
 
 class Sequence(Handle[Lease]):

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from llamacffi._base import checks
+from llamacffi._utils import checks
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")

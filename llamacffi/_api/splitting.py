@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from llamacffi._base import checks, limits
 from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
-from llamacffi._native import own_keys
-from llamacffi._native.threads import in_thread
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._gguf import own_keys
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._native.worker import in_thread
+from llamacffi._utils import checks, limits
 
 _USUAL_LENGTH = 6  # characters; few texts have longer tokens on average
 _MARGIN = 32  # tokens at the end of a text that what follows is taken to change

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 from llamacffi._api.results import Event, Result
-from llamacffi._chat.replies import Kind, ToolCall, ToolCallDelta, message
+from llamacffi._chat.assistant_message import Kind, ToolCall, ToolCallDelta, message
 from llamacffi._engine.detokenizer import IncrementalDetokenizer
 from llamacffi._engine.outputs import Ending, TokenEvent, TokenLog
 from llamacffi._engine.request import Prompt, Request
-from llamacffi._sampling.logits import TokenLogprob
+from llamacffi._sampling.logprobs import TokenLogprob
 
 T_co = TypeVar("T_co", covariant=True)
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from llamacffi._api import splitting
 from llamacffi._api.handle import Handle
-from llamacffi._artifacts import hub
-from llamacffi._base import checks
-from llamacffi._base.files import StrPath
 from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
+from llamacffi._gguf import reader as gguf
+from llamacffi._hub import resolve as hub
 from llamacffi._loader import compat
-from llamacffi._native import gguf
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._native.weights import Weights
+from llamacffi._native.model import Weights
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._utils import checks
+from llamacffi._utils.files import StrPath
 
 
 class Vocab(Handle[Tokenizer]):

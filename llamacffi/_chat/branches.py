@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from llamacffi._chat.reply import Route
+from llamacffi._chat.output_parser import Route
 from llamacffi._grammar.matcher import Constraint
-from llamacffi._native.interop import Floats
-from llamacffi._sampling.sampler import Filter
+from llamacffi._interop import Floats
+from llamacffi._sampling.batch_sampler import Filter
 
 
 class Branch:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from llamacffi._base import checks, limits
-from llamacffi._chat import audio, images, replies
+from llamacffi._chat import assistant_message
+from llamacffi._chat.media import audio, images
+from llamacffi._utils import checks, limits
 
 Message: TypeAlias = dict[str, Any]
 Attach: TypeAlias = Callable[[str, Mapping[str, Any]], str]
@@ -131,7 +132,7 @@ def _text(name: str, content: object, attach: Attach, part_break: str) -> str:
 
 
 def _call(name: str, place: str, given: object) -> dict[str, Any]:
-    if isinstance(given, replies.ToolCall):
+    if isinstance(given, assistant_message.ToolCall):
         given = vars(given)
     call = _plain(given)
     match call:
@@ -143,7 +144,7 @@ def _call(name: str, place: str, given: object) -> dict[str, Any]:
         case _:
             raise ValueError(f"{name} has a tool call with no function name")
     arguments = _arguments(f"a call in {name}", function.get("arguments") or {})
-    own_id = fields.get("id") or replies.digest(place.encode())
+    own_id = fields.get("id") or assistant_message.digest(place.encode())
     function = {**function, "arguments": arguments}
     return {**fields, "id": str(own_id), "type": "function", "function": function}
 

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from llamacffi._base import checks
-from llamacffi._chat.dialect import Dialect, dialect_of
-from llamacffi._chat.parsing.reply import ReplyParser
-from llamacffi._chat.parsing.start import Start
+from llamacffi._chat.marker_tokens import Dialect, dialect_of
+from llamacffi._chat.parser.reply_parser import ReplyParser
+from llamacffi._chat.parser.start import Start
 from llamacffi._chat.prompt import ChatPrompt, ReplyPrompt
 from llamacffi._chat.tool_grammar import calls
 from llamacffi._chat.tools import Choice
 from llamacffi._engine.request import Request
 from llamacffi._grammar.matcher import Grammar
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._utils import checks
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,26 +6,27 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from llamacffi._base import checks, limits
-from llamacffi._base.errors import ContextFullError, ModelError
-from llamacffi._chat import audio, images, reasoning, trimming
 from llamacffi._chat import messages as checking
-from llamacffi._chat import template as templates
-from llamacffi._chat.conversation import Renderer
+from llamacffi._chat import reasoning, trimming
+from llamacffi._chat.escaping import Shield
+from llamacffi._chat.format.definition import Format, is_tag, words
 from llamacffi._chat.format.derive import format_of
-from llamacffi._chat.format.model import Format, is_tag, words
+from llamacffi._chat.media import audio, images
 from llamacffi._chat.messages import Message
-from llamacffi._chat.options import PromptOptions
-from llamacffi._chat.parsing import whole
-from llamacffi._chat.parsing.start import Start, ends_with, format_after, start_after
-from llamacffi._chat.shield import Shield
+from llamacffi._chat.parser import whole
+from llamacffi._chat.parser.start import Start, ends_with, format_after, start_after
+from llamacffi._chat.prompt_options import PromptOptions
+from llamacffi._chat.rendering.renderer import Renderer
+from llamacffi._chat.template import jinja as templates
 from llamacffi._chat.tools import Tools
 from llamacffi._engine.kv_cache.entries import common_prefix
 from llamacffi._engine.request import Prompt
 from llamacffi._grammar.json_schema.prepare import as_written
 from llamacffi._grammar.matcher import CONSTRAINT_NAMES
-from llamacffi._native.projector import Chunk, Projector
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.mtmd import Chunk, Projector
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._utils import checks, limits
+from llamacffi._utils.errors import ContextFullError, ModelError
 
 Image = Callable[[], list[int | Chunk]]  # splits an image, if it is not trimmed away first
 

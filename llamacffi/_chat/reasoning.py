@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from llamacffi._base import checks
-from llamacffi._chat.format.model import Switch
+from llamacffi._chat.format.definition import Switch
+from llamacffi._utils import checks
 
 # For templates that have no setting for effort.
 _BUDGETS = {"low": 1024, "medium": 4096, "high": None}

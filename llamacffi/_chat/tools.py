@@ -5,9 +5,9 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, cast
 
-from llamacffi._base import checks, limits
 from llamacffi._grammar.json_schema.prepare import Schema
 from llamacffi._grammar.json_schema.prepare import checked as checked_schema
+from llamacffi._utils import checks, limits
 
 ToolSpec: TypeAlias = Mapping[str, Any] | Callable[..., Any]
 

@@ -9,20 +9,20 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 
-from llamacffi._base.errors import Error
 from llamacffi._cli import (
     chat,
     diff,
     doctor,
     embed,
-    files,
     headers,
     inspect,
+    model_files,
     output,
     rpc,
     run,
     serve,
 )
+from llamacffi._utils.errors import Error
 
 _EXPECTED = (Error, OSError, ValueError, TypeError, MemoryError)
 _INTERRUPTED = 130
@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="llamacffi", description="Run GGUF models with llama.cpp."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (run, chat, serve, embed, inspect, files, rpc, doctor, headers, diff):
+    for module in (run, chat, serve, embed, inspect, model_files, rpc, doctor, headers, diff):
         module.register(commands)
     arguments = _parse(parser, commands.choices, sys.argv[1:] if argv is None else argv)
     if sys.stderr is None:

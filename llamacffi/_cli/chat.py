@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from llamacffi import Context, ContextFullError
-from llamacffi._cli import common, inputs, output, text
+from llamacffi._cli import inputs, output, shared, text
 
 _HELP = """\
 /clear        start over
@@ -18,11 +18,11 @@ Ctrl-C        stop a reply, and keep the conversation
 Alt-Enter     start a new line; a pasted block is one message"""
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "chat", chat)
-    common.add_model(parser)
-    common.add_generation(parser)
-    common.add_loading(parser)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "chat", chat)
+    shared.add_model(parser)
+    shared.add_generation(parser)
+    shared.add_loading(parser)
 
 
 def chat(arguments: argparse.Namespace) -> None:
@@ -30,11 +30,11 @@ def chat(arguments: argparse.Namespace) -> None:
 
     When the context fills, the oldest turns are dropped.
     """
-    given = common.generation_options(arguments)
+    given = shared.generation_options(arguments)
     interactive = text.stdin().isatty()
-    messages = common.opening_messages(arguments.system)
+    messages = shared.opening_messages(arguments.system)
     attachments: list[tuple[str, str]] = []
-    with common.open_context(arguments.model, given) as (context, options):
+    with shared.open_context(arguments.model, given) as (context, options):
         for line in _typed() if interactive else _piped():
             match line.split(maxsplit=1):
                 case []:
@@ -44,7 +44,7 @@ def chat(arguments: argparse.Namespace) -> None:
                 case ["/exit"]:
                     return
                 case ["/clear"]:
-                    messages = common.opening_messages(arguments.system)
+                    messages = shared.opening_messages(arguments.system)
                     attachments = []
                 case ["/image" | "/audio" as command, path] if given.get("mmproj"):
                     unquoted = path.strip().strip("\"'")  # as a dropped file is quoted
@@ -54,7 +54,7 @@ def chat(arguments: argparse.Namespace) -> None:
                 case [word] if interactive and re.fullmatch(r"/[a-z?]+", word):
                     output.note(f"there is no command {word}; /help lists them")
                 case _:
-                    asked = [*messages, common.user_message(line, attachments)]
+                    asked = [*messages, shared.user_message(line, attachments)]
                     attachments = []
                     try:
                         messages = [*asked, _reply(context, asked, options, interactive)]
@@ -90,5 +90,5 @@ def _reply(
     print(flush=True)
     result = generation.result()
     if result.finish_reason != "cancelled":
-        common.note_if_only_thought("the reply", result)
+        shared.note_if_only_thought("the reply", result)
     return result.message

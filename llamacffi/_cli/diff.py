@@ -7,8 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from llamacffi._base.files import to_path
-from llamacffi._cli import common
+from llamacffi._cli import shared
+from llamacffi._utils.files import to_path
 
 if TYPE_CHECKING:
     from llamacffi_gen.model import Api
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 _HEADERS = "an install prefix, a source tree or a folder of headers"
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "diff", diff)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "diff", diff)
     for name in ("old", "new"):
         parser.add_argument(name, help=_HEADERS)
     _add_shared(parser)
 
-    parser = common.add_command(commands, "check", check)
+    parser = shared.add_command(commands, "check", check)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a Python file, or a folder")
     parser.add_argument("--against", required=True, metavar="HEADERS", help=_HEADERS)
     parser.add_argument(

@@ -10,14 +10,15 @@ from typing import Any
 
 import llamacffi
 from llamacffi import Error, LibraryError, _loader, params, raw
-from llamacffi._base import child, gpus, system
-from llamacffi._cli import common, output
+from llamacffi import _interop as interop
+from llamacffi._cli import output, shared
 from llamacffi._loader import compat, declarations, locate
-from llamacffi._native import devices, interop
+from llamacffi._native import devices
+from llamacffi._utils import child, gpus, system
 
 
-def register(commands: common.Commands) -> None:
-    common.add_json(common.add_command(commands, "doctor", doctor))
+def register(commands: shared.Commands) -> None:
+    shared.add_json(shared.add_command(commands, "doctor", doctor))
 
 
 def doctor(arguments: argparse.Namespace) -> int:

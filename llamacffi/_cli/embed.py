@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from llamacffi import ContextFullError, Model
-from llamacffi._cli import batch, common, inputs, openai_batch
+from llamacffi._cli import bulk, inputs, openai_batch, shared
 from llamacffi._cli.inputs import Record
-from llamacffi._config import options as sorting
+from llamacffi._config import model_options
 
 Vectors = NDArray[np.float32]
 
@@ -20,17 +20,17 @@ _READ_AHEAD = 256
 _REQUESTS_AT_ONCE = 32
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "embed", embed)
-    common.add_model(parser)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "embed", embed)
+    shared.add_model(parser)
     parser.add_argument("text", nargs="*", help="default: each line of --input or stdin")
-    batch.add_inputs(parser)
-    common.add_json(parser)
+    bulk.add_inputs(parser)
+    shared.add_json(parser)
     parser.add_argument("--prompt-name", metavar="NAME", help="one of the model's prompts")
     parser.add_argument("--pooling", choices=("mean", "cls", "last"), help="default: the model's")
     parser.add_argument("--no-normalize", action="store_true", help="keep each vector's length")
     parser.add_argument("--truncate", action="store_true", help="cut a text that is too long")
-    common.add_loading(parser)
+    shared.add_loading(parser)
 
 
 def embed(arguments: argparse.Namespace) -> int:
@@ -44,15 +44,15 @@ def embed(arguments: argparse.Namespace) -> int:
         numbers = [f"{value:.9g}" for value in vector.tolist()]  # enough for any float32
         return {"embedding": list(map(float, numbers))} if arguments.json else " ".join(numbers)
 
-    flags = common.given(arguments, "prompt_name", "pooling", "truncate")
-    given = common.options_for(
+    flags = shared.given(arguments, "prompt_name", "pooling", "truncate")
+    given = shared.options_for(
         "embed", arguments, flags | {"normalize": not arguments.no_normalize}
     )
     with (
-        batch.job(arguments.text, arguments) as job,
-        common.load_model(arguments.model, given) as model,
+        bulk.job(arguments.text, arguments) as job,
+        shared.load_model(arguments.model, given) as model,
     ):
-        options = sorting.for_call(Model.embed, given)
+        options = model_options.for_call(Model.embed, given)
 
         def vectors_of(texts: list[str]) -> Vectors:
             return model.embed(texts, **options)
@@ -74,16 +74,16 @@ def embed(arguments: argparse.Namespace) -> int:
 def _answered(
     requests: openai_batch.Requests, records: list[Record]
 ) -> Iterator[tuple[Record, openai_batch.Answer | Exception]]:
-    started = [batch.attempt(functools.partial(requests.start, record)) for record in records]
+    started = [bulk.attempt(functools.partial(requests.start, record)) for record in records]
     for record, work in zip(records, started, strict=True):
-        yield record, work if isinstance(work, Exception) else batch.attempt(work.result)
+        yield record, work if isinstance(work, Exception) else bulk.attempt(work.result)
 
 
 def _embedded(
     vectors_of: Callable[[list[str]], Vectors], records: list[Record]
 ) -> Iterator[tuple[Record, Vectors | Exception]]:
     """A group with a fault is halved until that stands alone."""
-    outcome = batch.attempt(lambda: vectors_of([record.text for record in records]))
+    outcome = bulk.attempt(lambda: vectors_of([record.text for record in records]))
     if not isinstance(outcome, Exception):
         yield from zip(records, outcome, strict=True)
     elif half := len(records) // 2:

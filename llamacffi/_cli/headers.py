@@ -3,13 +3,14 @@
 import argparse
 
 from llamacffi import LibraryError
-from llamacffi._base.files import to_path
-from llamacffi._cli import common
-from llamacffi._loader import locate, trial
+from llamacffi._cli import shared
+from llamacffi._loader import locate
+from llamacffi._loader.abi import subprocess_probe
+from llamacffi._utils.files import to_path
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "headers", headers)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "headers", headers)
     parser.add_argument("folder", help="a folder with llama.cpp's libraries")
 
 
@@ -19,10 +20,11 @@ def headers(arguments: argparse.Namespace) -> None:
     They are those of the commit that the library records, and go into the cache, where loading
     finds them. They come from LLAMACFFI_SOURCE, or else from upstream's repository.
     """
-    from llamacffi._loader import commits, declarations
+    from llamacffi._loader import declarations
+    from llamacffi._loader.abi import commits
 
     installation = locate.inspect(to_path(arguments.folder), "the command line")
-    commit = commits.recorded(installation, trial.run(installation))
+    commit = commits.recorded(installation, subprocess_probe.run(installation))
     if not commit:
         raise LibraryError(
             f"{installation.llama} does not record its commit. Set LLAMACFFI_HEADERS to a folder "

@@ -12,12 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from llamacffi._base import limits
-from llamacffi._base.errors import Error
-from llamacffi._base.files import to_path
-from llamacffi._base.locks import cached_property
 from llamacffi._cli import text
 from llamacffi._cli.tables import Table
+from llamacffi._utils import limits
+from llamacffi._utils.errors import Error
+from llamacffi._utils.files import to_path
+from llamacffi._utils.locks import cached_property
 
 T = TypeVar("T")
 

@@ -6,25 +6,25 @@ import textwrap
 import typing
 
 from llamacffi import Vocab, estimate_memory
-from llamacffi._artifacts import hub
-from llamacffi._cli import common, output
+from llamacffi._cli import output, shared
 from llamacffi._cli.text import read_text
-from llamacffi._native import gguf
+from llamacffi._gguf import reader as gguf
+from llamacffi._hub import resolve as hub
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "tokenize", tokenize)
-    common.add_model(parser)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "tokenize", tokenize)
+    shared.add_model(parser)
     parser.add_argument("text", nargs="?", help="default: all of stdin")
     parser.add_argument("--no-add-special", action="store_true", help="add no boundary tokens")
     parser.add_argument("--parse-special", action="store_true", help="read control tokens' names")
-    common.add_json(parser)
+    shared.add_json(parser)
 
-    parser = common.add_command(commands, "info", info)
-    common.add_model(parser)
+    parser = shared.add_command(commands, "info", info)
+    shared.add_model(parser)
     parser.add_argument("--n-ctx", type=int, metavar="N", help="add the memory for this window")
-    common.add_loading(parser)
-    common.add_json(parser)
+    shared.add_loading(parser)
+    shared.add_json(parser)
 
 
 def tokenize(arguments: argparse.Namespace) -> None:
@@ -56,7 +56,7 @@ def info(arguments: argparse.Namespace) -> None:
     if header.tensors:
         facts["quantization"] = header.quantization
     memory: dict[str, int] = {}
-    options = common.given(arguments, "n_ctx", "n_gpu_layers", "n_cpu_moe", "rpc", "n_threads")
+    options = shared.given(arguments, "n_ctx", "n_gpu_layers", "n_cpu_moe", "rpc", "n_threads")
     if options:
         estimate = estimate_memory(header.files[0], **options)
         memory = {"total": estimate.total} | dataclasses.asdict(estimate)

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from llamacffi._base.files import refuse_same, to_path
 from llamacffi._cli.inputs import Record
+from llamacffi._utils.files import refuse_same, to_path
 
 _DIGEST_BYTES = 8
 _START_OVER = "To start over, delete it"

@@ -4,7 +4,7 @@ import dataclasses
 from typing import Any
 
 from llamacffi import Context
-from llamacffi._config import options as sorting
+from llamacffi._config import model_options
 
 _NOT_FOR_ROWS = ("template", "draft", "loras", "processors")  # these load files or run code
 # OpenAI's names. Any other key is taken to be the user's own data.
@@ -26,10 +26,10 @@ def applied(options: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
             raise ValueError(f'"{key}" is not a setting here: {advice}')
     given = {name: value for name, value in given.items() if name not in _NOT_FOR_ROWS}
     given.pop("prediction", None)  # a usual name for a column of the user's own
-    sampling = sorting.for_sampler(given)
+    sampling = model_options.for_sampler(given)
     if isinstance(sampling.get("logit_bias"), dict):  # JSON's keys are strings
         sampling["logit_bias"] = {int(key): bias for key, bias in sampling["logit_bias"].items()}
-    own = sorting.for_call(Context.chat, given)
+    own = model_options.for_call(Context.chat, given)
     if sampling:
         own["sampler"] = dataclasses.replace(options["sampler"], **sampling)
-    return sorting.overridden(options, own)
+    return model_options.overridden(options, own)

@@ -4,14 +4,14 @@ import argparse
 import signal
 
 from llamacffi import LibraryError, raw
-from llamacffi._base import checks
-from llamacffi._cli import access, common, output
+from llamacffi._cli import access, output, shared
 from llamacffi._loader import compat, log
-from llamacffi._native import devices, options
+from llamacffi._native import devices, passthrough
+from llamacffi._utils import checks
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "rpc-serve", serve)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "rpc-serve", serve)
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     parser.add_argument("--port", type=int, default=50052, help="default: %(default)s")
     access.add_flag(parser)
@@ -34,7 +34,7 @@ def serve(arguments: argparse.Namespace) -> None:
     lent = devices.accelerators() or [
         lib.ggml_backend_dev_by_type(lib.GGML_BACKEND_DEVICE_TYPE_CPU)
     ]
-    threads = options.threads("--n-threads", arguments.n_threads)
+    threads = passthrough.threads("--n-threads", arguments.n_threads)
 
     output.note(
         f"serving on {endpoint}. Warning: the protocol has no authentication, so anyone who can "

@@ -6,25 +6,25 @@ import sys
 from typing import Any
 
 from llamacffi import Context, Generation, Result
-from llamacffi._artifacts import hub
-from llamacffi._cli import batch, common, inputs, openai_batch, output, row_settings, text
+from llamacffi._cli import bulk, inputs, openai_batch, output, row_settings, shared, text
 from llamacffi._cli.inputs import Record
-from llamacffi._config import options as sorting
+from llamacffi._config import model_options
+from llamacffi._hub import resolve as hub
 
 _ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r"})
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "run", run)
-    common.add_model(parser)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "run", run)
+    shared.add_model(parser)
     parser.add_argument("prompt", nargs="?", help="default: one for each line of --input or stdin")
-    batch.add_inputs(parser)
-    common.add_json(parser)
+    bulk.add_inputs(parser)
+    shared.add_json(parser)
     parser.add_argument("--chat", action="store_true", help="send each prompt as a user message")
     for kind in ("image", "audio"):
         parser.add_argument(f"--{kind}", action="append", metavar="FILE", help="send with each")
-    common.add_generation(parser)
-    common.add_loading(parser)
+    shared.add_generation(parser)
+    shared.add_loading(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,14 +35,14 @@ def run(arguments: argparse.Namespace) -> int:
     "messages" and settings such as "max_tokens", or be requests in OpenAI's batch format. Text that
     is piped in goes before a PROMPT.
     """
-    given = common.generation_options(arguments)
+    given = shared.generation_options(arguments)
     texts = [] if arguments.prompt is None else [_with_piped(arguments)]
     if _attachments(arguments) and hub.is_name(arguments.model):
         given.setdefault("mmproj", True)
 
     with (
-        batch.job(texts, arguments) as job,
-        common.open_context(arguments.model, given) as (context, options),
+        bulk.job(texts, arguments) as job,
+        shared.open_context(arguments.model, given) as (context, options),
     ):
         if texts and not (arguments.json or arguments.output):
             generation = _start(context, next(job.records), arguments, options)
@@ -51,15 +51,15 @@ def run(arguments: argparse.Namespace) -> int:
             _explain("the output", generation.result(), context, options)
             return 0
         n_ahead = 2 * context.n_seq_max
-        defaults = {"cache_prompt": True, **sorting.for_call(Context.chat, options)}
+        defaults = {"cache_prompt": True, **model_options.for_call(Context.chat, options)}
         requests = openai_batch.Requests(
             context, defaults | {"sampler": options["sampler"]}, n_ahead
         )
 
         def start(record: Record) -> tuple[Record, Any]:
             if openai_batch.is_request(record):
-                return record, batch.attempt(lambda: requests.start(record))
-            return record, batch.attempt(lambda: _start(context, record, arguments, options))
+                return record, bulk.attempt(lambda: requests.start(record))
+            return record, bulk.attempt(lambda: _start(context, record, arguments, options))
 
         def shown(record: Record, result: Result) -> str | dict[str, Any]:
             if arguments.json:
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
             return str(result.message["content"]).translate(_ESCAPES)
 
         outcomes = (
-            (record, work if isinstance(work, Exception) else batch.attempt(work.result))
+            (record, work if isinstance(work, Exception) else bulk.attempt(work.result))
             for group in inputs.read_ahead(map(start, job.records), n_ahead)
             for record, work in group
         )
@@ -101,21 +101,23 @@ def _start(
         for kind, _ in attachments:
             raise ValueError(f'--{kind} cannot be added to "messages": put an {kind} part in them')
     elif arguments.chat or system or attachments:
-        messages = [common.user_message(record.text, attachments)]
-    elif for_chat := options.keys() - sorting.for_call(Context.generate, options) - {"sampler"}:
+        messages = [shared.user_message(record.text, attachments)]
+    elif (
+        for_chat := options.keys() - model_options.for_call(Context.generate, options) - {"sampler"}
+    ):
         name = min(for_chat)
         is_flag = name not in record.fields and name == "reasoning"
         raise ValueError(f"{'--' if is_flag else ''}{name} needs --chat")
     else:
         return context.generate(record.text, **options)
-    messages = common.opening_messages(system) + messages
+    messages = shared.opening_messages(system) + messages
     return context.chat(messages, **options)
 
 
 def _explain(what: str, result: Result, context: Context, options: dict[str, Any]) -> None:
     """Say why an output is cut short or empty."""
-    constrained = options.keys() & sorting.CONSTRAINTS
-    if common.note_if_only_thought(what, result):
+    constrained = options.keys() & model_options.CONSTRAINTS
+    if shared.note_if_only_thought(what, result):
         return
     if result.finish_reason == "context" or (constrained and result.finish_reason != "end"):
         output.note(f"{what} was cut short ({result.finish_reason})")

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from llamacffi import LibraryError
-from llamacffi._base import checks
-from llamacffi._cli import access, common, output
+from llamacffi._cli import access, output, shared
 from llamacffi._cli.text import read_text
 from llamacffi._config import sources
+from llamacffi._utils import checks
 
 if TYPE_CHECKING:
     import socket
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _SWITCH_SECONDS = 0.001  # the longest that a request's thread keeps the GIL from the event loop
 
 
-def register(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "serve", serve)
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "serve", serve)
     parser.add_argument(
         "models",
         nargs="+",
@@ -52,7 +52,7 @@ def register(commands: common.Commands) -> None:
     group.add_argument(
         "--unload-after", type=float, metavar="SECONDS", help="of idleness; default: never"
     )
-    common.add_cache_dir(group)
+    shared.add_cache_dir(group)
     group.add_argument(
         "--max-requests", type=int, default=128, metavar="N", help="running or queued; default: 128"
     )
@@ -68,8 +68,8 @@ def register(commands: common.Commands) -> None:
     )
     group = parser.add_argument_group("the first model")
     group.add_argument("--template", metavar="FILE", help="a chat template in place of its own")
-    common.add_companions(group)
-    common.add_loading(parser, "[NAME:]KEY")
+    shared.add_companions(group)
+    shared.add_loading(parser, "[NAME:]KEY")
 
 
 def serve(arguments: argparse.Namespace) -> None:
@@ -93,14 +93,14 @@ def serve(arguments: argparse.Namespace) -> None:
         if not (arguments.api_key or os.environ.get("LLAMACFFI_API_KEY")):
             access.check(trial, arguments, "could use the server. Set --api-key")
     limits = ("max_requests", "max_body_bytes", "max_memory_bytes", "unload_after")
-    with common.progress_bar("loading") as progress:
+    with shared.progress_bar("loading") as progress:
         options["*"]["progress"] = progress
         app = create_app(
             models,
             options=options,
             allowed_hosts=[arguments.host, *arguments.allow_host],
             allowed_origins=arguments.allow_origin,
-            **common.given(arguments, "api_key", *limits),
+            **shared.given(arguments, "api_key", *limits),
         )
     server = connections.Server(app, arguments.max_requests, grace)
     _take_over_process()
@@ -127,8 +127,8 @@ def _named(given: list[str]) -> dict[str, str]:
 
 def _options(arguments: argparse.Namespace, models: dict[str, str]) -> dict[str, dict[str, Any]]:
     names = ("n_ctx", "n_seq_max", "cache_bytes", "n_threads", "n_gpu_layers", "rpc")
-    options = {"*": common.given(arguments, *names, *common.CACHE_DIR)}
-    of_first = common.given(arguments, "n_cpu_moe", *common.COMPANIONS)
+    options = {"*": shared.given(arguments, *names, *shared.CACHE_DIR)}
+    of_first = shared.given(arguments, "n_cpu_moe", *shared.COMPANIONS)
     if arguments.template:
         of_first["template"] = read_text(arguments.template)
     first, source = next(iter(models.items()))

@@ -5,8 +5,8 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from llamacffi._base import limits
 from llamacffi._cli.text import Source
+from llamacffi._utils import limits
 
 _NO_SEPARATOR = "\x1f"  # with one column, there is no telling which characters were left unquoted
 _SEPARATORS = (_NO_SEPARATOR, ",", "\t", ";", "|")

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from llamacffi._base import limits
-from llamacffi._base.files import to_path
+from llamacffi._utils import limits
+from llamacffi._utils.files import to_path
 
 # Undecodable bytes become NUL, so that the error can name their line.
 codecs.register_error("llamacffi.mark", lambda error: ("\0", getattr(error, "end", 0)))

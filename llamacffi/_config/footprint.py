@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from llamacffi import estimate_memory
-from llamacffi._artifacts import hub
-from llamacffi._base import system
-from llamacffi._base.files import StrPath
-from llamacffi._config import options as sorting
-from llamacffi._config.options import Options, Task
-from llamacffi._native import devices, fitting, gguf, pooler, sizing
-from llamacffi._native import options as native_options
-from llamacffi._native.weights import Weights
+from llamacffi._config import model_options
+from llamacffi._config.model_options import Options, Task
+from llamacffi._gguf import reader as gguf
+from llamacffi._hub import resolve as hub
+from llamacffi._native import devices, pooler
+from llamacffi._native import passthrough as native_options
+from llamacffi._native.model import Weights
+from llamacffi._native.offload import fitting, sizing
+from llamacffi._utils import system
+from llamacffi._utils.files import StrPath
 
 _SPARE_SHARE = 10  # a tenth of the memory is left for requests, and for other programs
 
@@ -39,7 +41,7 @@ def task_of(made_for: Task, options: Options) -> Task:
 def measure(source: StrPath, own: Options, shared: Options, budget: int) -> Footprint:
     """A model on the hub is downloaded. `budget` is the host memory that all the models share."""
     options = shared | own
-    loading = sorting.for_model(options)
+    loading = model_options.for_model(options)
     for name in ("mmproj", "image_max_tokens", "progress"):
         loading.pop(name, None)
     path = hub.model(source).path
@@ -56,7 +58,7 @@ def measure(source: StrPath, own: Options, shared: Options, budget: int) -> Foot
     total = sum(extent.size for extent in header.tensors.values())
     on_gpu = split.offloaded(header)
     if task == "generate":
-        context = sorting.for_context(options)
+        context = model_options.for_context(options)
         cache_bytes = context.get("cache_bytes", sizing.default_cache_bytes(budget))
         native = {name: value for name, value in context.items() if not name.startswith("cache_")}
         estimate = estimate_memory(path, **loading, **native)

@@ -6,11 +6,11 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from llamacffi._artifacts import hub
-from llamacffi._base.files import StrPath, existing_file, to_path
-from llamacffi._config import options as sorting
-from llamacffi._config.options import Options
-from llamacffi._native import gguf
+from llamacffi._config import model_options
+from llamacffi._config.model_options import Options
+from llamacffi._gguf import reader as gguf
+from llamacffi._hub import resolve as hub
+from llamacffi._utils.files import StrPath, existing_file, to_path
 
 _ENDING = re.compile(r"(?i)(-\d{5}-of-\d{5})?\.gguf$")
 _PATHS = ("mmproj", "draft", "cache_dir", "template_file")
@@ -96,7 +96,7 @@ def _named_by_path(source: Source, root: Path) -> Source:
 
 def _from_toml(path: Path) -> list[Source]:
     try:
-        tables = tomllib.loads(sorting.read_text(path))
+        tables = tomllib.loads(model_options.read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not TOML: {error}") from None
     for key, table in tables.items():
@@ -120,7 +120,7 @@ def _table(path: Path, heading: str, table: dict[str, Any]) -> Options:
         for name in options.keys() & _PATHS:
             if not (name == "draft" and options[name] in _DRAFT_NAMES):
                 options[name] = _located(path.parent, options[name])
-        options = sorting.flattened(options, for_server=True)
+        options = model_options.flattened(options, for_server=True)
     except (ValueError, TypeError) as error:
         raise ValueError(f"{path}: [{heading}]: {error}") from None
     if "loras" in options:

@@ -8,8 +8,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from llamacffi._base import checks, files, os_threads
-from llamacffi._base.errors import ContextFullError, ModelError, StateError
 from llamacffi._engine.disk_cache.folder import Folder
 from llamacffi._engine.disk_cache.policy import DiskCache
 from llamacffi._engine.disk_cache.transfers import Transfers
@@ -23,20 +21,22 @@ from llamacffi._engine.model_runner import ModelRunner
 from llamacffi._engine.outputs import TokenLog
 from llamacffi._engine.publisher import Publisher
 from llamacffi._engine.request import Prompt, Request
-from llamacffi._engine.scheduler.output import Batch, Step
 from llamacffi._engine.scheduler.queue import check_has_slots
 from llamacffi._engine.scheduler.scheduler import Scheduler
-from llamacffi._engine.spec_decode.choice import Proposers
+from llamacffi._engine.scheduler.step import Batch, Step
+from llamacffi._engine.spec_decode.selection import Proposers
 from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._engine.stats import Stats
-from llamacffi._native.adapters import AdapterSet
-from llamacffi._native.decoder import Decoder, Status
-from llamacffi._native.future import Future
-from llamacffi._native.memory import Memory
+from llamacffi._native.context import Decoder, Status
+from llamacffi._native.kv_cache import Memory
+from llamacffi._native.lora import AdapterSet
+from llamacffi._native.model import Weights
 from llamacffi._native.resource import Resource
-from llamacffi._native.threads import Worker
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._native.weights import Weights
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._native.worker import Worker
+from llamacffi._utils import checks, files, os_threads
+from llamacffi._utils.errors import ContextFullError, ModelError, StateError
+from llamacffi._utils.future import Future
 
 T = TypeVar("T")
 

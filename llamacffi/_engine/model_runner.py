@@ -3,18 +3,17 @@
 import time
 from collections.abc import Callable
 
-from llamacffi._base import system
 from llamacffi._engine.jobs.generate import GenerateJob
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.scheduler.output import Batch, RunnerOutput, Step
+from llamacffi._engine.scheduler.step import Batch, RunnerOutput, Step
 from llamacffi._engine.spec_decode.proposer import Hidden
 from llamacffi._engine.spec_decode.speculator import Speculator
-from llamacffi._native import gil
-from llamacffi._native.batches import SequenceChunk
-from llamacffi._native.decoder import Decoder, Status
-from llamacffi._native.interop import Floats
-from llamacffi._native.threads import Helpers
-from llamacffi._sampling.sampler import BatchSampler
+from llamacffi._interop import Floats
+from llamacffi._native.batch import SequenceChunk
+from llamacffi._native.context import Decoder, Status
+from llamacffi._native.worker import Helpers
+from llamacffi._sampling.batch_sampler import BatchSampler
+from llamacffi._utils import gil, system
 
 _MOST_THREADS = 8  # for sampling, which is bound by the memory's speed
 

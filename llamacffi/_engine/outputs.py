@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from llamacffi._engine.stream import Stream
-from llamacffi._sampling.logits import TokenLogprob
+from llamacffi._sampling.logprobs import TokenLogprob
 
 FinishReason: TypeAlias = Literal["end", "stop", "max_tokens", "context", "cancelled"]
 

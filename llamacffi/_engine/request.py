@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from llamacffi._grammar.matcher import Grammar
-from llamacffi._native.adapters import AdapterSet
-from llamacffi._native.projector import Chunk
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.sampler import Guide
-from llamacffi._sampling.settings import Settings
+from llamacffi._native.lora import AdapterSet
+from llamacffi._native.mtmd import Chunk
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._sampling.batch_sampler import Guide
+from llamacffi._sampling.parameters import Settings
 
 
 @dataclass

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from llamacffi._native.future import Future
+from llamacffi._utils.future import Future
 
 Item = TypeVar("Item")
 T = TypeVar("T")

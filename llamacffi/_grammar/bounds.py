@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from llamacffi._base import limits
-from llamacffi._native.threads import in_thread
+from llamacffi._native.worker import in_thread
+from llamacffi._utils import limits
 
 T = TypeVar("T", bound=Hashable)
 R = TypeVar("R")

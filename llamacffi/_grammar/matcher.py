@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 import numpy as np
 
+from llamacffi import _interop as interop
 from llamacffi import raw
-from llamacffi._base import checks, limits
-from llamacffi._base.errors import ModelError
 from llamacffi._grammar import bounds
 from llamacffi._grammar.json_schema import prepare, rules
-from llamacffi._native import interop
-from llamacffi._native.interop import Floats
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._interop import Floats
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._utils import checks, limits
+from llamacffi._utils.errors import ModelError
 
 if TYPE_CHECKING:
     from llguidance import LLMatcher, LLTokenizer
@@ -222,7 +222,7 @@ def _tokenizer(vocab: Tokenizer, pieces: list[bytes]) -> "LLTokenizer":
 
 
 def _as_lark(text: str, vocab: Tokenizer) -> str:
-    from llamacffi._grammar.gbnf import lark
+    from llamacffi._grammar.gbnf import to_lark
 
     def token_named(name: str) -> int | None:
         tokens = vocab.tokenize(name, add_special=False, parse_special=True)
@@ -230,7 +230,7 @@ def _as_lark(text: str, vocab: Tokenizer) -> str:
 
     try:
         limits.check("it", len(text), limits.CONSTRAINT, "characters")
-        text = text if lark.is_lark(text) else lark.from_gbnf(text, token_named)
+        text = text if to_lark.is_lark(text) else to_lark.from_gbnf(text, token_named)
         bounds.check_lark(text)
         return text
     except ValueError as error:

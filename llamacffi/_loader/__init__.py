@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from llamacffi._base import locks
-from llamacffi._base.errors import LibraryError
-from llamacffi._base.files import StrPath, to_path
-from llamacffi._loader import dynamic, locate, log, manifest, trial, verify
+from llamacffi._loader import locate, log, opening
+from llamacffi._loader.abi import manifest, subprocess_probe, verify
 from llamacffi._loader.declarations import GENERATED, Declarations
+from llamacffi._utils import locks
+from llamacffi._utils.errors import LibraryError
+from llamacffi._utils.files import StrPath, to_path
 
 
 @dataclass(frozen=True)
@@ -74,24 +75,24 @@ def library(prefix: Path | None = None, headers: Path | None = None) -> Library:
 
 
 def _open(installation: locate.Installation) -> Library:
-    dynamic.refuse_another_ggml(installation)
+    opening.refuse_another_ggml(installation)
     if installation.is_bundled:
         declarations = Declarations.committed()
         seal = manifest.read(installation.prefix)
         checks = verify.judge(installation, manifest.check(seal, installation, declarations))
-        if not set(seal["cpu_flags"]) <= trial.cpu_flags():
-            trial.run(installation)
-        lib = dynamic.Symbols(declarations, installation)
+        if not set(seal["cpu_flags"]) <= subprocess_probe.cpu_flags():
+            subprocess_probe.run(installation)
+        lib = opening.Symbols(declarations, installation)
         findings = verify.of_bundle(declarations, lib)
         proof = "the bundled build's checksums"
     else:
-        commit = trial.run(installation)
+        commit = subprocess_probe.run(installation)
         if installation.headers is None:
             installation = _with_headers_of(commit, installation)
         folder = installation.headers
         checks = {}
         declarations = Declarations.of(folder) if folder else Declarations.committed()
-        lib = dynamic.Symbols(declarations, installation)
+        lib = opening.Symbols(declarations, installation)
         findings, proof = verify.of_other(installation, declarations, lib, commit or "")
         refused = declarations.tables.REFUSED
         if refused:
@@ -116,7 +117,7 @@ def _with_headers_of(
     commit_id: str | None, installation: locate.Installation
 ) -> locate.Installation:
     """For a library that came without headers. They stay `None` if it is of the pinned commit."""
-    from llamacffi._loader import commits
+    from llamacffi._loader.abi import commits
 
     commit = commits.recorded(installation, commit_id)
     if commit and commit.is_pin:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from llamacffi._base.files import cache_folder, replacing
+from llamacffi._utils.files import cache_folder, replacing
 
 T = TypeVar("T")
 

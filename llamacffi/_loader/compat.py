@@ -4,8 +4,8 @@ import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from llamacffi._base.errors import LibraryError
 from llamacffi._loader import library
+from llamacffi._utils.errors import LibraryError
 
 if TYPE_CHECKING:
     from llamacffi._generated.stubs import Lib

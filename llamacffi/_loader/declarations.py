@@ -8,11 +8,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from llamacffi._base import checks
-from llamacffi._base.errors import LibraryError
-from llamacffi._base.locks import cached_property
 from llamacffi._generated import retired
 from llamacffi._loader import cache, locate
+from llamacffi._utils import checks
+from llamacffi._utils.errors import LibraryError
+from llamacffi._utils.locks import cached_property
 
 if TYPE_CHECKING:
     from llamacffi_gen.model import Api

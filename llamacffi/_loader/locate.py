@@ -7,9 +7,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from llamacffi._base.errors import LibraryError
-from llamacffi._base.files import to_path
-from llamacffi._base.locks import cached_property
+from llamacffi._utils.errors import LibraryError
+from llamacffi._utils.files import to_path
+from llamacffi._utils.locks import cached_property
 
 BUNDLED = Path(__file__).parent.parent / "_bundled"
 

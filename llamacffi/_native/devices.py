@@ -6,11 +6,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from llamacffi import _interop as interop
 from llamacffi import _loader, params, raw
-from llamacffi._base import checks
-from llamacffi._base.errors import LibraryError
-from llamacffi._loader import compat, dynamic, log
-from llamacffi._native import interop
+from llamacffi._loader import compat, log, opening
+from llamacffi._utils import checks
+from llamacffi._utils.errors import LibraryError
 
 _CONNECT_SECONDS = 5
 _MARGIN = 1 << 30  # bytes of each device
@@ -32,7 +32,7 @@ def idle_backends() -> dict[str, str]:
         return {}
     lib = raw.lib
     library = _loader.library()
-    reasons = dynamic.unloadable_plug_ins(library.installation)
+    reasons = opening.unloadable_plug_ins(library.installation)
     for registry in map(lib.ggml_backend_reg_get, range(lib.ggml_backend_reg_count())):
         name = interop.text(lib.ggml_backend_reg_name(registry))
         if name != "RPC" and not lib.ggml_backend_reg_dev_count(registry):

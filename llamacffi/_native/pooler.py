@@ -4,14 +4,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from llamacffi import _interop as interop
 from llamacffi import params, raw
-from llamacffi._base.errors import ModelError
-from llamacffi._native import interop
-from llamacffi._native.batches import SequenceChunk
-from llamacffi._native.decoder import Decoder, Status
-from llamacffi._native.interop import Floats
+from llamacffi._interop import Floats
+from llamacffi._native.batch import SequenceChunk
+from llamacffi._native.context import Decoder, Status
+from llamacffi._native.model import Weights
 from llamacffi._native.resource import Resource
-from llamacffi._native.weights import Weights
+from llamacffi._utils.errors import ModelError
 
 CLASSIFIER = {"cls.weight", "cls.output.weight"}  # the tensors of a reranker's head
 

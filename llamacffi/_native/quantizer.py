@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any, Final
 
 from llamacffi import _loader, params, raw
-from llamacffi._base import child
-from llamacffi._base.errors import ModelError
+from llamacffi._gguf import imatrix
 from llamacffi._loader import log
-from llamacffi._native import imatrix, options
-from llamacffi._native.weights import Progress
+from llamacffi._native import passthrough
+from llamacffi._native.model import Progress
+from llamacffi._utils import child
+from llamacffi._utils.errors import ModelError
 
 _STRUCT: Final = "llama_model_quantize_params"
 _TENSOR_DONE = re.compile(r"\[ *(\d+)/ *(\d+)] ")  # the API has no callback, but it logs this
@@ -23,8 +24,12 @@ _PROGRESS = "progress: "
 
 def settings(ftype: str | int, given: Mapping[str, Any]) -> dict[str, Any]:
     """The checked fields, as plain values."""
-    given = options.check("quantize()", _STRUCT, given, also=["imatrix", "progress"])
-    fields = {**given, "ftype": ftype, "nthread": options.threads("nthread", given.get("nthread"))}
+    given = passthrough.check("quantize()", _STRUCT, given, also=["imatrix", "progress"])
+    fields = {
+        **given,
+        "ftype": ftype,
+        "nthread": passthrough.threads("nthread", given.get("nthread")),
+    }
     struct = params.to_c(_STRUCT, **fields)
     return {name: getattr(struct, name) for name in fields}
 

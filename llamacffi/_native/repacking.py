@@ -2,8 +2,8 @@
 
 import functools
 
+from llamacffi import _interop as interop
 from llamacffi import _loader, raw
-from llamacffi._native import interop
 
 # ggml's AMX code takes weights that it cannot then multiply. It reads past their end when Mamba
 # has several sequences in a batch, and aborts on DeepSeek's attention. Nothing tells which graphs

@@ -8,10 +8,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from llamacffi import raw
+from llamacffi._gguf.reader import Header
 from llamacffi._loader import compat
-from llamacffi._native import devices, layers, repacking
-from llamacffi._native.gguf import Header
-from llamacffi._native.weights import Weights
+from llamacffi._native import devices, offload_plan, repacking
+from llamacffi._native.model import Weights
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def active_bytes(header: Header) -> tuple[float, float]:
     sizes = {name: extent.size for name, extent in header.tensors.items()}
     if "output.weight" in sizes:
         sizes.pop("token_embd.weight", None)
-    n_experts = sum(size for name, size in sizes.items() if layers.is_expert(name))
+    n_experts = sum(size for name, size in sizes.items() if offload_plan.is_expert(name))
     return max(sum(sizes.values()) - n_experts + share * n_experts, 1), share * n_experts
 
 

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from llamacffi import _interop as interop
 from llamacffi import params, raw
+from llamacffi._interop import Floats
 from llamacffi._loader import compat
-from llamacffi._native import interop
-from llamacffi._native.interop import Floats
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.logits import argmax, at_least, softmax
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._sampling.logprobs import argmax, at_least, softmax
+from llamacffi._sampling.parameters import Settings
 from llamacffi._sampling.penalties import Bias, Frequency, Repetition
-from llamacffi._sampling.settings import Settings
 
 _COLDEST = 1e-6  # a lower temperature would overflow the logits, and means greedy anyway
 _LONGEST_MEMORY = 1 << 20  # tokens; llama.cpp allocates DRY's whole window at once

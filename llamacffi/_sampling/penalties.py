@@ -5,7 +5,7 @@ from collections import Counter, deque
 import numpy as np
 from numpy.typing import NDArray
 
-from llamacffi._native.interop import Floats
+from llamacffi._interop import Floats
 
 
 class Repetition:

@@ -15,22 +15,21 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from llamacffi.server import _openapi
-from llamacffi.server._dialects import (
-    chat,
-    completions,
-    infill,
-    messages,
-    models,
-    response_input,
-    tokens,
-    transcriptions,
-    vectors,
-)
-from llamacffi.server._dialects.responses import Responses
+from llamacffi.server._anthropic import messages
 from llamacffi.server._endpoint import Endpoint, Load, Post
 from llamacffi.server._errors import RequestError
-from llamacffi.server._guards import KeyGuard, SiteGuard, origin_pattern
+from llamacffi.server._llama_server import infill, tokens
 from llamacffi.server._metrics import Metrics, Recorder
+from llamacffi.server._middleware import KeyGuard, SiteGuard, origin_pattern
+from llamacffi.server._openai import (
+    chat_completions,
+    completions,
+    embeddings,
+    models,
+    response_input,
+    transcriptions,
+)
+from llamacffi.server._openai.responses import Responses
 from llamacffi.server._registry import Given, ModelRegistry
 from llamacffi.server._wire import json_response
 
@@ -111,8 +110,13 @@ def _routes(registry: ModelRegistry, load: Load, metrics: Metrics) -> list[Route
     responses = Responses()
     listing = models.Listing(registry)
     posts = [
-        Post("/v1/chat/completions", chat.Request, chat.create),
-        Post("/v1/chat/completions/input_tokens", chat.Request, chat.count, is_slow=True),
+        Post("/v1/chat/completions", chat_completions.Request, chat_completions.create),
+        Post(
+            "/v1/chat/completions/input_tokens",
+            chat_completions.Request,
+            chat_completions.count,
+            is_slow=True,
+        ),
         Post("/v1/completions", completions.Request, completions.create),
         Post("/v1/completion", infill.CompletionRequest, infill.complete),
         Post("/v1/infill", infill.InfillRequest, infill.infill),
@@ -121,9 +125,9 @@ def _routes(registry: ModelRegistry, load: Load, metrics: Metrics) -> list[Route
         Post("/v1/messages", messages.Request, messages.create),
         Post("/v1/messages/count_tokens", messages.Request, messages.count, is_slow=True),
         Post("/v1/audio/transcriptions", transcriptions.Request, transcriptions.create),
-        Post("/v1/embeddings", vectors.EmbedRequest, vectors.embed, "embed", is_slow=True),
-        Post("/v1/rerank", vectors.RerankRequest, vectors.rerank, "rerank", is_slow=True),
-        Post("/v2/rerank", vectors.RerankRequest, vectors.rerank, "rerank", is_slow=True),
+        Post("/v1/embeddings", embeddings.EmbedRequest, embeddings.embed, "embed", is_slow=True),
+        Post("/v1/rerank", embeddings.RerankRequest, embeddings.rerank, "rerank", is_slow=True),
+        Post("/v2/rerank", embeddings.RerankRequest, embeddings.rerank, "rerank", is_slow=True),
         Post("/v1/tokenize", tokens.TokenizeRequest, tokens.tokenize, None, is_slow=True),
         Post("/v1/detokenize", tokens.DetokenizeRequest, tokens.detokenize, None, is_slow=True),
     ]

@@ -12,10 +12,10 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import Message, Receive, Scope, Send
 
-from llamacffi._config.options import Task
-from llamacffi.server import _bodies, _streaming
+from llamacffi._config.model_options import Task
+from llamacffi.server import _bodies, _sse
 from llamacffi.server._errors import RequestError, explained
-from llamacffi.server._guards import client_of
+from llamacffi.server._middleware import client_of
 from llamacffi.server._registry import ModelRegistry
 from llamacffi.server._scope import CancelScope
 from llamacffi.server._served import ServedModel
@@ -99,7 +99,7 @@ class Endpoint:
             retry = {"Retry-After": "5"}
             await exchange.fail(RequestError("the server is stopping", status=503, headers=retry))
             raise
-        except _streaming.UnreadError:
+        except _sse.UnreadError:
             pass
         finally:
             load.n_requests -= 1
@@ -155,13 +155,13 @@ class Endpoint:
             if isinstance(writer, Writer):
                 if writer.task.body.stream:
                     exchange.writer = writer
-                    return await _streaming.stream(writer, exchange.send, load.in_thread)
+                    return await _sse.stream(writer, exchange.send, load.in_thread)
                 for generation in writer.generations:
                     with contextlib.suppress(Exception):  # `_whole` raises it again
                         await generation
                 answer = await load.in_thread(lambda: _whole(writer))
             assert isinstance(answer, Response)
-        except _streaming.UnreadError:
+        except _sse.UnreadError:
             raise
         except Exception as error:
             return await exchange.fail(explained(error))
@@ -186,7 +186,7 @@ class _Exchange:
             async with asyncio.timeout(_UNREAD):
                 await self._send(message)
         except TimeoutError:
-            raise _streaming.UnreadError from None
+            raise _sse.UnreadError from None
         self._has_begun = True
         self._has_ended = "body" in message and not message.get("more_body")
 
@@ -202,7 +202,7 @@ class _Exchange:
 def _whole(writer: Writer) -> Response:
     frames = list(writer.opening())
     for index, generation in enumerate(writer.generations):
-        result = _streaming.result_of(generation)
+        result = _sse.result_of(generation)
         # A client would try to run a call that was cut off.
         finished = {call.id for call in result.tool_calls}
         events = [e for e in generation.events() if not e.delta or e.delta.id in finished]

@@ -5,10 +5,9 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from llamacffi import Error, Model
-from llamacffi._config import footprint
-from llamacffi._config import options as sorting
+from llamacffi._config import footprint, model_options
 from llamacffi._config.footprint import Footprint
-from llamacffi._config.options import Task
+from llamacffi._config.model_options import Task
 from llamacffi._config.sources import Source
 from llamacffi.server._errors import RequestError, logger
 from llamacffi.server._served import ServedModel
@@ -61,7 +60,7 @@ class Loader:
                 errors.append(error)
                 logger.warning("%s cannot be loaded: %s", entry.name, error)
             if entry.task:
-                sorting.check_use(entry.name, entry.task, entry.source.own, for_server=True)
+                model_options.check_use(entry.name, entry.task, entry.source.own, for_server=True)
         if errors and len(errors) == len(self._entries):
             raise errors[0]
 
@@ -131,7 +130,7 @@ class Loader:
             self._make_room(needed)
             shared = {"n_ctx": needed.n_ctx, "cache_bytes": needed.cache_bytes} | shared
         began = time.monotonic()
-        loading = sorting.for_model(shared | own)
+        loading = model_options.for_model(shared | own)
         if entry.task not in (None, "generate") and "mmproj" not in own:
             loading.pop("mmproj", None)
         model = Model(path, **loading)

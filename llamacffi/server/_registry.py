@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from llamacffi import Context, Model
-from llamacffi._config import options as sorting
-from llamacffi._config import sources
-from llamacffi._config.options import Options, Task
+from llamacffi._config import model_options, sources
+from llamacffi._config.model_options import Options, Task
 from llamacffi.server._errors import RequestError
 from llamacffi.server._loading import Entry, Loader
 from llamacffi.server._served import ServedModel
@@ -26,7 +25,7 @@ class ModelRegistry:
         unload_after: float | None,
     ) -> None:
         self._options = {
-            name: sorting.flattened(own, for_server=True) for name, own in options.items()
+            name: model_options.flattened(own, for_server=True) for name, own in options.items()
         }
         self._shared = self._options.pop(_EVERY, {})
         named = _named(models)
@@ -60,7 +59,7 @@ class ModelRegistry:
         if isinstance(given, sources.Source):
             merged = given._replace(own=given.own | own, shared=given.shared | self._shared)
             return Entry(name, merged)
-        for option in sorted(sorting.for_model(own)):
+        for option in sorted(model_options.for_model(own)):
             raise ValueError(f"{name} is loaded already, so it takes no {option}")
         return Entry(name, None, ServedModel(name, given, own, self._shared))
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from llamacffi._config.options import Task
+from llamacffi._config.model_options import Task
 from llamacffi.server._errors import RequestError
 from llamacffi.server._loading import Entry, Loader
 from llamacffi.server._registry import ModelRegistry

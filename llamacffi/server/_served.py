@@ -5,9 +5,8 @@ import functools
 from typing import Any
 
 from llamacffi import Context, Model, ModelError, Sampler
-from llamacffi._config import footprint
-from llamacffi._config import options as sorting
-from llamacffi._config.options import Options, Task
+from llamacffi._config import footprint, model_options
+from llamacffi._config.model_options import Options, Task
 
 
 class ServedModel:
@@ -20,22 +19,22 @@ class ServedModel:
         self.task: Task = "generate"
         if isinstance(given, Model):
             self.task = footprint.task_of(given.task, own)
-        sorting.check_use(name, self.task, own, for_server=True)
+        model_options.check_use(name, self.task, own, for_server=True)
         options = shared | own
         self.is_matryoshka = bool(options.get("matryoshka"))
         self.end_tokens = functools.cache(self._end_tokens)
-        self._sampling = sorting.for_sampler(options)
+        self._sampling = model_options.for_sampler(options)
         self.seed: int | None = self._sampling.get("seed")
 
         # The keywords of the call that does its task, which a request can override.
         self.defaults: Options
         if self.task == "generate":
-            options = sorting.with_adapters(self.model, options)
-            self.defaults = sorting.for_call(Context.chat, options)
+            options = model_options.with_adapters(self.model, options)
+            self.defaults = model_options.for_call(Context.chat, options)
             self.context = self._context(given, own, options)
             self._warm_up()
         else:
-            self.defaults = sorting.for_call(getattr(Model, self.task), options)
+            self.defaults = model_options.for_call(getattr(Model, self.task), options)
             self._warm_up_pooling()
 
     @property
@@ -54,8 +53,8 @@ class ServedModel:
 
     def _context(self, given: Model | Context, own: Options, options: Options) -> Context:
         if isinstance(given, Model):
-            return given.context(**sorting.for_context(options))
-        for name in sorted(sorting.for_context(own).keys() - {"n_threads"}):
+            return given.context(**model_options.for_context(options))
+        for name in sorted(model_options.for_context(own).keys() - {"n_threads"}):
             raise ValueError(f"{self.name} is a Context already, so it takes no {name}")
         return given
 
@@ -75,11 +74,11 @@ class ServedModel:
     def _warm_up(self) -> None:
         """A bad option then fails the load, and the first request finds all prepared."""
         nothing: Options = {"max_tokens": 0, "cache_prompt": False}
-        options = sorting.for_call(Context.generate, self.defaults) | nothing
+        options = model_options.for_call(Context.generate, self.defaults) | nothing
         self.context.generate([0], sampler=self.sampler(), **options)
         with contextlib.suppress(ModelError):  # a vocabulary that takes no constraint
             self.context.generate([0], regex="a", **nothing)
-        shaping = sorting.for_call(Model.chat_tokens, self.defaults)
+        shaping = model_options.for_call(Model.chat_tokens, self.defaults)
         try:
             self.model.chat_tokens([{"role": "user", "content": "x"}], **shaping)
         except (ValueError, ModelError) as error:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from llamacffi import Context, Event, Generation, Model, Result, Sampler
-from llamacffi._config import options as sorting
+from llamacffi._config import model_options
 from llamacffi.server import _images
 from llamacffi.server._errors import RequestError, blamed
-from llamacffi.server._sampling import Sampled
+from llamacffi.server._sampling_fields import Sampled
 from llamacffi.server._served import ServedModel
 from llamacffi.server._wire import Frame, Json
 
@@ -22,7 +22,10 @@ _VERBOSITY = {
 
 # The field for each of the library's arguments, unless the dialect has another name for it.
 _FIELDS = {
-    **{name: name for name in ("tools", "tool_choice", "stop", "suffix", *sorting.CONSTRAINTS)},
+    **{
+        name: name
+        for name in ("tools", "tool_choice", "stop", "suffix", *model_options.CONSTRAINTS)
+    },
     "template_vars": "chat_template_kwargs",
 }
 _LONGEST_COUNTED = 4_000_000  # characters
@@ -81,7 +84,7 @@ class Task:
 
     def count(self, served: ServedModel) -> int:
         """The tokens of the conversation's prompt."""
-        options = sorting.for_call(Model.chat_tokens, self._options(served))
+        options = model_options.for_call(Model.chat_tokens, self._options(served))
         with self._blamed():
             messages = _images.decoded(self.messages or [])
             if _n_characters([messages, options]) > _LONGEST_COUNTED:
@@ -102,7 +105,7 @@ class Task:
                     messages = _images.decoded(self.messages)
                     started += context.chat_many(messages, samplers, **options)
                 else:
-                    options = sorting.for_call(Context.generate, options)
+                    options = model_options.for_call(Context.generate, options)
                 for prompt in self.prompts:
                     started += _continuations(context, prompt, samplers, options)
         except BaseException:
@@ -112,7 +115,7 @@ class Task:
         return started
 
     def _options(self, served: ServedModel) -> Json:
-        options = sorting.overridden(served.defaults, self.options)
+        options = model_options.overridden(served.defaults, self.options)
         variables = self.options.get("template_vars")
         if variables:
             options["template_vars"] = (served.defaults.get("template_vars") or {}) | variables

@@ -7,9 +7,9 @@ import pydantic
 import pytest
 
 from llamacffi import Sampler
-from llamacffi._chat import template as templates
 from llamacffi._chat.format.derive import format_of
 from llamacffi._chat.prompt import ChatPrompt
+from llamacffi._chat.template import jinja as templates
 from tests.chat.support import (
     CODER,
     LLAMA,

@@ -9,7 +9,7 @@ import openai
 import pytest
 
 from llamacffi import ContextFullError, Model, ModelError, raw
-from llamacffi._native import interop
+from llamacffi import _interop as interop
 from llamacffi.server import http_client
 from tests.support import GREEDY, cli, needs, succeed, tiny_audio
 from tests.support import tiny as tiny_models

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from llamacffi import parse_reply
-from llamacffi._chat.template import Template
+from llamacffi._chat.template.jinja import Template
 from tests.chat.support import (
     CHAT,
     OWN,

@@ -11,8 +11,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from llamacffi import ContextFullError, Model, ModelError
-from llamacffi._chat import images
-from llamacffi._native.projector import Projector
+from llamacffi._chat.media import images
+from llamacffi._native.mtmd import Projector
 from tests.support import GREEDY, needs, paused
 from tests.support import tiny as tiny_models
 from tools import models

@@ -10,11 +10,11 @@ from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from llamacffi import parse_reply
-from llamacffi._chat import template as templates
 from llamacffi._chat.format.derive import format_of
-from llamacffi._chat.parsing.reply import ReplyParser
-from llamacffi._chat.parsing.start import start_after
-from llamacffi._grammar.json_schema.options import type_of
+from llamacffi._chat.parser.reply_parser import ReplyParser
+from llamacffi._chat.parser.start import start_after
+from llamacffi._chat.template import jinja as templates
+from llamacffi._grammar.json_schema.alternatives import type_of
 from tests.chat.support import RENDER_CALLS, TEMPLATES, as_written, model_for, sweep, tool
 
 LOOK_ALIKES = [

@@ -7,10 +7,10 @@ import threading
 import pytest
 
 from llamacffi import Sampler
-from llamacffi._chat import template as templates
 from llamacffi._chat.format.derive import format_of
-from llamacffi._chat.parsing.reply import ReplyParser
-from llamacffi._chat.parsing.start import Start
+from llamacffi._chat.parser.reply_parser import ReplyParser
+from llamacffi._chat.parser.start import Start
+from llamacffi._chat.template import jinja as templates
 from tests.chat.support import (
     CODER,
     GEMMA,

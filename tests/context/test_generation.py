@@ -127,7 +127,7 @@ def test_cancelling_keeps_the_text_so_far(context):
 
 
 def test_cancelling_aborts_the_native_call_inside_a_long_prompt(smollm_q8, monkeypatch):
-    from llamacffi._native.decoder import Decoder, Status
+    from llamacffi._native.context import Decoder, Status
 
     decode, statuses = Decoder.decode, []
 

@@ -6,7 +6,7 @@ import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
 from llamacffi._engine.spec_decode.suffix import SuffixProposer
-from llamacffi._native.decoder import Decoder, Status
+from llamacffi._native.context import Decoder, Status
 from tests.support import GREEDY, evaluated, letters, paused
 from tests.support import tiny as tiny_models
 from tests.support.greedy import assert_greedy, assert_same_greedy

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from llamacffi import Model, ModelError, raw
-from llamacffi._base import system
+from llamacffi._utils import system
 from tests.support import has_gpu, needs, output_of
 from tests.support import tiny as tiny_models
 from tools import models

@@ -6,8 +6,7 @@ import time
 import pytest
 
 from llamacffi import Sampler, raw
-from llamacffi._base import system
-from llamacffi._native import cores
+from llamacffi._utils import cores, system
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,8 @@ from unittest import mock
 import pytest
 
 from llamacffi import Model, Sampler, raw
-from llamacffi._base import system
-from llamacffi._native import gil
-from llamacffi._native.decoder import Decoder
+from llamacffi._native.context import Decoder
+from llamacffi._utils import gil, system
 from tests.support import has_gpu
 from tests.support import tiny as tiny_models
 

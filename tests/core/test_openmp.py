@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from llamacffi._native import openmp
+from llamacffi._utils import openmp
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only libgomp does this")
 

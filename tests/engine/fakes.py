@@ -8,13 +8,13 @@ from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache import checkpoints
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
-from llamacffi._engine.scheduler.output import Batch, RunnerOutput
 from llamacffi._engine.scheduler.scheduler import Scheduler
+from llamacffi._engine.scheduler.step import Batch, RunnerOutput
 from llamacffi._engine.spec_decode.planner import DraftPlanner, Rollback
 from llamacffi._engine.spec_decode.speculator import Speculator
-from llamacffi._native.decoder import Status
-from llamacffi._native.future import Future
+from llamacffi._native.context import Status
 from llamacffi._native.step_costs import StepCosts
+from llamacffi._utils.future import Future
 
 KINDS = ("attention", "split", "window", "hybrid", "recurrent")
 WINDOW = 16

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
-from llamacffi._native.weights import Weights
+from llamacffi._native.model import Weights
 from tests.support import letters
 from tests.support import tiny as tiny_models
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llamacffi._engine.pooling import engine as pooling
-from llamacffi._engine.scheduler import token_budget
+from llamacffi._engine.pooling import pooling_engine as pooling
+from llamacffi._engine.scheduler import chunked_prefill
 from llamacffi._engine.spec_decode.planner import Draft
 from llamacffi._engine.spec_decode.proposer import Proposer
 from tests.engine.fakes import KINDS, Bench, text
@@ -102,7 +102,7 @@ def test_every_stream_gets_a_token_in_a_batch_that_has_no_more_room():
 
 @given(st.dictionaries(st.integers(), st.integers(1, 100), max_size=9), st.integers(0, 300))
 def test_shares_are_max_min_fair(wants, budget):
-    shares = token_budget.share(wants, budget)
+    shares = chunked_prefill.share(wants, budget)
     assert sum(shares.values()) == min(budget, sum(wants.values()))
     for key, want in wants.items():
         own = shares.get(key, 0)

@@ -80,7 +80,9 @@ def test_the_lowest_versions_work(tmp_path):
     pip = (sys.executable, "-m", "pip", "--python", python, "install")
     succeed(*pip, "-e", ".", *pins, *others, cwd=ROOT, env={"LLAMACFFI_BUNDLE": 0})
     chosen = "not (real or soak or compat or install or platform)"
-    folders = [f"tests/{name}" for name in ("server", "cli", "chat", "sampling", "model")]
+    folders = [
+        f"tests/{name}" for name in ("server", "cli", "chat", "sampling", "grammar", "model", "hub")
+    ]
     succeed(python, "-m", "pytest", "-q", "-n2", "-m", chosen, *folders, cwd=ROOT)
 
 

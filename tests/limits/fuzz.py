@@ -19,12 +19,13 @@ if __name__ == "__main__":
 
 with instrumented:
     import llamacffi
-    from llamacffi._chat.parsing import whole  # noqa: F401
+    from llamacffi._chat.parser import whole  # noqa: F401
     from llamacffi._cli import inputs
     from llamacffi._engine.kv_cache import state_file
+    from llamacffi._gguf import reader as gguf
+    from llamacffi._gguf import validation
     from llamacffi._grammar import bounds
-    from llamacffi._grammar.gbnf import lark
-    from llamacffi._native import damage, gguf
+    from llamacffi._grammar.gbnf import to_lark
     from tests.support import SOURCE, tiny
 
 _scratch = tempfile.TemporaryDirectory()
@@ -59,12 +60,12 @@ def reply(data):
 def grammar(data):
     text = data.decode(errors="replace")
     with contextlib.suppress(ValueError):
-        bounds.check_lark(text if lark.is_lark(text) else lark.from_gbnf(text, lambda _: 1))
+        bounds.check_lark(text if to_lark.is_lark(text) else to_lark.from_gbnf(text, lambda _: 1))
 
 
 def header(data):
     with contextlib.suppress(llamacffi.ModelError):
-        damage.check(gguf.read(_file(data + bytes(1 << 19)), "model", "adapter", "projector"))
+        validation.check(gguf.read(_file(data + bytes(1 << 19)), "model", "adapter", "projector"))
 
 
 def state(data):

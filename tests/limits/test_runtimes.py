@@ -49,7 +49,7 @@ def test_ctrl_c_at_each_bytecode_leaves_a_model_closable(call, tiny_path):
 
 INTERRUPTED = """
     import signal, sys, threading, llamacffi
-    from llamacffi._native.tokenizer import Tokenizer
+    from llamacffi._native.tokenizer.tokenizer import Tokenizer
     from llamacffi._grammar.matcher import _Compiler
     model, done = llamacffi.Model(sys.argv[1]), threading.Event()
     context = model.context()

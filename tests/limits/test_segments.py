@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from llamacffi import Vocab
 from llamacffi._api.handle import unwrap
-from llamacffi._native import segments
+from llamacffi._native.tokenizer import segments
 from tests.support import SOURCE
 
 BITS = ["the", " cat", " ", "  ", "\n", "\r\n", "12", "'s", ".", "=", "a", "é", "中文", "😀", "\t"]

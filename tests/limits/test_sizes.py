@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from llamacffi._base import limits
-from llamacffi._chat import images
+from llamacffi._chat.media import images
+from llamacffi._utils import limits
 from tests.limits import capped
 from tests.support import ROOT, cli, needs_fork
 

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import llamacffi
-from llamacffi._base.files import replacing
+from llamacffi._utils.files import replacing
 from tests.support import needs_fork, python
 from tools import models
 

@@ -82,7 +82,7 @@ def test_an_illegal_instruction_is_survived(prefix):
 
 def test_a_build_for_another_cpu_is_named(prefix):
     next((prefix / "lib").glob("libmtmd.*")).unlink()
-    code = "from llamacffi._loader import trial; trial.cpu_flags = lambda: frozenset(['avx2'])"
+    code = "from llamacffi._loader.abi import subprocess_probe as p; p.cpu_flags = lambda: frozenset(['avx2'])"
     replace_llama(
         prefix, 'char * llama_print_system_info(void) { return "AVX2 = 1 | AVX512 = 1"; }'
     )
@@ -165,7 +165,7 @@ def test_doctor_reports_a_crash(tmp_path):
 def test_asking_whether_a_plug_in_is_loaded_neither_loads_it_nor_crashes(tmp_path):
     code = """
         import ctypes, sys
-        from llamacffi._loader.dynamic import _is_loaded
+        from llamacffi._loader.opening import _is_loaded
         print(_is_loaded(sys.argv[1]), _is_loaded(sys.argv[1]))
         ctypes.CDLL(sys.argv[1])
         print(_is_loaded(sys.argv[1]))

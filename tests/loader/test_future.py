@@ -18,7 +18,7 @@ def test_the_safe_layer_runs_on_llama_process_and_keeps_the_gil(tiny, tiny_path,
     code = """
         import sys, llamacffi
         from llamacffi import raw
-        from llamacffi._native.batches import SequenceChunk, for_context
+        from llamacffi._native.batch import SequenceChunk, for_context
         assert not raw.lib.has("llama_decode")
         model = llamacffi.Model(sys.argv[1])
         context, sampler = model.context(), llamacffi.Sampler(temperature=0)

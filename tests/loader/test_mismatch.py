@@ -4,7 +4,7 @@ import cffi
 import pytest
 
 from llamacffi import params, raw
-from llamacffi._loader import layouts
+from llamacffi._loader.abi import layouts
 from tests.loader.conftest import LOAD, edit, load, set_commit
 from tests.support import ROOT, compile_library, output_of
 

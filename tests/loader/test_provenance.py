@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from llamacffi._generated import pin
-from llamacffi._loader.commits import Commit
+from llamacffi._loader.abi.commits import Commit
 from tests.loader.conftest import edit, load, set_commit
 from tests.support import BUNDLED, cli, output_of
 from tests.tools.conftest import Upstream

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from llamacffi import Model
-from llamacffi._engine.pooling.engine import PoolingEngine
-from llamacffi._native.decoder import Decoder
+from llamacffi._engine.pooling.pooling_engine import PoolingEngine
+from llamacffi._native.context import Decoder
 
 MEAN = {"pooling": "mean", "n_threads": 1}
 

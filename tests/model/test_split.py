@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from llamacffi import Vocab
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
 from tests.support import SOURCE
 
 PARTS = ["word", " ", " ", ". ", "\n", "\n\n", "\r\n", "中文", "。", "🙂", "é", "ที่", "<s>", "1234"]

@@ -17,8 +17,9 @@ pytestmark = [pytest.mark.platform, pytest.mark.timeout(7200)]
 SUITE = (
     "tests/chat/test_chat.py tests/chat/test_images.py tests/cli tests/released/test_released.py",
     "tests/context tests/core tests/test_params.py tests/test_raw.py tests/test_system.py",
-    "tests/engine/test_any_load.py tests/engine/test_drafting.py tests/engine/test_reuse.py",
-    "tests/model tests/sampling/test_constraint.py tests/sampling/test_sampler.py",
+    "tests/engine/test_any_load.py tests/engine/test_spec_decode.py tests/engine/test_reuse.py",
+    "tests/model tests/convert tests/hub "
+    "tests/grammar/test_constraint.py tests/sampling/test_sampler.py",
 )
 SHORT = "tests/context/test_sizing.py tests/context/test_events.py tests/engine/test_overlap.py"
 EMULATED = ["windows", "arm", "vulkan"]

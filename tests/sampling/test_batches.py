@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from llamacffi import Model, Sampler, params, raw
+from llamacffi import _interop as interop
 from llamacffi._api.handle import unwrap
 from llamacffi._grammar.matcher import Constraint, compile_constraint
-from llamacffi._native import interop
-from llamacffi._native.threads import Helpers
+from llamacffi._native.worker import Helpers
+from llamacffi._sampling.batch_sampler import BatchSampler, SamplingState
 from llamacffi._sampling.chain import Chain
-from llamacffi._sampling.sampler import BatchSampler, SamplingState
-from llamacffi._sampling.shortlist import Prefilter
+from llamacffi._sampling.top_k_prefilter import Prefilter
 from tests.support import tiny as tiny_models
 
 N_VOCAB = 5003

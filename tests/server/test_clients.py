@@ -10,7 +10,7 @@ import openai
 import pydantic
 import pytest
 
-from llamacffi._base.files import cache_folder
+from llamacffi._utils.files import cache_folder
 from tests.server.support import command
 from tests.support import ROOT, SOURCE, run
 from tools import models

@@ -105,7 +105,7 @@ def test_the_event_loop_does_not_start_a_thread_for_each_request(context, monkey
 
 
 def test_a_silent_stream_is_kept_alive(context, monkeypatch):
-    monkeypatch.setattr("llamacffi.server._streaming._KEEP_ALIVE", 0.01)
+    monkeypatch.setattr("llamacffi.server._sse._KEEP_ALIVE", 0.01)
     body = {"prompt": "a", "stream": True}
     with (
         running(create_app(context)) as server,

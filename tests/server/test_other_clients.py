@@ -11,7 +11,7 @@ import pytest
 from llamacffi import Model, Sampler
 from llamacffi._engine.engine import Engine
 from llamacffi.server import create_app
-from llamacffi.server._dialects import lark_regex
+from llamacffi.server._openai import lark_regex
 from tests.server.dialects import CALL, RESPONSE_TOOLS, chat, message, respond
 from tests.server.support import HI, WEATHER, dictate, running, valid
 from tools import models

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from llamacffi._chat.format import instructions, overrides, switch, thoughts
-from llamacffi._chat.format.calls import CallProbe, markers_of
-from llamacffi._chat.format.model import (
+from llamacffi._chat.format import instructions, overrides, reasoning_toggle, thoughts
+from llamacffi._chat.format.call_format import CallProbe, markers_of
+from llamacffi._chat.format.definition import (
     NAME,
     OWN_CALLS,
     Format,
@@ -26,7 +26,7 @@ from llamacffi._chat.format.probe import (
     VALUE,
     Probe,
 )
-from llamacffi._chat.template import Template
+from llamacffi._chat.template.jinja import Template
 
 # The variables in which templates take a response's schema.
 SCHEMA_FORMS: dict[str, Callable[[Any], dict[str, Any]]] = {
@@ -45,7 +45,7 @@ def format_of(template: Template) -> Format:
 
 
 def _derive(probe: Probe) -> Format:
-    found = switch.derive(probe)
+    found = reasoning_toggle.derive(probe)
     probe.variables |= found.on
     prompt = probe.prompt()
     needs_reasoning = not probe.reply(content=CONTENT)

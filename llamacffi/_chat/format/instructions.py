@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from llamacffi._chat.format import tags
-from llamacffi._chat.format.model import NAME, OWN_CALLS, Calls
+from llamacffi._chat.format.definition import NAME, OWN_CALLS, Calls
 from llamacffi._chat.format.probe import NAMES
 
 _JSON_EXAMPLE = re.compile(

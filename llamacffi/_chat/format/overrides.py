@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from llamacffi._chat.format.model import ID, NAME, Calls, Format, Thought
+from llamacffi._chat.format.definition import ID, NAME, Calls, Format, Thought
 
 
 def _harmony(found: Format) -> Format:

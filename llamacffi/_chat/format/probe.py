@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from llamacffi._base.errors import ModelError
-from llamacffi._chat.format.model import common_end
-from llamacffi._chat.sandbox import OverrunError
-from llamacffi._chat.template import Template
+from llamacffi._chat.format.definition import common_end
+from llamacffi._chat.template.jinja import Template
+from llamacffi._chat.template.sandbox import OverrunError
+from llamacffi._utils.errors import ModelError
 
 USER = "qzuser"
 CONTENT = "qzcontent"

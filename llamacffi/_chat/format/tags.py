@@ -2,7 +2,7 @@
 
 import re
 
-from llamacffi._chat.format.model import atoms, is_tag
+from llamacffi._chat.format.definition import atoms, is_tag
 
 _SIDES = (("start", "end"), ("begin", "end"), ("START", "END"), ("BEGIN", "END"))
 

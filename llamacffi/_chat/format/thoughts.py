@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from llamacffi._chat.format import tags
-from llamacffi._chat.format.calls import CallProbe
-from llamacffi._chat.format.model import ABOUT_REASONING, Switch, Thought, atoms, is_tag, words
+from llamacffi._chat.format.call_format import CallProbe
+from llamacffi._chat.format.definition import ABOUT_REASONING, Switch, Thought, atoms, is_tag, words
 from llamacffi._chat.format.probe import CONTENT, QUESTION, REASON, Probe
 
 _CARRIERS = ("reasoning_content", "thinking", "reasoning", "thought", "parts", "blocks")

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Callable
 
-from llamacffi._chat.format.model import KEY, Calls, Tagged, words
-from llamacffi._chat.parsing.tagged import CDATA, ITEM
+from llamacffi._chat.format.definition import KEY, Calls, Tagged, words
+from llamacffi._chat.parser.tagged import CDATA, ITEM
 from llamacffi._chat.tool_grammar import strings
 from llamacffi._chat.tool_grammar.patterns import PatternLark
 from llamacffi._chat.tool_grammar.python import PythonRules
-from llamacffi._grammar.json_schema import options as schemas
+from llamacffi._grammar.json_schema import alternatives as schemas
 from llamacffi._grammar.json_schema import support
 from llamacffi._grammar.json_schema.prepare import Schema
 from llamacffi._grammar.json_schema.rules import JsonRules, Style

@@ -6,8 +6,8 @@ import itertools
 import json
 from collections.abc import Collection
 
-from llamacffi._chat.dialect import Dialect
-from llamacffi._chat.format.model import NAME, atoms
+from llamacffi._chat.format.definition import NAME, atoms
+from llamacffi._chat.marker_tokens import Dialect
 from llamacffi._chat.tool_grammar.arguments import Arguments
 from llamacffi._chat.tool_grammar.patterns import PatternLark
 from llamacffi._chat.tools import Choice
@@ -16,7 +16,7 @@ from llamacffi._grammar.json_schema.prepare import Schema
 from llamacffi._grammar.lark import either
 from llamacffi._grammar.matcher import Grammar, compile_lark
 from llamacffi._loader import log
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
 
 Faults = dict[str, str]  # by tool
 

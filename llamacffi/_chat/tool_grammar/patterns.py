@@ -2,8 +2,8 @@
 
 import re
 
-from llamacffi._chat.dialect import Dialect
-from llamacffi._chat.format.model import ID, INDEX, KEY
+from llamacffi._chat.format.definition import ID, INDEX, KEY
+from llamacffi._chat.marker_tokens import Dialect
 from llamacffi._grammar.json_schema.rules import SPACE
 from llamacffi._grammar.lark import NOTHING, Lark, literal
 

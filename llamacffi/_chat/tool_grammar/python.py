@@ -1,12 +1,12 @@
 """Lark rules for values that may be written as JSON or as Python."""
 
-from llamacffi._grammar.json_schema import options
+from llamacffi._grammar.json_schema import alternatives
 from llamacffi._grammar.json_schema.prepare import Schema
 from llamacffi._grammar.json_schema.rules import JsonRules
 from llamacffi._grammar.lark import either, literal
 
 _CONSTANTS = {"boolean": (True, False), "null": (None,)}
-_BEYOND_A_LENGTH = {"pattern", "format", *options.COMBINING}
+_BEYOND_A_LENGTH = {"pattern", "format", *alternatives.COMBINING}
 
 
 class PythonRules(JsonRules):
@@ -17,10 +17,10 @@ class PythonRules(JsonRules):
         as_json = super().leaf(schema)
         if as_json is None:
             return None
-        if schema.keys() & options.COMBINING:
+        if schema.keys() & alternatives.COMBINING:
             return as_json
-        kinds = options.types(schema)
-        listed = options.constants(schema)
+        kinds = alternatives.types(schema)
+        listed = alternatives.constants(schema)
         ways = [literal(text) for kind in sorted(kinds) for text in _constants(schema, kind)]
         if listed is not None:
             ways += [literal(repr(value)) for value in listed if isinstance(value, str)]
@@ -33,6 +33,6 @@ class PythonRules(JsonRules):
 
 def _constants(option: Schema, kind: str) -> list[str]:
     """How Python spells the booleans or the null that an option allows."""
-    listed = options.constants(option)
+    listed = alternatives.constants(option)
     spellings = map(repr, _CONSTANTS.get(kind, ()))
     return [text for text in spellings if listed is None or text in map(repr, listed)]

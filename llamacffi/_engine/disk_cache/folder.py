@@ -13,11 +13,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from llamacffi._base import checks
-from llamacffi._base.files import StrPath, to_path
 from llamacffi._engine.kv_cache import state_file
+from llamacffi._gguf.file_identity import Stamp
 from llamacffi._native import state_layout
-from llamacffi._native.file_identity import Stamp
+from llamacffi._utils import checks
+from llamacffi._utils.files import StrPath, to_path
 
 _USUAL_BOUND = 16 << 30
 _LEFT_FREE = 256 << 20  # bytes of the disk, for others

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from llamacffi._base.errors import StateError
 from llamacffi._engine.disk_cache import folder as folders
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache import state_file
@@ -21,7 +20,8 @@ from llamacffi._engine.kv_cache.entries import (
 )
 from llamacffi._engine.kv_cache.prefix_cache import Entry, PrefixCache
 from llamacffi._loader import log
-from llamacffi._native.memory import Data
+from llamacffi._native.kv_cache import Data
+from llamacffi._utils.errors import StateError
 
 _LEAST_GAIN = 32  # tokens
 _SHARE_GAINED = 8  # a prefix is written again once an eighth of it is new

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from llamacffi._base import os_threads
 from llamacffi._engine.disk_cache.policy import Copy, DiskCache, File
 from llamacffi._engine.jobs.job import Job
 from llamacffi._native.resource import Resource
-from llamacffi._native.threads import Worker
+from llamacffi._native.worker import Worker
+from llamacffi._utils import os_threads
 
 _QUIET = 1.0  # seconds without work before a state is copied out, which would hold up a new job
 _POLL = 0.05

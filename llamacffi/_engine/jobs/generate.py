@@ -3,17 +3,17 @@
 import sys
 from typing import NamedTuple
 
-from llamacffi._base.locks import cached_property
 from llamacffi._engine.detokenizer import StopFinder
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.jobs.score import MAX_SCORED_ROWS
 from llamacffi._engine.outputs import FinishReason, TokenEvent, TokenLog
 from llamacffi._engine.request import OutputParser, Prompt, Request
-from llamacffi._native.interop import Floats
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._interop import Floats
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._sampling.batch_sampler import SamplingState
 from llamacffi._sampling.chain import Chain
-from llamacffi._sampling.logits import TokenLogprob, logprob
-from llamacffi._sampling.sampler import SamplingState
+from llamacffi._sampling.logprobs import TokenLogprob, logprob
+from llamacffi._utils.locks import cached_property
 
 
 class _End(NamedTuple):

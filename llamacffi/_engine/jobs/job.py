@@ -7,10 +7,10 @@ from typing import Any
 
 from llamacffi._engine.kv_cache.checkpoints import NOWHERE
 from llamacffi._engine.kv_cache.entries import Scope, Slot
-from llamacffi._native.adapters import AdapterSet
-from llamacffi._native.future import Future
-from llamacffi._native.interop import Floats
-from llamacffi._native.projector import Chunk
+from llamacffi._interop import Floats
+from llamacffi._native.lora import AdapterSet
+from llamacffi._native.mtmd import Chunk
+from llamacffi._utils.future import Future
 
 
 class JobStatus(Enum):

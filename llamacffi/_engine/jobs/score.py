@@ -5,9 +5,9 @@ import numpy as np
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache import checkpoints
 from llamacffi._engine.request import Prompt
-from llamacffi._native.future import Future
-from llamacffi._native.interop import Floats
-from llamacffi._sampling.logits import logprob
+from llamacffi._interop import Floats
+from llamacffi._sampling.logprobs import logprob
+from llamacffi._utils.future import Future
 
 MAX_SCORED_ROWS = 64  # in one step, which bounds llama.cpp's table of logits
 

@@ -9,7 +9,7 @@ import itertools
 
 import numpy as np
 
-from llamacffi._native.memory import Data
+from llamacffi._native.kv_cache import Data
 
 _MASK = 0x3FF
 _MARK = 0x155  # a cut comes before a pair of bytes with these bits: every 2 KB or so

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from llamacffi._engine.kv_cache.checkpoints import NOWHERE, CheckpointPositions
-from llamacffi._native.adapters import AdapterKey
-from llamacffi._native.memory import Data
+from llamacffi._native.kv_cache import Data
+from llamacffi._native.lora import AdapterKey
 
 Tokens: TypeAlias = "array[int]"  # compact, and compared at C speed
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from llamacffi._base.errors import ContextFullError, StateError
 from llamacffi._engine.kv_cache import state_file
 from llamacffi._engine.kv_cache.entries import Prefix, Scope, Slot, Snapshot, packed
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._native import state_layout
-from llamacffi._native.adapters import AdapterSet
+from llamacffi._native.lora import AdapterSet
+from llamacffi._utils.errors import ContextFullError, StateError
 
 
 class Owner:

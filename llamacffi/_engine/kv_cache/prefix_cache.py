@@ -11,7 +11,7 @@ from llamacffi._engine.kv_cache.checkpoints import NOWHERE, CheckpointPositions
 from llamacffi._engine.kv_cache.entries import Prefix, Rank, Slot, Snapshot, packed, snapshot_size
 from llamacffi._engine.kv_cache.host import HostCache
 from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
-from llamacffi._native.memory import Data, Memory
+from llamacffi._native.kv_cache import Data, Memory
 
 Entry: TypeAlias = Slot | Snapshot
 Related: TypeAlias = dict[Entry, int]  # the tokens that each has in common with a prefix

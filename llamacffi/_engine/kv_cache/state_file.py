@@ -14,10 +14,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from llamacffi._base.errors import StateError
-from llamacffi._base.files import replacing
 from llamacffi._engine.kv_cache.deduplication import Deduplicator
-from llamacffi._native.memory import Data
+from llamacffi._native.kv_cache import Data
+from llamacffi._utils.errors import StateError
+from llamacffi._utils.files import replacing
 
 _MAGIC = b"LLCFSTAT"
 _VERSION = 2

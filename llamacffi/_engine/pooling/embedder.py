@@ -6,17 +6,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from llamacffi._base import checks
-from llamacffi._base.errors import ContextFullError, ModelError
+from llamacffi._engine.pooling.embed_job import EmbedJob
 from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
-from llamacffi._engine.pooling.engine import PoolingEngine
-from llamacffi._engine.pooling.job import EmbedJob
+from llamacffi._engine.pooling.pooling_engine import PoolingEngine
 from llamacffi._engine.pooling.rerank_prompt import RerankPromptBuilder
-from llamacffi._native import options
-from llamacffi._native.interop import Floats
+from llamacffi._interop import Floats
+from llamacffi._native import passthrough
+from llamacffi._native.model import Progress, Weights
 from llamacffi._native.pooler import CLASSIFIER, Pooler, pooling_name
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._native.weights import Progress, Weights
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._utils import checks
+from llamacffi._utils.errors import ContextFullError, ModelError
 
 Text: TypeAlias = str | Sequence[int]
 
@@ -175,7 +175,7 @@ class Embedder:
             parts = list(parts)
             n_rows = sum(len(text) for part in parts for text in part)
         vectors = np.empty((n_rows, engine.width), np.float32)
-        job = EmbedJob(n_texts, vectors, options.threads("n_threads", n_threads))
+        job = EmbedJob(n_texts, vectors, passthrough.threads("n_threads", n_threads))
         try:
             for part in parts:
                 engine.submit(job, part)

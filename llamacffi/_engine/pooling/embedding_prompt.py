@@ -1,8 +1,8 @@
 """What sentence-transformers does to a text before it is tokenized."""
 
-from llamacffi._base import checks
-from llamacffi._native import own_keys
-from llamacffi._native.gguf import Header
+from llamacffi._gguf import own_keys
+from llamacffi._gguf.reader import Header
+from llamacffi._utils import checks
 
 
 class EmbeddingPrompt:

@@ -2,7 +2,7 @@
 
 import re
 
-from llamacffi._native.tokenizer import Tokenizer
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
 
 
 class RerankPromptBuilder:

@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 
-from llamacffi._base.errors import ContextFullError
 from llamacffi._engine.jobs.job import Job, JobStatus
 from llamacffi._engine.kv_cache.entries import Prefix, Slot, common_prefix, packed
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache, reusable
-from llamacffi._engine.scheduler.ordering import Order
+from llamacffi._engine.scheduler.admission import Order
 from llamacffi._engine.stats import Counters
+from llamacffi._utils.errors import ContextFullError
 
 _WORTH_FOLLOWING = 16  # tokens of prefix for which a job waits while another evaluates them
 # Where a prefix cannot be kept, all its followers are placed again for each job that starts.

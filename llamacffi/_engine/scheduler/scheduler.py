@@ -7,13 +7,13 @@ from collections.abc import Callable
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache.entries import common_prefix
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
-from llamacffi._engine.scheduler import token_budget
-from llamacffi._engine.scheduler.output import Batch, Encode, RunnerOutput, Step
+from llamacffi._engine.scheduler import chunked_prefill
 from llamacffi._engine.scheduler.queue import Queue
+from llamacffi._engine.scheduler.step import Batch, Encode, RunnerOutput, Step
 from llamacffi._engine.stats import Counters
-from llamacffi._native.adapters import AdapterKey
-from llamacffi._native.batches import SequenceChunk
-from llamacffi._native.decoder import Status
+from llamacffi._native.batch import SequenceChunk
+from llamacffi._native.context import Status
+from llamacffi._native.lora import AdapterKey
 
 # llama.cpp sets adapters for the whole context, and a change costs a few steps. So jobs with
 # different adapters take turns, each of this many steps.
@@ -56,9 +56,9 @@ class Scheduler:
         jobs = self._take_turns()
         if not jobs:
             return None
-        counts, spare = token_budget.allocate(jobs, self._capacity, self._prefill_budget)
+        counts, spare = chunked_prefill.allocate(jobs, self._capacity, self._prefill_budget)
         if self._spare_rows is not None:
-            spare = min(spare, token_budget.limit_rows(counts, self._spare_rows))
+            spare = min(spare, chunked_prefill.limit_rows(counts, self._spare_rows))
         # An image takes a step of its own, so it alternates with the others' batches.
         if len(counts) < len(jobs) and not (counts and self._has_just_encoded):
             for job in jobs:
@@ -75,7 +75,7 @@ class Scheduler:
         """As much of each as the step has room for."""
         is_alone = step.n_tokens == 1
         lengths = {job: len(draft) for job, draft in drafts.items()}
-        for job, count in token_budget.share(lengths, step.draft_budget).items():
+        for job, count in chunked_prefill.share(lengths, step.draft_budget).items():
             if not job.forced:
                 self._cache.prepare_for_drafts(job.slot, count, is_alone=is_alone)
             step.drafts[job] = drafts[job][:count]

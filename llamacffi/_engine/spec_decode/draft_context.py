@@ -6,19 +6,19 @@ import weakref
 from collections.abc import Mapping
 from typing import Any
 
-from llamacffi._base.errors import ModelError
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache.entries import Prefix, Slot, common_prefix, packed
 from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
-from llamacffi._engine.scheduler import token_budget
+from llamacffi._engine.scheduler import chunked_prefill
 from llamacffi._engine.spec_decode.timed_costs import StepCostModel
-from llamacffi._native import sizing
-from llamacffi._native.batches import SequenceChunk
-from llamacffi._native.decoder import Decoder, Status
-from llamacffi._native.memory import Memory
+from llamacffi._native.batch import SequenceChunk
+from llamacffi._native.context import Decoder, Status
+from llamacffi._native.kv_cache import Memory
+from llamacffi._native.offload import sizing
 from llamacffi._native.resource import Resource
-from llamacffi._native.tokenizer import Tokenizer
-from llamacffi._sampling.logits import argmax, logprob
+from llamacffi._native.tokenizer.tokenizer import Tokenizer
+from llamacffi._sampling.logprobs import argmax, logprob
+from llamacffi._utils.errors import ModelError
 
 _SHARED = ("n_ctx", "n_seq_max", "n_batch", "n_ubatch", "n_threads", "n_threads_batch")
 _CATCH_UP = 128  # tokens in a step, during which every stream waits
@@ -73,7 +73,7 @@ class DraftContext:
             if len(job.tokens) + len(drafts[job]) < self._window:
                 unseen[job] = job.tokens[n_seen:] + drafts[job][max(n_seen - len(job.tokens), 0) :]
         budget = min(decoder.capacity, max(_CATCH_UP, 2 * len(unseen)))
-        shares = token_budget.share({job: len(tokens) for job, tokens in unseen.items()}, budget)
+        shares = chunked_prefill.share({job: len(tokens) for job, tokens in unseen.items()}, budget)
         runs = {
             job: SequenceChunk(
                 job.slot.id, len(cache.slots[job.slot.id].tokens), tokens[:n], n == len(tokens)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.scheduler.output import Batch, RunnerOutput
+from llamacffi._engine.scheduler.step import Batch, RunnerOutput
 from llamacffi._engine.spec_decode.acceptance import AcceptanceRate
 from llamacffi._engine.spec_decode.planner import Draft, Prices
 from llamacffi._engine.spec_decode.proposer import Proposer

@@ -8,14 +8,14 @@ import numpy as np
 
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache.entries import Scope, common_prefix
-from llamacffi._engine.scheduler import token_budget
+from llamacffi._engine.scheduler import chunked_prefill
+from llamacffi._interop import Floats
 from llamacffi._loader import compat
-from llamacffi._native import heads
-from llamacffi._native.batches import SequenceChunk
-from llamacffi._native.decoder import Decoder, Status
-from llamacffi._native.interop import Floats
-from llamacffi._native.memory import Memory
-from llamacffi._native.weights import Weights
+from llamacffi._native import mtp_heads
+from llamacffi._native.batch import SequenceChunk
+from llamacffi._native.context import Decoder, Status
+from llamacffi._native.kv_cache import Memory
+from llamacffi._native.model import Weights
 
 _BACKLOG = 128  # tokens that a sequence may wait with, while it is not asked for a draft
 
@@ -50,7 +50,7 @@ class HeadsContext:
             decoder.output_hidden(weights.n_embd_out, of_every_token=False)
         self._memory = Memory(decoder, weights, settings)
         self._is_unified = settings["kv_unified"]
-        self._shares_cache = heads.share_cache(weights.header)
+        self._shares_cache = mtp_heads.share_cache(weights.header)
         self._n_vocab = weights.n_vocab
         self._unknown = np.zeros(weights.n_embd_out, np.float32)
         self._sequences = [_Sequence(index) for index in range(target.n_seq_max)]
@@ -123,7 +123,7 @@ class HeadsContext:
         while wants := {own: len(own.rows) - n_left for own in sequences if len(own.rows) > n_left}:
             chunks = []
             states = []
-            shares = token_budget.share(wants, self._decoder.capacity)
+            shares = chunked_prefill.share(wants, self._decoder.capacity)
             for own in sorted(shares, key=lambda own: own.id):
                 chunks.append(_unevaluated(own, shares[own], 0))
                 states += own.rows[: shares[own]]

@@ -5,16 +5,16 @@ import operator
 import weakref
 from collections.abc import Callable, Sequence
 
-from llamacffi._base.errors import ModelError
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache.entries import common_prefix
-from llamacffi._engine.scheduler.output import Batch, RunnerOutput
+from llamacffi._engine.scheduler.step import Batch, RunnerOutput
 from llamacffi._engine.spec_decode.acceptance import AcceptanceRate
 from llamacffi._engine.spec_decode.heads_context import HeadsContext
 from llamacffi._engine.spec_decode.planner import Draft, Prices
 from llamacffi._engine.spec_decode.proposer import Hidden, Proposer
 from llamacffi._loader import log
-from llamacffi._native import heads
+from llamacffi._native import mtp_heads
+from llamacffi._utils.errors import ModelError
 
 _HOPE = 0.95  # the acceptance rate until the heads have been tried, so that they are
 
@@ -25,7 +25,7 @@ class MtpProposer(Proposer):
         create: Callable[[], HeadsContext],
         hidden: Hidden,
         cost: float,
-        longest: int = heads.LONGEST_DRAFT,
+        longest: int = mtp_heads.LONGEST_DRAFT,
     ) -> None:
         """`cost` is that of one step of the heads, in steps of the model."""
         self.hidden = hidden

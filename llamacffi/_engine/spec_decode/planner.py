@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.scheduler.output import Batch
+from llamacffi._engine.scheduler.step import Batch
 from llamacffi._native.step_costs import StepCosts
 
 _WIDTHS = (0, 1, 3, 7, 15, 31)  # draft tokens for each job, where all have the same number

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from llamacffi._engine.jobs.job import Job
-from llamacffi._engine.scheduler.output import Batch, RunnerOutput
+from llamacffi._engine.scheduler.step import Batch, RunnerOutput
 from llamacffi._engine.spec_decode.planner import Draft, Prices
 
 

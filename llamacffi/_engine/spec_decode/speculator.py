@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from llamacffi._engine.jobs.job import Job
 from llamacffi._engine.kv_cache.entries import common_prefix
-from llamacffi._engine.scheduler.output import Batch, RunnerOutput
+from llamacffi._engine.scheduler.step import Batch, RunnerOutput
 from llamacffi._engine.spec_decode.planner import Draft, DraftPlanner, Prices
 from llamacffi._engine.spec_decode.proposer import Hidden, Proposer
 

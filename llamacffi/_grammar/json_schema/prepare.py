@@ -6,9 +6,9 @@ import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from llamacffi._base import limits
 from llamacffi._grammar import bounds
 from llamacffi._grammar.string_formats import ANY_STRING, FORMATS
+from llamacffi._utils import limits
 
 Schema: TypeAlias = dict[str, Any]
 

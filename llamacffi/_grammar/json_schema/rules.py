@@ -11,7 +11,7 @@ import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from llamacffi._grammar import bounds
-from llamacffi._grammar.json_schema import options, support
+from llamacffi._grammar.json_schema import alternatives, support
 from llamacffi._grammar.json_schema.prepare import Schema, parts
 from llamacffi._grammar.lark import NOTHING, Lark, Property, either, literal, other_than
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 SPACE = r"[ \n\t]{0,40}"  # a bound, so that it cannot run on for ever
 _KEY = r'/"([^"\\\x00-\x1f]|\\["\\bfnrt])*"/'
 _UNUSUAL = {
-    *options.COMBINING,
+    *alternatives.COMBINING,
     *("const", "enum", "patternProperties", "maxProperties", "prefixItems", "additionalItems"),
 }
 _DEEPEST = 100
@@ -48,7 +48,7 @@ class JsonRules:
 
     def value(self, given: object) -> str | None:
         """The name of the rule for a value, or `None` if no value fits."""
-        schema = options.bare(given)
+        schema = alternatives.bare(given)
         if schema is None:
             return None
         key = json.dumps(schema)
@@ -66,11 +66,11 @@ class JsonRules:
     def _body(self, schema: Schema) -> str | None:
         if self._depth > _DEEPEST or len(self._rules) > _MOST_RULES:
             return self.leaf(schema)
-        inner = options.alternatives(schema, self._root)
+        inner = alternatives.alternatives(schema, self._root)
         if inner is not None:
             ways = [way for way in map(self.value, inner) if way]
             return either(ways) if ways else None
-        kinds = options.types(schema)
+        kinds = alternatives.types(schema)
         if schema.keys() & _UNUSUAL:
             return self.leaf(schema)
         if kinds == {"object"} and schema.get("properties") and schema.get("minProperties", 0) <= 1:
@@ -167,7 +167,7 @@ def fits(value: Any, schema: object, root: Schema) -> bool:
     """Whether `value` fits what can be enforced of a schema, whose references lead into `root`."""
     if any(not option.keys() - {"type"} for option in _of_its_type(value, schema, root)):
         return True  # the usual case, which needs no grammar
-    matcher = _matcher(support.as_source(options.bare(schema) or {}, root))
+    matcher = _matcher(support.as_source(alternatives.bare(schema) or {}, root))
     if matcher is None:
         return False
     matcher = matcher.deep_copy()
@@ -176,7 +176,11 @@ def fits(value: Any, schema: object, root: Schema) -> bool:
 
 
 def _of_its_type(value: Any, schema: object, root: Schema) -> list[Schema]:
-    found = [o for o in options.options(schema, root) if options.type_of(value) in options.types(o)]
+    found = [
+        o
+        for o in alternatives.options(schema, root)
+        if alternatives.type_of(value) in alternatives.types(o)
+    ]
     return [o for o in found if o.get("type") != "integer" or isinstance(value, int)]
 
 

@@ -1,0 +1,1 @@
+"""Parses a reply into reasoning, content and tool calls, as it is streamed."""

@@ -1,0 +1,1 @@
+"""Renders a conversation through its template, and loses none of it."""

@@ -1,0 +1,1 @@
+"""Runs Jinja chat templates in a sandbox."""

@@ -1,0 +1,1 @@
+"""The checks that a library was built from the headers that declare it."""

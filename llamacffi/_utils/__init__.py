@@ -1,0 +1,1 @@
+"""Errors, checks, files, threads and the machine. Nothing here knows llama.cpp."""

@@ -1,1 +1,0 @@
-"""Each module reads one API's requests and writes its answers."""
