@@ -13,7 +13,7 @@ from unittest import mock
 from benchmarks import loads, random_models, simulated_device, transcripts
 from llamacffi import Model
 from llamacffi._native.batch import SequenceChunk
-from llamacffi._native.context import Decoder
+from llamacffi._native.context import NativeContext
 
 _KINDS = {
     "Tool agent": transcripts.tool_agent,
@@ -33,16 +33,16 @@ class Dictation:
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
-        decode, logits = Decoder.decode, Decoder.logits
+        decode, logits = NativeContext.decode, NativeContext.logits
 
-        def record(decoder: Decoder, chunks: Iterable[SequenceChunk]) -> Any:
+        def record(decoder: NativeContext, chunks: Iterable[SequenceChunk]) -> Any:
             self._undo()
             (chunk,) = chunks
             end = chunk.position + len(chunk.tokens)
             self._positions = range(end - chunk.n_outputs + 1, end + 1)
             return decode(decoder, [chunk])
 
-        def favour(decoder: Decoder, n_rows: int, n_vocab: int) -> Any:
+        def favour(decoder: NativeContext, n_rows: int, n_vocab: int) -> Any:
             rows = logits(decoder, n_rows, n_vocab)
             for row, position in zip(rows, self._positions, strict=True):
                 token = self._script[position]
@@ -51,7 +51,7 @@ class Dictation:
             self.n_steps += 1
             return rows
 
-        with mock.patch.multiple(Decoder, decode=record, logits=favour):
+        with mock.patch.multiple(NativeContext, decode=record, logits=favour):
             yield
         self._undo()
 

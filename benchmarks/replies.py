@@ -22,12 +22,12 @@ _TOKEN = 4  # characters
 
 def parsing() -> Iterator[tuple[str, str]]:
     for name, call in _REPLIES.items():
-        shape = format_of(jinja.of_source((_TEMPLATES / f"{name}.jinja").read_text()))
+        chat_format = format_of(jinja.of_source((_TEMPLATES / f"{name}.jinja").read_text()))
         reply = f"<think>\n{_PROSE}</think>\n\n{_PROSE}{call}"
         pieces = [reply[at : at + _TOKEN] for at in range(0, len(reply), _TOKEN)]
         costs = []
         for _ in range(21):
-            parser = ReplyParser(shape, Start(), {"f": {}}, {})
+            parser = ReplyParser(chat_format, Start(), {"f": {}}, {})
             began = time.perf_counter()
             parts = [part for piece in pieces for part in parser.feed(piece)] + parser.finish()
             costs.append(1e6 * (time.perf_counter() - began) / len(pieces))

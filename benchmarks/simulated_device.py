@@ -15,9 +15,9 @@ import numpy as np
 from llamacffi._interop import Floats
 from llamacffi._native import batch as batches
 from llamacffi._native import step_costs
-from llamacffi._native.context import Decoder
-from llamacffi._native.kv_cache import Memory
-from llamacffi._native.model import Weights
+from llamacffi._native.context import NativeContext
+from llamacffi._native.kv_cache import KVCache
+from llamacffi._native.model import NativeModel
 
 _ROWS = (1, 16, 64, 512)  # of logits in a step; the last is extrapolated
 _STEP_SECONDS = (1 / 780, 16 / 8700, 64 / 13700, 31e-3)
@@ -80,9 +80,9 @@ def install(path: str) -> Device:
 
     with Model(path, n_gpu_layers=0) as model:
         device = Device(model.context(n_ctx=256).sequence().append([1]))
-    initialize, attach, fill = Decoder.__init__, Memory.__init__, batches.Entries.fill
+    initialize, attach, fill = NativeContext.__init__, KVCache.__init__, batches.Entries.fill
 
-    def create(decoder: Decoder, model: Any, options: dict[str, Any], **_: bool) -> None:
+    def create(decoder: NativeContext, model: Any, options: dict[str, Any], **_: bool) -> None:
         initialize(decoder, model, options, is_remote=True)
         vars(vars(decoder)["_batch"]).update(n_cells=decoder.n_ctx, lengths={})
 
@@ -114,30 +114,30 @@ def install(path: str) -> Device:
     def size(memory: Any, sequence: int, partial: bool = False) -> int:
         return int(memory.lengths[sequence] * _BYTES_PER_TOKEN)
 
-    def save(memory: Memory, sequence: int, partial: bool = False) -> Any:
+    def save(memory: KVCache, sequence: int, partial: bool = False) -> Any:
         device.copy(memory.size(sequence))
         return np.empty(memory.size(sequence), np.uint8)
 
-    def load(memory: Memory, sequence: int, data: Any, partial: bool = False) -> bool:
+    def load(memory: KVCache, sequence: int, data: Any, partial: bool = False) -> bool:
         device.copy(len(data))
         return resize(memory, sequence, len(data) // _BYTES_PER_TOKEN)
 
     replacements: dict[tuple[type, str], object] = {
-        (Weights, "is_on_gpu"): True,
-        (Decoder, "__init__"): create,
-        (Decoder, "logits"): lambda _, n_rows, n_vocab: device.logits(n_rows),
+        (NativeModel, "is_on_gpu"): True,
+        (NativeContext, "__init__"): create,
+        (NativeContext, "logits"): lambda _, n_rows, n_vocab: device.logits(n_rows),
         (batches.Entries, "fill"): record,
         (batches.Entries, "decode"): decode,
-        (Memory, "__init__"): remember,
-        (Memory, "trim"): resize,
-        (Memory, "clear"): resize,
-        (Memory, "share"): lambda memory, source, target, length: resize(memory, target, length),
-        (Memory, "size"): size,
-        (Memory, "save"): save,
-        (Memory, "load"): load,
+        (KVCache, "__init__"): remember,
+        (KVCache, "trim"): resize,
+        (KVCache, "clear"): resize,
+        (KVCache, "share"): lambda memory, source, target, length: resize(memory, target, length),
+        (KVCache, "size"): size,
+        (KVCache, "save"): save,
+        (KVCache, "load"): load,
     }
     # The model is a toy in all but its vocabulary, so the estimate has to be told the device.
-    step_costs.estimate = lambda weights: step_costs.GPU
+    step_costs.estimate = lambda model: step_costs.GPU
     for (owner, name), replacement in replacements.items():
         setattr(owner, name, replacement)
     return device

@@ -45,7 +45,7 @@ def dtype(c_name: str) -> np.dtype[Any]:
 
 
 @functools.cache
-def quick(name: str) -> Callable[..., Any]:
+def keeping_gil(name: str) -> Callable[..., Any]:
     """A function of `raw.lib` that keeps the GIL, and takes pointers as addresses.
 
     cffi gives up the GIL on every call, and a busy thread then keeps it for 5 ms. That is ruinous

@@ -9,7 +9,7 @@ from llamacffi import Model, raw
 from llamacffi._engine.spec_decode.mtp import MtpProposer
 from llamacffi._engine.spec_decode.timed_costs import DraftLengthPolicy, StepCostModel
 from llamacffi._native import pooler, step_costs
-from llamacffi._native.context import Decoder, Status
+from llamacffi._native.context import NativeContext, Status
 from tests.support import tiny as tiny_models
 from tools import models
 
@@ -123,7 +123,7 @@ def hf_smollm():
 @pytest.fixture
 def steps(monkeypatch):
     """The runs of each batch that is decoded during the test."""
-    batches, decode = [], Decoder.decode
+    batches, decode = [], NativeContext.decode
 
     def record(self, runs):
         batches.append(batch := list(runs))
@@ -131,7 +131,7 @@ def steps(monkeypatch):
             batches.remove(batch)
         return status
 
-    monkeypatch.setattr(Decoder, "decode", record)
+    monkeypatch.setattr(NativeContext, "decode", record)
     return batches
 
 

@@ -51,9 +51,9 @@ def test_quick_calls_agree_with_cffi(tiny):
     vocab = tiny.vocab.ptr
     for name in ("llama_vocab_get_attr", "llama_vocab_is_eog", "llama_vocab_get_score"):
         for token in range(len(tiny.vocab)):
-            assert interop.quick(name)(interop.address(vocab), token) == getattr(raw.lib, name)(
-                vocab, token
-            )
+            assert interop.keeping_gil(name)(interop.address(vocab), token) == getattr(
+                raw.lib, name
+            )(vocab, token)
 
 
 @pytest.mark.parametrize(

@@ -43,24 +43,28 @@ class Context(Handle[Engine]):
         self, model: "Model", projector: Projector | None, options: Mapping[str, Any]
     ) -> None:
         self._model = model
-        self._weights = weights = unwrap(model)
+        self._native_model = native_model = unwrap(model)
         self._vocab = unwrap(model.vocab)
-        weights.check_usable()
+        native_model.check_usable()
         self._sampler = model.sampler()
         self._has_warned = False
         fields = dict(options)
-        budget = sizing.cache_bytes(weights, fields.pop("cache_bytes", None))
-        if weights.n_swa and not budget:  # with no checkpoints, only the cells can be resumed from
+        budget = sizing.cache_bytes(native_model, fields.pop("cache_bytes", None))
+        if (
+            native_model.n_swa and not budget
+        ):  # with no checkpoints, only the cells can be resumed from
             fields.setdefault("swa_full", True)
         path = fields.pop("cache_dir", None)
         bound = fields.pop("cache_dir_bytes", None)
-        settings = sizing.settings(weights, fields)
-        stamps = [*weights.header.stamps, *(projector.stamps if projector else ())]
+        settings = sizing.settings(native_model, fields)
+        stamps = [*native_model.header.stamps, *(projector.stamps if projector else ())]
         if path is not None:
             self._require_plain_decoder("cache_dir")
-        self._inner = Engine(weights, settings, budget, folder.of(path, bound, stamps, settings))
+        self._inner = Engine(
+            native_model, settings, budget, folder.of(path, bound, stamps, settings)
+        )
         self._projector = projector and projector.for_batches_of(self._inner.capacity)
-        self._drafts = Drafts(weights, self._inner.resource)
+        self._drafts = Drafts(native_model, self._inner.resource)
         self._inner.resource.close_with(self)
 
     @property
@@ -76,7 +80,7 @@ class Context(Handle[Engine]):
     @property
     def n_ctx(self) -> int:
         """How many tokens one generation can have, with its prompt."""
-        return self._inner.window
+        return self._inner.n_ctx
 
     @property
     def n_seq_max(self) -> int:
@@ -107,7 +111,8 @@ class Context(Handle[Engine]):
             suffix: The text after a gap, which a code model fills in. `prompt` is the text before.
             parse_special: Whether the names of control tokens in `prompt` are those tokens, as in a
                 chat that is formatted by hand. By default they are text, with one warning.
-            max_tokens: The most tokens to make. By default there is no limit but the window.
+            max_tokens: The most tokens to make. By default there is no limit but the context
+            length.
             stop: Texts or token ids that end the output, and are left out of it.
             sampler: How each token is chosen. By default `model.sampler()`.
             logprobs: How many of the likeliest tokens to report with each; 0 for itself alone.
@@ -125,7 +130,7 @@ class Context(Handle[Engine]):
                 whole messages and blocks of 64 tokens, so that a hit confirms no single token.
 
         Raises:
-            ContextFullError: The prompt is longer than the window.
+            ContextFullError: The prompt is longer than the context length.
             ModelError: There is a `suffix`, and the model cannot fill in the middle.
             ValueError: An option is out of range, or a constraint cannot be compiled.
         """
@@ -162,7 +167,7 @@ class Context(Handle[Engine]):
             show_schema: `False` keeps a `json_schema` out of the prompt.
 
         Raises:
-            ContextFullError: The prompt is longer than the window.
+            ContextFullError: The prompt is longer than the context length.
             ModelError: The model has no chat template.
             ValueError: A message or an option is malformed, or the template refuses it.
         """
@@ -184,7 +189,7 @@ class Context(Handle[Engine]):
         """The log-probability of each token after the first, as float32.
 
         Raises:
-            ContextFullError: The text is longer than the window.
+            ContextFullError: The text is longer than the context length.
         """
         self._require_plain_decoder("score()")
         with checks.argument("text_or_tokens"):
@@ -207,7 +212,7 @@ class Context(Handle[Engine]):
         once. A choice is a text or token ids.
 
         Raises:
-            ContextFullError: A choice does not fit the window. Its `index` says which.
+            ContextFullError: A choice does not fit the context length. Its `index` says which.
         """
         self._require_plain_decoder("score_choices()")
         with checks.argument("prompt_or_messages"):
@@ -242,7 +247,7 @@ class Context(Handle[Engine]):
     def set_loras(self, loras: Mapping[Lora, float]) -> None:
         """Use exactly these adapters, each at its scale, and forget the cached tokens."""
         with checks.argument("loras"):
-            scales = lora.scales("set_loras()", loras, self._weights)
+            scales = lora.scales("set_loras()", loras, self._native_model)
         self._inner.set_adapters(AdapterSet(self._inner.resource, scales))
 
     def stats(self) -> Stats:
@@ -301,7 +306,8 @@ class Context(Handle[Engine]):
                 prompt = prepared.whole(self.n_ctx)
             reply = plan(prepared, prompt, vocab, checked)
             return [
-                self._start(prompt, *chat_request.guided(reply, vocab, each)) for each in requests
+                self._start(prompt, *chat_request.with_grammar(reply, vocab, each))
+                for each in requests
             ]
 
     def _request(self, owner: str, options: Options, also: Iterable[str] = ()) -> Request:
@@ -337,7 +343,7 @@ class Context(Handle[Engine]):
         return Prompt(self._tokens(given))
 
     def _require_plain_decoder(self, what: str) -> None:
-        if self._weights.has_encoder:
+        if self._native_model.has_encoder:
             raise ModelError(f"{what} does not work with an encoder-decoder model")
 
     def _start(
@@ -358,7 +364,7 @@ class Context(Handle[Engine]):
 
     def _fingerprints(self) -> dict[str, str | None]:
         projector = self._projector.fingerprint if self._projector else None
-        return {"model": self._weights.fingerprint, "projector": projector}
+        return {"model": self._native_model.fingerprint, "projector": projector}
 
 
 def _not_empty(prompt: Prompt) -> Prompt:

@@ -9,8 +9,8 @@ from llamacffi._api.vocab import Vocab
 from llamacffi._gguf import reader as gguf
 from llamacffi._hub import resolve as hub
 from llamacffi._native import mtp_heads, offload_plan
-from llamacffi._native.model import Weights
-from llamacffi._native.offload_plan import Split
+from llamacffi._native.model import NativeModel
+from llamacffi._native.offload_plan import OffloadPlan
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
 from llamacffi._utils import locks
@@ -25,7 +25,7 @@ class DraftModel(Protocol):
 
 
 class Drafts:
-    def __init__(self, target: Weights, context: Resource[object]) -> None:
+    def __init__(self, target: NativeModel, context: Resource[object]) -> None:
         self._target = target
         self._context = context
         self._loaded: dict[str | Path, Tokenizer] = {}
@@ -34,7 +34,7 @@ class Drafts:
     def resolve(self, given: object) -> Literal["auto", "lookup"] | Tokenizer | None:
         if given is None or (isinstance(given, str) and given in ("auto", "lookup")):
             return cast(Literal["auto", "lookup"] | None, given)
-        if isinstance(given, Handle) and isinstance(unwrap(given), Weights):
+        if isinstance(given, Handle) and isinstance(unwrap(given), NativeModel):
             vocab: Tokenizer = unwrap(cast(DraftModel, given).vocab)
             return vocab
         if isinstance(given, str | os.PathLike) and given:
@@ -52,14 +52,14 @@ class Drafts:
                 self._loaded[source] = Tokenizer(self._load(source))
             return self._loaded[source]
 
-    def _load(self, source: str | Path) -> Weights:
+    def _load(self, source: str | Path) -> NativeModel:
         target = self._target
         header = gguf.read(hub.model(source).path, "model", "draft head")
         options = {"load_mtp": False} if mtp_heads.load_by_default(header) else {}
         if header.kind == "draft head":
             mtp_heads.check(header, target.header)
             options = {"load_mtp": True}
-        split = Split(offload_plan.n_layers(header) if target.is_on_gpu else 0)
-        weights = Weights(header, options, target.devices, split)
-        weights.resource.close_before(self._context, self)
-        return weights
+        plan = OffloadPlan(offload_plan.n_layers(header) if target.is_on_gpu else 0)
+        model = NativeModel(header, options, target.devices, plan)
+        model.resource.close_before(self._context, self)
+        return model

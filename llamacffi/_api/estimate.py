@@ -8,7 +8,7 @@ from llamacffi._hub import resolve as hub
 from llamacffi._loader import compat
 from llamacffi._native import devices
 from llamacffi._native import passthrough as passing
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.offload import dry_run, fitting, sizing
 from llamacffi._utils import checks
 from llamacffi._utils.files import StrPath
@@ -49,17 +49,17 @@ def estimate_memory(source: StrPath, **options: Any) -> MemoryEstimate:
     with checks.argument("source"):
         header = gguf.read(hub.model(source).path, "model")
     chosen = devices.choose(fields, rpc)
-    split = fitting.split(header, fields, chosen, n_cpu_moe, context)
-    with Weights(header, fields, chosen, split, is_hollow=True) as hollow:
-        settings = sizing.settings(hollow, context)
-        sizes = dry_run.sizes(hollow, settings)
+    plan = fitting.choose_plan(header, fields, chosen, n_cpu_moe, context)
+    with NativeModel(header, fields, chosen, plan, no_alloc=True) as no_alloc_model:
+        settings = sizing.settings(no_alloc_model, context)
+        sizes = dry_run.sizes(no_alloc_model, settings)
     stored = sum(extent.size for extent in header.tensors.values())
     return MemoryEstimate(
-        weights=stored + split.duplicated(header),
+        weights=stored + plan.duplicated(header),
         cache=sizes.cache,
         compute=sizes.compute,
-        on_gpu=split.offloaded(header) + sizes.on_devices,
+        on_gpu=plan.offloaded(header) + sizes.on_devices,
         n_ctx=settings["n_ctx"],
-        n_gpu_layers=split.n_gpu_layers,
-        n_cpu_moe=split.n_cpu_moe,
+        n_gpu_layers=plan.n_gpu_layers,
+        n_cpu_moe=plan.n_cpu_moe,
     )

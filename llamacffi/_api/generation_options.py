@@ -16,7 +16,7 @@ from llamacffi._engine.engine import Engine
 from llamacffi._engine.request import Request
 from llamacffi._grammar.matcher import Constraint, Constraints, compile_constraint
 from llamacffi._native.lora import AdapterSet
-from llamacffi._native.passthrough import homes
+from llamacffi._native.passthrough import misplaced_hints
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
 from llamacffi._sampling import parameters
 from llamacffi._utils import checks, limits
@@ -64,7 +64,7 @@ def request(
     loras = options.get("loras")
     if loras is not None:
         with checks.argument("loras"):
-            adapters = AdapterSet(engine.resource, lora.scales("loras=", loras, vocab.weights))
+            adapters = AdapterSet(engine.resource, lora.scales("loras=", loras, vocab.model))
 
     caching = options.get("cache_prompt")
     if not (isinstance(caching, bool | None) or caching == "blocks"):
@@ -74,7 +74,7 @@ def request(
     with checks.argument("draft"):
         draft = drafts.resolve(options.get("draft", "auto"))
     with checks.argument("prediction"):
-        prediction = _prediction(options.get("prediction"), vocab, engine.window)
+        prediction = _prediction(options.get("prediction"), vocab, engine.n_ctx)
         if prediction and draft is None:
             raise ValueError("a prediction is used for drafts, which draft=None turns off")
 
@@ -93,7 +93,7 @@ def request(
         seed=parameters.draw_seed(sampler),
         grammar=grammar,
         output_type=Any if isinstance(schema, Mapping) else schema,
-        guide=(lambda _: Constraint(grammar)) if grammar else None,
+        lazy_grammar=(lambda _: Constraint(grammar)) if grammar else None,
         draft=draft,
         prediction=prediction,
         adapters=adapters,
@@ -120,7 +120,7 @@ def _sampler(given: object, usual: parameters.Settings, vocab: Tokenizer) -> par
 @functools.cache
 def _hints() -> dict[str, str]:
     return {
-        **homes(),
+        **misplaced_hints(),
         **{name: f"pass sampler=Sampler({name}=...)" for name in vars(Sampler())},
         **dict.fromkeys(ChatOptions.__annotations__, "only chat() takes it"),
         **dict.fromkeys(("reasoning_effort", "enable_thinking"), "use chat(reasoning=...)"),
@@ -130,15 +130,15 @@ def _hints() -> dict[str, str]:
     }
 
 
-def _prediction(given: Any, vocab: Tokenizer, window: int) -> list[int]:
-    """No reply is longer than the window, so neither is the part of this that can match."""
+def _prediction(given: Any, vocab: Tokenizer, n_ctx: int) -> list[int]:
+    """No reply is longer than the context length, so neither is the part of this that can match."""
     if given is None:
         return []
     if not isinstance(given, str):
-        return vocab.ids(given)[:window]
-    text = vocab.head(checks.text("prediction", given), window)
+        return vocab.ids(given)[:n_ctx]
+    text = vocab.head(checks.text("prediction", given), n_ctx)
     with vocab.resource:
-        return vocab.continuation(text)[:window]
+        return vocab.continuation(text)[:n_ctx]
 
 
 def _salt(given: object) -> str:

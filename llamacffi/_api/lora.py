@@ -5,7 +5,7 @@ from typing import Any
 
 from llamacffi._api.handle import Handle, unwrap
 from llamacffi._native.lora import Adapter
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._utils import checks
 
 
@@ -28,9 +28,9 @@ class Lora(Handle[Adapter]):
         return f"<Lora {self._inner.path.name!r}>"
 
 
-def scales(owner: str, loras: Mapping[Lora, float], weights: Weights) -> dict[Adapter, float]:
+def scales(owner: str, loras: Mapping[Lora, float], model: NativeModel) -> dict[Adapter, float]:
     if not isinstance(loras, Mapping) or not all(isinstance(lora, Lora) for lora in loras):
         raise TypeError(f"{owner} needs a dict of Lora to scale")
-    if any(unwrap(lora).weights is not weights for lora in loras):
+    if any(unwrap(lora).model is not model for lora in loras):
         raise ValueError("an adapter must be loaded by the context's own model")
     return {unwrap(lora): checks.real("a scale", scale) for lora, scale in loras.items()}

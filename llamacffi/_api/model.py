@@ -25,7 +25,7 @@ from llamacffi._interop import Floats
 from llamacffi._loader import compat, log
 from llamacffi._native import devices, passthrough, pooler
 from llamacffi._native.lora import Adapter
-from llamacffi._native.model import Progress, Weights
+from llamacffi._native.model import NativeModel, Progress
 from llamacffi._native.mtmd import Projector
 from llamacffi._native.offload import fitting
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
         cache_dir_bytes: int | None
 
 
-class Model(Handle[Weights]):
+class Model(Handle[NativeModel]):
     """A loaded model, which threads can share.
 
     It pickles as the arguments that load it again.
@@ -96,14 +96,14 @@ class Model(Handle[Weights]):
                 projector = hub.projector(mmproj)
 
         chosen = devices.choose(fields, rpc)
-        split = fitting.split(header, fields, chosen, n_cpu_moe)
+        plan = fitting.choose_plan(header, fields, chosen, n_cpu_moe)
         is_named = bool(rpc or fields.keys() & {"devices", "main_gpu", "tensor_split"})
-        fitting.check(header, split, chosen, is_asked_for=is_named and "n_gpu_layers" not in fields)
+        fitting.check(header, plan, chosen, is_asked_for=is_named and "n_gpu_layers" not in fields)
         if model_params.get("n_gpu_layers", 0) < 0 and not chosen:
             log.logger.warning(
                 "n_gpu_layers finds no GPU, so all runs on the CPU: see `llamacffi doctor`"
             )
-        self._inner = Weights(header, fields, chosen, split, progress)
+        self._inner = NativeModel(header, fields, chosen, plan, progress)
         try:
             tokenizer = Tokenizer(self._inner)
             self._projector = None

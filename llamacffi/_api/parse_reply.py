@@ -21,7 +21,9 @@ def parse_reply(
     from llamacffi._chat.template import jinja as templates  # imports jinja2
 
     with checks.argument("template"):
-        shape = format_of(templates.of_source(template))
+        chat_format = format_of(templates.of_source(template))
     with checks.argument("tools"):
         schemas = None if tools is None else Tools(tools).schemas
-    return whole.parse(checks.text("text", text), shape, schemas, checks.text("prompt", prompt))
+    return whole.parse(
+        checks.text("text", text), chat_format, schemas, checks.text("prompt", prompt)
+    )

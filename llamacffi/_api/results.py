@@ -19,7 +19,7 @@ class Result:
     """A finished generation.
 
     `finish_reason` is `"end"` (of the text, or of its constraint), `"stop"`, `"max_tokens"`,
-    `"context"` (this generation alone filled the window) or `"cancelled"`. More may be added.
+    `"context"` (this generation alone filled the context) or `"cancelled"`. More may be added.
     """
 
     text: str

@@ -48,8 +48,8 @@ class Sampler(parameters.Settings):
         with checks.argument("tokens"):
             history = tokenizer.ids(tokens)
         lock = locks.Lock()
-        window = tokenizer.weights.n_ctx_train
-        chain = Chain(self, tokenizer, parameters.draw_seed(self), history, window)
+        n_ctx = tokenizer.model.n_ctx_train
+        chain = Chain(self, tokenizer, parameters.draw_seed(self), history, n_ctx)
         state = SamplingState(chain, history.copy)
         sampler = BatchSampler(tokenizer.size, Helpers(tokenizer.resource, 0))
 

@@ -19,7 +19,7 @@ def split(
     from semantic_text_splitter import TextSplitter
 
     limits.check("the text", len(checks.text("text", text)), limits.TEXT, "characters")
-    header = vocab.weights.header
+    header = vocab.model.header
     n_added = len(vocab.tokenize(prompt("")))
     longest = checks.integer("max_tokens", max_tokens, n_added + 1)
     room = min(longest, header.metadata.get(own_keys.MAX_SEQ_LENGTH, longest)) - n_added

@@ -9,7 +9,7 @@ from llamacffi._engine.pooling.embedding_prompt import EmbeddingPrompt
 from llamacffi._gguf import reader as gguf
 from llamacffi._hub import resolve as hub
 from llamacffi._loader import compat
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
 from llamacffi._utils import checks
 from llamacffi._utils.files import StrPath
@@ -37,7 +37,7 @@ class Vocab(Handle[Tokenizer]):
         compat.require_safe_layer()
         with checks.argument("source"):
             header = gguf.read(hub.model(source).path, "model", "vocabulary", "draft head")
-        _attach(self, Tokenizer(Weights(header, {"vocab_only": True})))
+        _attach(self, Tokenizer(NativeModel(header, {"vocab_only": True})))
         self._is_owned = True
 
     @property
@@ -106,7 +106,7 @@ class Vocab(Handle[Tokenizer]):
         """
         self._inner.resource.check()
         with checks.argument("text"):
-            before = EmbeddingPrompt(self._inner.weights.header, prompt_name, prompt)
+            before = EmbeddingPrompt(self._inner.model.header, prompt_name, prompt)
             return splitting.split(self._inner, text, max_tokens, overlap, before)
 
     def piece(self, token: int, *, special: bool = False) -> bytes:

@@ -11,7 +11,7 @@ from llamacffi._sampling.batch_sampler import Filter
 
 
 class Branch:
-    """Grammars that follow one another. The text of the last is the answer, if it `is_answer`."""
+    """Grammars that follow one another. `is_answer` says that the last one's text is the answer."""
 
     def __init__(self, stages: Sequence[Constraint], *, is_answer: bool) -> None:
         self._stages = list(stages)
@@ -35,10 +35,10 @@ class Branch:
 
 
 class Branches:
-    """A `Guide` for the rest of a reply: its calls, its constrained answer, or either."""
+    """A `LazyGrammar` for the rest of a reply: its calls, its constrained answer, or either."""
 
     def __init__(self, branches: Sequence[Branch], *, skips_ahead: bool) -> None:
-        """Unless it `skips_ahead`, the tokens that a call forces are still sampled one by one."""
+        """With `skips_ahead`, the tokens that a call forces are fast-forwarded and not sampled."""
         self.route = Route.PARSED  # of the token that was last accepted
         self._live = list(branches)
         self._skips_ahead = skips_ahead

@@ -58,7 +58,7 @@ def specials_of(vocab: Tokenizer) -> Specials:
     return _specials.get(vocab) or _specials.setdefault(vocab, Specials(vocab))
 
 
-class Shield(Generic[T]):
+class SpecialTokenEscaper(Generic[T]):
     """Hides spans and attachments of type `T` from one conversation's template."""
 
     def __init__(self, vocab: Tokenizer) -> None:
@@ -66,11 +66,11 @@ class Shield(Generic[T]):
         self._specials = specials_of(vocab)
         self._placeholders: dict[str, str] = {}  # the same for the same text, so it compares equal
         self._hidden: list[str | T] = []
-        self._witnesses = itertools.count()
+        self._sentinels = itertools.count()
         # Digits come through `upper`, `trim` and `tojson` unchanged, and nobody can guess these.
         self._fence = str(int.from_bytes(os.urandom(12)))
-        self._witness = re.compile(rf"{self._fence}-\d+-{self._fence}")
-        self.part_break = self.witness()  # stands between two text parts of a message
+        self._sentinel = re.compile(rf"{self._fence}-\d+-{self._fence}")
+        self.part_break = self.sentinel()  # stands between two text parts of a message
 
     def placeholder(self, item: str | T) -> str:
         if isinstance(item, str) and item in self._placeholders:
@@ -81,15 +81,17 @@ class Shield(Generic[T]):
             self._placeholders[item] = placeholder
         return placeholder
 
-    def witness(self) -> str:
-        """A mark that shows where a text has ended up, and gives no token."""
-        return f"{self._fence}-{next(self._witnesses)}-{self._fence}"
+    def sentinel(self) -> str:
+        """A sentinel: a mark that shows where a text has ended up in the prompt, and gives no
+        token.
+        """
+        return f"{self._fence}-{next(self._sentinels)}-{self._fence}"
 
-    def witnesses_in(self, rendered: str) -> set[str]:
-        return set(self._witness.findall(rendered))
+    def sentinels_in(self, rendered: str) -> set[str]:
+        return set(self._sentinel.findall(rendered))
 
-    def without_witnesses(self, rendered: str) -> str:
-        return self._witness.sub("", rendered)
+    def without_sentinels(self, rendered: str) -> str:
+        return self._sentinel.sub("", rendered)
 
     def markers_in(self, text: str) -> frozenset[str]:
         return frozenset(self._specials.pattern.findall(text))
@@ -114,7 +116,7 @@ class Shield(Generic[T]):
     ) -> Any:
         """A copy of JSON-like `value`, with placeholders for the special tokens' names.
 
-        If it `is_strict`, it also hides each character that such a name could begin with.
+        With `is_strict`, it also hides each character that such a name could begin with.
         """
         pattern = self._specials.strict if is_strict else self._specials.pattern
 
@@ -132,7 +134,7 @@ class Shield(Generic[T]):
 
     def tokenize(self, rendered: str, template_source: str) -> Iterator[int | T]:
         """The tokens of `rendered`, with each attachment in its place."""
-        rendered = self.without_witnesses(rendered)
+        rendered = self.without_sentinels(rendered)
         parts = re.split(rf"{self._fence}_(\d+)_{self._fence}", rendered)
         emitted = "\0".join([template_source, *parts[::2]])
         text = parts[0]

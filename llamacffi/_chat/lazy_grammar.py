@@ -1,4 +1,4 @@
-"""Steers a reply on the worker: ends a thought in time, and starts a grammar where it applies."""
+"""A chat's lazy grammar: it enforces the reasoning budget, and starts a grammar where one applies."""
 
 from llamacffi._chat.branches import Branch, Branches
 from llamacffi._chat.output_parser import Reply
@@ -12,15 +12,19 @@ from llamacffi._sampling.batch_sampler import Filter
 _OUT_OF_BUDGET = "\n\nMy time to think is up, so I will work it out and answer now."
 
 
-class ReplyGuide:
-    """It follows the parser that the reply's readers rely on, so the two cannot disagree."""
+class ReplyGrammar:
+    """The `LazyGrammar` of a chat.
+
+    It follows the reply's own parser, so the two cannot disagree.
+    """
 
     def __init__(self, plan: Plan, vocab: Tokenizer, reply: Reply, *, skips_ahead: bool) -> None:
         self._plan = plan
         self._vocab = vocab
         self._reply = reply
         self._skips_ahead = skips_ahead
-        self._is_due = bool(plan.answer) or plan.watched.is_required  # a grammar, after any thought
+        # Whether a grammar must start after any thought.
+        self._is_due = bool(plan.answer) or plan.watched.is_required
         self._rest: Branches | None = None  # the reply ends with this
         self._talk: Constraint | None = None  # for a call in a thought, which may yet go on
         self._forced: list[int] = []  # not yet handed out
@@ -93,7 +97,7 @@ class ReplyGuide:
             return False
         written, end = begun
         constraint = Constraint(plan.calls)
-        if not constraint.skip(plan.dialect.pieces(written + parser.cursor.text[end:])):
+        if not constraint.skip(plan.marker_tokens.pieces(written + parser.cursor.text[end:])):
             return False
         if parser.in_thought and plan.watched.is_parallel and not self._is_due:
             self._talk = constraint
@@ -147,13 +151,13 @@ class ReplyGuide:
         return branches
 
     def _close_thought(self, last_words: str = "") -> None:
-        self._force(last_words + self._plan.dialect.format.thought.close + self._bridge())
+        self._force(last_words + self._plan.marker_tokens.format.thought.close + self._bridge())
 
     def _bridge(self) -> str:
-        shape = self._plan.dialect.format
-        return shape.thought.bridge + ("" if self._plan.calls else shape.content_open)
+        chat_format = self._plan.marker_tokens.format
+        return chat_format.thought.bridge + ("" if self._plan.calls else chat_format.content_open)
 
     def _force(self, text: str) -> None:
-        for piece in self._plan.dialect.pieces(text):
+        for piece in self._plan.marker_tokens.pieces(text):
             self._forced += [piece] if isinstance(piece, int) else self._vocab.continuation(piece)
         self._n_forced = len(self._forced)

@@ -8,15 +8,15 @@ import re
 import weakref
 
 from llamacffi._chat.escaping import specials_of
-from llamacffi._chat.format.definition import MARKERS, Format
+from llamacffi._chat.format.definition import MARKERS, ChatFormat
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
 
 _KEPT = 16  # formats for each vocabulary
 _MARKER = re.compile(f"([{MARKERS}])")
 
 
-class Dialect:
-    def __init__(self, shape: Format, vocab: Tokenizer) -> None:
+class MarkerTokens:
+    def __init__(self, chat_format: ChatFormat, vocab: Tokenizer) -> None:
         specials = specials_of(vocab)
         self.characters: dict[int, str] = {}  # by token
         self.names: dict[str, str] = {}  # by character
@@ -29,7 +29,9 @@ class Dialect:
             self.tokens[own] = token
             return own
 
-        self.format = shape.respelt(lambda pattern: specials.pattern.sub(character, pattern))
+        self.format: ChatFormat = chat_format.respelt(
+            lambda pattern: specials.pattern.sub(character, pattern)
+        )
         with vocab.resource:
             self.ends = {own for token, own in self.characters.items() if vocab.is_eog(token)}
         # What each adds to a text, in which a control token has no place.
@@ -51,11 +53,15 @@ class Dialect:
         return text[: min((text.index(end) for end in self.ends if end in text), default=None)]
 
 
-_dialects: weakref.WeakKeyDictionary[Tokenizer, dict[Format, Dialect]] = weakref.WeakKeyDictionary()
+_marker_tokens: weakref.WeakKeyDictionary[Tokenizer, dict[ChatFormat, MarkerTokens]] = (
+    weakref.WeakKeyDictionary()
+)
 
 
-def dialect_of(shape: Format, vocab: Tokenizer) -> Dialect:
-    known = _dialects.get(vocab, {})
-    if shape not in known:
-        known = _dialects[vocab] = dict([*known.items(), (shape, Dialect(shape, vocab))][-_KEPT:])
-    return known[shape]
+def marker_tokens_of(chat_format: ChatFormat, vocab: Tokenizer) -> MarkerTokens:
+    known = _marker_tokens.get(vocab, {})
+    if chat_format not in known:
+        known = _marker_tokens[vocab] = dict(
+            [*known.items(), (chat_format, MarkerTokens(chat_format, vocab))][-_KEPT:]
+        )
+    return known[chat_format]

@@ -1,4 +1,4 @@
-"""Reads a chat's reply once, on the worker, for its guide and for all of its readers."""
+"""Reads a chat's reply once, on the worker, for its lazy grammar and for all of its readers."""
 
 import codecs
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ class Route(Enum):
 
 
 class Progress(NamedTuple):
-    """What one token, or the end, settles."""
+    """What has become certain with one token, or with the end."""
 
     start: int  # where the token's text starts, counted as the parts' ends are
     text: str  # more of `Result.text`
@@ -39,7 +39,7 @@ class Reply:
 
     def __init__(self, plan: Plan) -> None:
         self.parser = plan.parser()
-        self.route = Route.PARSED  # of the next token; the guide sets it
+        self.route = Route.PARSED  # of the next token; the lazy grammar sets it
         self._plan = plan
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._stops = IncrementalDetokenizer(plan.stops)
@@ -94,7 +94,7 @@ class Reply:
         return self._progress(self._length, "", parts, is_last=True)
 
     def _decode(self, token: int, data: bytes) -> str:
-        character = self._plan.dialect.characters.get(token)
+        character = self._plan.marker_tokens.characters.get(token)
         if character and self.route is not Route.ANSWER:
             return self._decoder.decode(b"", final=True) + character
         return self._decoder.decode(data)
@@ -107,7 +107,7 @@ class Reply:
         self._undecided = ""
         if self.route is Route.PARSED:
             return self.parser.feed(held + text)
-        held = held.translate(self._plan.dialect.translation)
+        held = held.translate(self._plan.marker_tokens.translation)
         self._unshown += held + text
         parts = self.parser.finish()  # the thought, if that is not finished yet
         return [*parts, Part("content", self._length, held + text)] if held + text else parts
@@ -128,7 +128,7 @@ class Reply:
         shown = self._unshown[:cut]
         self._unshown = self._unshown[cut:]
         if not shown.isascii():
-            shown = shown.translate(self._plan.dialect.translation)
+            shown = shown.translate(self._plan.marker_tokens.translation)
         is_aligned = settled == self._length and not (self._undecided or self.is_mid_character)
         return Progress(start, shown, parts, is_aligned, self.route)
 
@@ -163,7 +163,7 @@ class Reply:
     def _before(self, end: int, n_characters: int) -> int:
         """The place so many characters before `end`. A marker has as many as it shows."""
         offset = self._length - len(self._unshown)
-        texts = self._plan.dialect.texts
+        texts = self._plan.marker_tokens.texts
         while n_characters > 0 and end > offset:
             end -= 1
             character = self._unshown[end - offset]

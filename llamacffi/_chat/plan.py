@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from llamacffi._chat.marker_tokens import Dialect, dialect_of
+from llamacffi._chat.marker_tokens import MarkerTokens, marker_tokens_of
 from llamacffi._chat.parser.reply_parser import ReplyParser
 from llamacffi._chat.parser.start import Start
 from llamacffi._chat.prompt import ChatPrompt, ReplyPrompt
@@ -16,7 +16,7 @@ from llamacffi._utils import checks
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    dialect: Dialect
+    marker_tokens: MarkerTokens
     start: Start
     prefill: str  # respelt
     stops: list[str]
@@ -30,20 +30,24 @@ class Plan:
     budget: int | None  # of a thought, in tokens
 
     @property
-    def needs_a_guide(self) -> bool:
+    def needs_grammar(self) -> bool:
         return bool(self.watched.schemas or self.answer) or self.budget is not None
 
     def parser(self) -> ReplyParser:
-        dialect = self.dialect
+        marker_tokens = self.marker_tokens
         parser = ReplyParser(
-            dialect.format, self.start, self.watched.schemas, dialect.texts, is_guided=True
+            marker_tokens.format,
+            self.start,
+            self.watched.schemas,
+            marker_tokens.texts,
+            has_grammar=True,
         )
         parser.prefill(self.prefill)
         return parser
 
 
 def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Request) -> Plan:
-    dialect = dialect_of(prompt.format, vocab)
+    marker_tokens = marker_tokens_of(prompt.format, vocab)
     choice = chat.choice
     answer = None if choice.is_required else request.grammar
     watched = choice
@@ -51,25 +55,29 @@ def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Reque
         watched = Choice(chat.tools.schemas)
 
     def marker(pattern: str) -> Grammar | None:
-        return calls.of_pattern(vocab, dialect, pattern) if pattern.strip() else None
+        return calls.of_pattern(vocab, marker_tokens, pattern) if pattern.strip() else None
 
-    shape = dialect.format
+    chat_format = marker_tokens.format
     before_calls = [""]
     before_answer = ""
     if answer and choice.schemas and prompt.is_in_content:
-        before_calls = [shape.content_close]
+        before_calls = [chat_format.content_close]
     elif answer and choice.schemas:
-        before_answer = shape.content_open
-        if shape.content_open.strip() and shape.content_close.strip():
-            before_calls.append(shape.content_open + shape.content_close)  # an empty content
+        before_answer = chat_format.content_open
+        if chat_format.content_open.strip() and chat_format.content_close.strip():
+            before_calls.append(
+                chat_format.content_open + chat_format.content_close
+            )  # an empty content
     with checks.argument("tools"):
         grammar = (
-            calls.compiled(vocab, dialect, choice, chat.tools.strict) if choice.schemas else None
+            calls.compiled(vocab, marker_tokens, choice, chat.tools.strict)
+            if choice.schemas
+            else None
         )
     return Plan(
-        dialect=dialect,
+        marker_tokens=marker_tokens,
         start=prompt.start,
-        prefill=dialect.respell(chat.prefill),
+        prefill=marker_tokens.respell(chat.prefill),
         stops=request.stop_texts,
         watched=watched,
         calls=grammar,

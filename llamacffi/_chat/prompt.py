@@ -8,8 +8,8 @@ from typing import Any
 
 from llamacffi._chat import messages as checking
 from llamacffi._chat import reasoning, trimming
-from llamacffi._chat.escaping import Shield
-from llamacffi._chat.format.definition import Format, is_tag, words
+from llamacffi._chat.escaping import SpecialTokenEscaper
+from llamacffi._chat.format.definition import ChatFormat, is_tag, words
 from llamacffi._chat.format.derive import format_of
 from llamacffi._chat.media import audio, images
 from llamacffi._chat.messages import Message
@@ -35,7 +35,7 @@ _NEXT_TURN = [{"role": "assistant", "content": "x"}, {"role": "user", "content":
 
 @dataclass(kw_only=True)
 class ReplyPrompt(Prompt):
-    format: Format
+    format: ChatFormat
     start: Start  # before any prefill
     is_in_content: bool  # it ends with the marker that opens the content
 
@@ -50,7 +50,7 @@ class ChatPrompt:
     ) -> None:
         self._vocab = vocab
         self._projector = projector
-        self._shield: Shield[Image] = Shield(vocab)
+        self._escaper: SpecialTokenEscaper[Image] = SpecialTokenEscaper(vocab)
         with checks.argument("tools"):
             self.tools = Tools(options.get("tools"))
         with checks.argument("tool_choice"):
@@ -62,7 +62,7 @@ class ChatPrompt:
         self._has_constraint = any(options.get(name) is not None for name in CONSTRAINT_NAMES)
         self._template = _template(vocab, options.get("template"), bool(self.tools.listed))
         self.format = format_of(self._template)
-        given = checking.checked(messages, self._attach, self._shield.part_break)
+        given = checking.checked(messages, self._attach, self._escaper.part_break)
         self._messages = [_taken_apart(message, self.format, self.tools) for message in given]
         prefill = options.get("prefill")
         self.prefill = "" if prefill is None else checks.text("prefill", prefill)
@@ -73,7 +73,7 @@ class ChatPrompt:
         self._is_constrained = self._has_constraint or self.choice.is_required
         self.reasoning = reasoning.resolve(
             options.get("reasoning"),
-            self.format.switch,
+            self.format.toggle,
             variables,
             is_constrained=self._is_constrained,
         )
@@ -85,7 +85,7 @@ class ChatPrompt:
         self._renderer = Renderer(
             self._template,
             self.format,
-            self._shield,
+            self._escaper,
             self.tools,
             names | self.reasoning.variables | variables,
             may_call=bool(self.choice.schemas),
@@ -93,20 +93,20 @@ class ChatPrompt:
         )
         self._opens_reply = not self._continues and variables.get("add_generation_prompt", True)
 
-    def whole(self, window: int | None = None) -> ReplyPrompt:
-        """Raises early for messages that are far too long for `window`."""
-        if window:
-            self._check_may_fit(self._messages, window)
-        return self._prompt(self._messages, window)
+    def whole(self, n_ctx: int | None = None) -> ReplyPrompt:
+        """Raises early for messages that are far too long for `n_ctx`."""
+        if n_ctx:
+            self._check_may_fit(self._messages, n_ctx)
+        return self._prompt(self._messages, n_ctx)
 
-    def trimmed(self, limit: int, window: int) -> ReplyPrompt:
+    def trimmed(self, limit: int, n_ctx: int) -> ReplyPrompt:
         """The end of the conversation, within `limit` unless its last step alone is longer."""
 
         @functools.cache
         def kept_from(start: int) -> ReplyPrompt:
             kept = trimming.kept(self._messages, start)
-            self._check_may_fit(kept, window)
-            prompt = self._prompt(kept, window)
+            self._check_may_fit(kept, n_ctx)
+            prompt = self._prompt(kept, n_ctx)
             prompt.n_trimmed = len(self._messages) - len(kept)
             return prompt
 
@@ -118,10 +118,13 @@ class ChatPrompt:
 
         return kept_from(trimming.start(self._messages, length, limit))
 
-    def _check_may_fit(self, messages: list[Message], window: int) -> None:
-        """Templates may drop parts of what the assistant said."""
+    def _check_may_fit(self, messages: list[Message], n_ctx: int) -> None:
+        """Refuse a conversation that is far too long.
+
+        The assistant's texts do not count, since templates may drop them.
+        """
         said = [self.prefill, *(m["content"] for m in messages if m["role"] != "assistant")]
-        self._vocab.check_may_fit("the conversation", "\n".join(said), window)
+        self._vocab.check_may_fit("the conversation", "\n".join(said), n_ctx)
 
     def _attach(self, name: str, part: Mapping[str, Any]) -> str:
         projector = self._projector
@@ -136,34 +139,34 @@ class ChatPrompt:
             split = functools.partial(projector.split_audio, file)
         else:
             split = functools.partial(projector.split, images.loader(part))
-        return self._shield.placeholder(functools.cache(split))
+        return self._escaper.placeholder(functools.cache(split))
 
-    def _prompt(self, messages: list[Message], window: int | None = None) -> ReplyPrompt:
+    def _prompt(self, messages: list[Message], n_ctx: int | None = None) -> ReplyPrompt:
         vocab = self._vocab
-        shield = self._shield
+        escaper = self._escaper
         text = self._renderer.render(messages)
-        plain = shield.without_witnesses(text)
-        if window:
-            vocab.check_may_fit("the conversation", plain, window, parse_special=True)
-        shape = format_after(plain, self.format)
-        lead = self._lead_in(plain, shape) if self._opens_reply else ""
+        plain = escaper.without_sentinels(text)
+        if n_ctx:
+            vocab.check_may_fit("the conversation", plain, n_ctx, parse_special=True)
+        chat_format = format_after(plain, self.format)
+        lead = self._lead_in(plain, chat_format) if self._opens_reply else ""
         prompt = ReplyPrompt(
             [],
-            format=shape,
-            start=start_after(plain + lead, shape, is_new_turn=not self._continues),
-            is_in_content=ends_with(plain + lead, shape.content_open),
+            format=chat_format,
+            start=start_after(plain + lead, chat_format, is_new_turn=not self._continues),
+            is_in_content=ends_with(plain + lead, chat_format.content_open),
         )
-        text += lead + shield.protect(self.prefill, spared=self._renderer.own_markers)
-        items = list(shield.tokenize(text, self._template.source))
+        text += lead + escaper.protect(self.prefill, spared=self._renderer.own_markers)
+        items = list(escaper.tokenize(text, self._template.source))
         if vocab.adds["bos"] and (bos := vocab.named["bos"]) is not None and items[:1] != [bos]:
             prompt.tokens.append(bos)
         for item in items:
-            if window and len(prompt.tokens) > window and not isinstance(item, int):
+            if n_ctx and len(prompt.tokens) > n_ctx and not isinstance(item, int):
                 raise ContextFullError(
-                    f"the prompt has more tokens and media than the {window} positions that there "
+                    f"the prompt has more tokens and media than the {n_ctx} positions that there "
                     "is room for",
                     needed=len(prompt.tokens),
-                    available=window,
+                    available=n_ctx,
                 )
             for part in [item] if isinstance(item, int) else item():
                 if isinstance(part, int):
@@ -178,25 +181,25 @@ class ChatPrompt:
         )
         return prompt
 
-    def _lead_in(self, text: str, shape: Format) -> str:
+    def _lead_in(self, text: str, chat_format: ChatFormat) -> str:
         """What the template's prompt lacks, for the reply to start where it is wanted."""
-        thought = shape.thought
+        thought = chat_format.thought
         is_on = self.reasoning.is_on
         # A grammar starts as soon as no thought is open, so the model could not open one itself.
         must_think = is_on and self._is_constrained and thought.is_native
         lead = ""
-        if start_after(text, shape, is_new_turn=True).in_thought:
+        if start_after(text, chat_format, is_new_turn=True).in_thought:
             if is_on is not False:
                 return ""
             lead = thought.close.lstrip() + thought.bridge
-        elif ends_with(text, shape.content_open):
-            return shape.content_close if self.choice.is_required else ""
+        elif ends_with(text, chat_format.content_open):
+            return chat_format.content_close if self.choice.is_required else ""
         elif must_think and not ends_with(text, thought.close):
             return thought.open
         is_text = bool(self.prefill) and not any(map(is_tag, words(self.prefill)[:1]))
         is_answer = (self._has_constraint or is_on is False) and not self.choice.schemas
-        opens_content = (is_text or is_answer) and shape.content_open.strip()
-        return lead + shape.content_open if opens_content else lead
+        opens_content = (is_text or is_answer) and chat_format.content_open.strip()
+        return lead + chat_format.content_open if opens_content else lead
 
     def _n_lasting(self, messages: list[Message], tokens: list[int]) -> int | None:
         try:
@@ -209,7 +212,7 @@ def _template(vocab: Tokenizer, source: str | None, has_tools: bool) -> template
     if source is not None:
         with checks.argument("template"):
             return templates.of_source(source)
-    metadata = vocab.weights.header.metadata
+    metadata = vocab.model.header.metadata
     key = "tokenizer.chat_template"
     source = (has_tools and metadata.get(f"{key}.tool_use")) or metadata.get(key)
     if source:
@@ -234,18 +237,18 @@ def _name(vocab: Tokenizer, token: int | None) -> str:
     return "" if token is None else vocab.name(token)
 
 
-def _taken_apart(message: Message, shape: Format, tools: Tools) -> Message:
+def _taken_apart(message: Message, chat_format: ChatFormat, tools: Tools) -> Message:
     """`Result.text` as content, where the template writes each part's markers itself."""
     starts = (
-        shape.thought.open,
-        shape.content_open,
-        shape.thought.close,
-        *shape.calls.other_firsts,
+        chat_format.thought.open,
+        chat_format.content_open,
+        chat_format.thought.close,
+        *chat_format.calls.other_firsts,
     )
     markers = {words(start)[0] for start in starts if words(start) and is_tag(words(start)[0])}
     text = message["content"]
-    is_framed = message["role"] == "assistant" and shape.content_open.strip()
+    is_framed = message["role"] == "assistant" and chat_format.content_open.strip()
     if not (is_framed and any(marker in text for marker in markers)):
         return message
-    parsed = whole.parse(text, shape, tools.schemas or None, "")
+    parsed = whole.parse(text, chat_format, tools.schemas or None, "")
     return message | checking.checked([parsed], lambda *_: "", "")[0]

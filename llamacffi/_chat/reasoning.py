@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from llamacffi._chat.format.definition import Switch
+from llamacffi._chat.format.definition import ReasoningToggle
 from llamacffi._utils import checks
 
 # For templates that have no setting for effort.
@@ -17,21 +17,25 @@ class Reasoning(NamedTuple):
 
 
 def resolve(
-    asked: object, switch: Switch, template_vars: Mapping[str, Any], *, is_constrained: bool
+    asked: object,
+    toggle: ReasoningToggle,
+    template_vars: Mapping[str, Any],
+    *,
+    is_constrained: bool,
 ) -> Reasoning:
     if asked is None:
-        known = {*switch.on, *switch.off, *(name for v in switch.efforts.values() for name in v)}
+        known = {*toggle.on, *toggle.off, *(name for v in toggle.efforts.values() for name in v)}
         if is_constrained and not known.intersection(template_vars):
-            return Reasoning(False, None, switch.off)
+            return Reasoning(False, None, toggle.off)
         return Reasoning()
     if isinstance(asked, str):
         if asked not in _BUDGETS:
             kinds = 'True, False, "low", "medium", "high" or a number of tokens'
             raise checks.at("reasoning", ValueError(f"reasoning must be {kinds}, not {asked!r}"))
-        if asked in switch.efforts:
-            return Reasoning(True, None, switch.on | switch.efforts[asked])
-        return Reasoning(True, _BUDGETS[asked], switch.on)
+        if asked in toggle.efforts:
+            return Reasoning(True, None, toggle.on | toggle.efforts[asked])
+        return Reasoning(True, _BUDGETS[asked], toggle.on)
     if asked is True:
-        return Reasoning(True, None, switch.on)
+        return Reasoning(True, None, toggle.on)
     budget = 0 if asked is False else checks.integer("reasoning", asked)
-    return Reasoning(budget > 0, budget, switch.on if budget else switch.off)
+    return Reasoning(budget > 0, budget, toggle.on if budget else toggle.off)

@@ -101,8 +101,8 @@ class Job:
             line = shown(record, outcome)
             return line if isinstance(line, str) else record.labelled(line), None
         if not self._arguments.keep_going:
-            raise record.blame(outcome)
-        fault = output.one_line(record.blame(outcome))
+            raise record.locate(outcome)
+        fault = output.one_line(record.locate(outcome))
         if openai_batch.is_request(record):
             return openai_batch.failure(record, fault), fault
         return record.labelled({"error": fault}) if self._arguments.json else "", fault

@@ -73,7 +73,7 @@ def _typed() -> Iterator[str]:
 
 def _piped() -> Iterator[str]:
     for record in inputs.records([], "-", "lines"):
-        with record.blamed():
+        with record.located():
             line = record.text
         yield line
 

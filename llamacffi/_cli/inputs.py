@@ -78,13 +78,13 @@ class Record:
         return renamed | result
 
     @contextlib.contextmanager
-    def blamed(self) -> Iterator[None]:
+    def located(self) -> Iterator[None]:
         try:
             yield
         except FAULTS as error:
-            raise self.blame(error) from None
+            raise self.locate(error) from None
 
-    def blame(self, error: Exception) -> Fault:
+    def locate(self, error: Exception) -> Fault:
         return error if isinstance(error, Fault) else Fault(f"{self.place}: {error}")
 
 

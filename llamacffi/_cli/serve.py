@@ -42,7 +42,7 @@ def register(commands: shared.Commands) -> None:
         )
     group = parser.add_argument_group("load")
     for name, text in {
-        "n-ctx": "the window; default: what model and memory allow",
+        "n-ctx": "the context length; default: what model and memory allow",
         "n-seq-max": "generations that run at once; default: 16, or 64 on a GPU",
         "cache-bytes": "host memory for prefixes; default: up to 4 GiB",
         "max-body-bytes": "default: 32 MiB",

@@ -11,7 +11,7 @@ from llamacffi._gguf import reader as gguf
 from llamacffi._hub import resolve as hub
 from llamacffi._native import devices, pooler
 from llamacffi._native import passthrough as native_options
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.offload import fitting, sizing
 from llamacffi._utils import system
 from llamacffi._utils.files import StrPath
@@ -49,14 +49,14 @@ def measure(source: StrPath, own: Options, shared: Options, budget: int) -> Foot
     fields = {name: value for name, value in loading.items() if name not in ("rpc", "n_cpu_moe")}
     fields = native_options.for_model("Model()", fields)
     chosen = devices.choose(fields, loading.get("rpc", ()))
-    split = fitting.split(header, fields, chosen, loading.get("n_cpu_moe"))
-    with Weights(header, fields, chosen, split, is_hollow=True) as hollow:
-        task = task_of(pooler.task(hollow), own)
-        n_ctx = hollow.max_seq_length
+    plan = fitting.choose_plan(header, fields, chosen, loading.get("n_cpu_moe"))
+    with NativeModel(header, fields, chosen, plan, no_alloc=True) as no_alloc_model:
+        task = task_of(pooler.task(no_alloc_model), own)
+        n_ctx = no_alloc_model.max_seq_length
 
     cache_bytes = 0
     total = sum(extent.size for extent in header.tensors.values())
-    on_gpu = split.offloaded(header)
+    on_gpu = plan.offloaded(header)
     if task == "generate":
         context = model_options.for_context(options)
         cache_bytes = context.get("cache_bytes", sizing.default_cache_bytes(budget))

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 class IncrementalDetokenizer:
     def __init__(self, stops: Sequence[str]) -> None:
-        self.stop: str | None = None  # the one that has matched
+        self.stop: str | None = None  # the stop string that has matched
         self._stops = stops
         self._longest = max(map(len, stops), default=0)
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._held = ""  # could be the start of a stop string
 
     def feed(self, data: bytes) -> str:
-        """The text that `data` settles."""
+        """The text that is safe to show once `data` is added."""
         return self.feed_text(self._decoder.decode(data))
 
     def feed_text(self, more: str) -> str:
@@ -33,7 +33,7 @@ class IncrementalDetokenizer:
 
     @property
     def n_held(self) -> int:
-        """The characters that are decoded but not settled."""
+        """How many decoded characters are held back, as the possible start of a stop string."""
         return len(self._held)
 
     @property
@@ -48,7 +48,7 @@ class IncrementalDetokenizer:
 
 
 class StopFinder:
-    """The `OutputParser` of a plain text, which its readers decode for themselves."""
+    """The `OutputParser` of a plain completion. It only looks for stop strings."""
 
     def __init__(self, stops: Sequence[str]) -> None:
         self._filter = IncrementalDetokenizer(stops)

@@ -27,10 +27,10 @@ from llamacffi._engine.scheduler.step import Batch, Step
 from llamacffi._engine.spec_decode.selection import Proposers
 from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._engine.stats import Stats
-from llamacffi._native.context import Decoder, Status
-from llamacffi._native.kv_cache import Memory
+from llamacffi._native.context import NativeContext, Status
+from llamacffi._native.kv_cache import KVCache
 from llamacffi._native.lora import AdapterSet
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
 from llamacffi._native.worker import Worker
@@ -44,53 +44,57 @@ _GATHER_SECONDS = 0.0005  # so that jobs which one loop starts share their first
 
 
 class Engine:
-    """Any thread may call it. It keeps no `Weights`, so an idle worker keeps no model alive."""
+    """The scheduler, runner and KV cache of one context.
+
+    Any thread may call it. It keeps no `NativeModel`, so that an idle worker keeps no model alive.
+    """
 
     def __init__(
         self,
-        weights: Weights,
+        model: NativeModel,
         settings: dict[str, Any],
         cache_bytes: int,
         folder: Folder | None = None,
     ) -> None:
-        self._decoder = decoder = Decoder(
-            weights.resource, settings, is_remote=bool(weights.devices), is_on_gpu=weights.is_on_gpu
+        self._native_context = context = NativeContext(
+            model.resource, settings, is_remote=bool(model.devices), is_on_gpu=model.is_on_gpu
         )
-        self.resource = decoder.resource
-        if not decoder.is_causal:
+        self.resource = context.resource
+        if not context.is_causal:
             self.resource.close()
             raise ModelError(
-                f"a {weights.header.architecture} model cannot generate text token by token; "
+                f"a {model.header.architecture} model cannot generate text token by token; "
                 "use embed() or rerank()"
             )
-        self.n_seq_max = decoder.n_seq_max
-        self.capacity = decoder.capacity
-        self.window = decoder.n_ctx
-        if "position_embd.weight" in weights.header.tensors:  # later positions abort
-            self.window = min(self.window, weights.n_ctx_train)
+        self.n_seq_max = context.n_seq_max
+        self.capacity = context.capacity
+        self.n_ctx = context.n_ctx
+        # Llama.cpp aborts past the last learned position.
+        if "position_embd.weight" in model.header.tensors:
+            self.n_ctx = min(self.n_ctx, model.n_ctx_train)
         self._settings = settings
-        self._mapped = weights.mapped
-        self._is_on_gpu = is_on_gpu = weights.is_on_gpu
-        memory = Memory(decoder, weights, settings)
-        self._cache = PrefixCache(memory, cache_bytes, SwapPolicy(is_on_gpu=is_on_gpu))
+        self._mapped = model.mapped
+        self._is_on_gpu = is_on_gpu = model.is_on_gpu
+        kv_cache = KVCache(context, model, settings)
+        self._cache = PrefixCache(kv_cache, cache_bytes, SwapPolicy(is_on_gpu=is_on_gpu))
         n_rows = settings.get("n_outputs_max")
         spare_rows = n_rows and n_rows - self.n_seq_max
         self._scheduler = Scheduler(
-            self._cache, decoder.capacity, self._fail, spare_rows, is_on_gpu=is_on_gpu
+            self._cache, context.capacity, self._fail, spare_rows, is_on_gpu=is_on_gpu
         )
-        self._proposers = Proposers(weights, decoder, memory, settings)
+        self._proposers = Proposers(model, context, kv_cache, settings)
         speculator = Speculator(self._proposers.planner, self._fail)
         self._publisher = publisher = Publisher(self._scheduler.counters)
         self._runner = ModelRunner(
-            decoder, weights.n_vocab, speculator, publisher.publish_now, is_on_gpu=is_on_gpu
+            context, model.n_vocab, speculator, publisher.publish_now, is_on_gpu=is_on_gpu
         )
         self._adapters = AdapterSet(self.resource, {})
-        self._jobs: set[weakref.ref[Job]] = set()  # with those that the worker has yet to see
+        self._jobs: set[weakref.ref[Job]] = set()  # including those that the worker has yet to see
         self._is_gathering = False
         if folder:
             files.import_for_writing()
-        disk = DiskCache(folder, self._cache, self.window) if folder else None
-        with self.resource:  # a child, which is freed while the native context still is there
+        disk = DiskCache(folder, self._cache, self.n_ctx) if folder else None
+        with self.resource:  # as a child, the cache is freed before the native context
             free = functools.partial(_close, disk)
             self._work = Resource("context", self._cache, free, self.resource, survives_fork=False)
         self._worker = Worker(self._work, self._step)
@@ -99,7 +103,7 @@ class Engine:
 
     def check_fits(self, what: str, count: int, limit: int | None = None) -> None:
         self.resource.check()
-        limit = limit or self.window
+        limit = limit or self.n_ctx
         if count > limit:
             raise ContextFullError(
                 f"{what} has {count} tokens, but the context has room for {limit}",
@@ -108,13 +112,13 @@ class Engine:
             )
 
     def generate(self, prompt: Prompt, request: Request, vocab: Tokenizer) -> TokenLog:
-        limit = self._decoder.capacity if vocab.weights.has_encoder else self.window
+        limit = self._native_context.capacity if vocab.model.has_encoder else self.n_ctx
         self.check_fits("the prompt", prompt.n_cells, limit)
         check_has_slots(self._cache.slots)
         with checks.argument("draft"):
             proposers = self._proposers.of(request, vocab)
         log = TokenLog(self.check_may_wait)
-        job = GenerateJob(prompt, request, log, vocab, self.window)
+        job = GenerateJob(prompt, request, log, vocab, self.n_ctx)
         self._runner.speculator.add(job, proposers)
         n_lasting = prompt.n_lasting() if self._cache.takes_checkpoints else None
         job.checkpoints_at = checkpoints.of_prompt(
@@ -139,7 +143,7 @@ class Engine:
 
     def set_adapters(self, adapters: AdapterSet) -> None:
         def apply() -> None:
-            self._decoder.set_adapters(adapters)
+            self._native_context.set_adapters(adapters)
             self._adapters.resource.close(wait=False)
             self._adapters = adapters
             self._cache.clear()
@@ -159,11 +163,11 @@ class Engine:
         """Gives the prefixes that must be evaluated again, each after its salt."""
         return self._when_idle(
             "restore()",
-            lambda: persistence.restore(path, self._cache, self._owner(identify), self.window),
+            lambda: persistence.restore(path, self._cache, self._owner(identify), self.n_ctx),
         )
 
     def stats(self) -> Stats:
-        """Read beside the worker, so that a long step does not hold it up."""
+        """A snapshot, taken on the caller's thread so that a long step does not hold it up."""
         self.resource.check()
         jobs = self._live_jobs()
         counters = self._scheduler.counters
@@ -290,7 +294,7 @@ def _close(disk: DiskCache | None, cache: PrefixCache) -> None:
 
 
 def _is_short(step: Step) -> bool:
-    """Whether it will take about as long as the one before."""
+    """Whether a step only decodes, and so will take about as long as the one before."""
     if not isinstance(step, Batch) or step.has_prefill or step.n_tokens > 16 * len(step.chunks):
         return False
     return not any(job.runs_user_code for job in step.chunks)

@@ -10,7 +10,7 @@ from llamacffi._engine.spec_decode.proposer import Hidden
 from llamacffi._engine.spec_decode.speculator import Speculator
 from llamacffi._interop import Floats
 from llamacffi._native.batch import SequenceChunk
-from llamacffi._native.context import Decoder, Status
+from llamacffi._native.context import NativeContext, Status
 from llamacffi._native.worker import Helpers
 from llamacffi._sampling.batch_sampler import BatchSampler
 from llamacffi._utils import gil, system
@@ -23,7 +23,7 @@ class ModelRunner:
 
     def __init__(
         self,
-        decoder: Decoder,
+        context: NativeContext,
         n_vocab: int,
         speculator: Speculator,
         publish: Callable[[GenerateJob], None],
@@ -31,35 +31,35 @@ class ModelRunner:
         is_on_gpu: bool,
     ) -> None:
         self.speculator = speculator
-        self._decoder = decoder
+        self._native_context = context
         self._publish = publish
         self._n_vocab = n_vocab
         # On a CPU the other cores are taken by ggml's threads, which spin between steps.
         n_helpers = min(system.default_threads(), _MOST_THREADS) - 1 if is_on_gpu else 0
-        self._sampler = BatchSampler(n_vocab, Helpers(decoder.resource, n_helpers))
+        self._sampler = BatchSampler(n_vocab, Helpers(context.resource, n_helpers))
         self._last_ended = 0.0
         self._hidden: Hidden | None = None  # that the launched step gives
         self._launched = RunnerOutput(None)
 
     def launch(self, step: Step) -> None:
-        decoder = self._decoder
+        context = self._native_context
         owner = step.owner
         is_contended = gil.watch.update(self._last_ended)
         if is_contended != self._sampler.keeps_gil:
             self._sampler.keeps_gil = is_contended
-            decoder.leave_a_core(is_contended)
-        decoder.arm()
+            context.leave_a_core(is_contended)
+        context.arm()
         if owner:
-            owner.future.interrupt = decoder.abort
+            owner.future.interrupt = context.abort
         try:
             if owner and not owner.future.is_active:  # cancelled before it could interrupt
                 self._launched = RunnerOutput(None)
             elif isinstance(step, Batch):
                 self._hidden = wanted = self.speculator.hidden
                 if wanted:
-                    decoder.output_hidden(wanted.width, of_every_token=wanted.of_every_token)
-                decoder.set_adapters(next(iter(step.chunks)).adapters)
-                self._launched = RunnerOutput(decoder.decode(step.chunks.values()))
+                    context.output_hidden(wanted.width, of_every_token=wanted.of_every_token)
+                context.set_adapters(next(iter(step.chunks)).adapters)
+                self._launched = RunnerOutput(context.decode(step.chunks.values()))
             else:
                 self._launched = RunnerOutput(self._encode(step.owner))
         except Exception as error:
@@ -89,7 +89,7 @@ class ModelRunner:
         return output
 
     def _outputs(self, step: Batch) -> RunnerOutput:
-        """All that can be is done before the wait for the device."""
+        """Sample the step's tokens. What needs no logits is done before the wait for the device."""
         sampling: dict[GenerateJob, int] = {}  # each job's row
         others: dict[Job, slice] = {}
         n_rows = 0
@@ -102,11 +102,11 @@ class ModelRunner:
             n_rows += chunk.n_outputs
         hidden = None
         if self._hidden and (count := step.n_tokens if self._hidden.of_every_token else n_rows):
-            hidden = self._decoder.hidden_rows(count)
+            hidden = self._native_context.hidden_rows(count)
         if not n_rows:
             return RunnerOutput(Status.OK, hidden=hidden)
 
-        logits = self._decoder.logits(n_rows, self._n_vocab)
+        logits = self._native_context.logits(n_rows, self._n_vocab)
         self._last_ended = time.perf_counter()
         asked_for: dict[Job, Floats] = {}
         errors: dict[Job, BaseException] = {}
@@ -149,7 +149,7 @@ class ModelRunner:
                     job.accept(state.token, state.logprob)
                     own.append(state.token)
                     is_drafted = job in drafts and drafts[job][: len(own)] == own
-                    if is_drafted and job.runs_user_code:  # which may wait for a reader
+                    if is_drafted and job.runs_user_code:  # a processor may wait for a reader
                         self._publish(job)
                     if is_drafted and job.is_active:
                         going_on[job] = row + 1
@@ -161,11 +161,11 @@ class ModelRunner:
         return tokens
 
     def _encode(self, job: Job) -> Status:
-        decoder = self._decoder
+        context = self._native_context
         slot = job.slot
-        decoder.set_adapters(job.adapters)
+        context.set_adapters(job.adapters)
         if job.source is None:
             chunk = job.images[len(slot.tokens)]
-            return chunk.projector.evaluate(chunk, decoder, slot.id, len(slot.tokens))
-        decoder.clear()
-        return decoder.encode([SequenceChunk(slot.id, 0, job.source, 0)])
+            return chunk.projector.evaluate(chunk, context, slot.id, len(slot.tokens))
+        context.clear()
+        return context.encode([SequenceChunk(slot.id, 0, job.source, 0)])

@@ -29,12 +29,15 @@ class Ending(NamedTuple):
 
 
 class TokenLog(Stream[TokenEvent, Ending]):
-    """Either side can finish it, so a cancellation does not wait for the running batch."""
+    """A generation's tokens.
+
+    A reader can finish it too, so that cancelling does not wait for the running batch.
+    """
 
     def __init__(self, check_may_wait: Callable[[], None]) -> None:
         super().__init__(check_may_wait)
         self.prompt_logprobs: list[TokenLogprob] = []
-        self.woken_at = 0.0  # when its readers last were
+        self.woken_at = 0.0  # when its readers were last woken
         self._n_cached = 0
         self._marks: list[float] = []  # when the prompt was started, and when it was done
 
@@ -47,7 +50,7 @@ class TokenLog(Stream[TokenEvent, Ending]):
 
     @property
     def ending(self) -> Ending | None:
-        """Once it is done, unless it has failed."""
+        """How it ended, or `None` while it runs or if it failed."""
         return self._value if self.done and not self._error else None
 
     def finish(

@@ -51,7 +51,7 @@ class Publisher:
         job.log.wake_readers()
 
     def wake(self, *, may_delay: bool) -> None:
-        """It `may_delay` readers if it is sure to be called again soon."""
+        """Wake the readers. `may_delay` says that this will be called again soon."""
         now = time.perf_counter()
         seconds = now - self._last_time
         self._last_time = now
@@ -59,7 +59,7 @@ class Publisher:
             return
         due = list(self._unread)
         if may_delay:
-            # Only so many at a time, so that their work fits beside the step.
+            # Wake only some at each step, so that their work fits within the step.
             quota = math.ceil(1.2 * len(due) * seconds / _PACE)
             firsts = [log for log in due if not log.woken_at]
             due = firsts + [log for log in due[:quota] if 0 < log.woken_at <= now - _PACE]

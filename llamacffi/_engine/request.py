@@ -8,7 +8,7 @@ from llamacffi._grammar.matcher import Grammar
 from llamacffi._native.lora import AdapterSet
 from llamacffi._native.mtmd import Chunk
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
-from llamacffi._sampling.batch_sampler import Guide
+from llamacffi._sampling.batch_sampler import LazyGrammar
 from llamacffi._sampling.parameters import Settings
 
 
@@ -22,7 +22,7 @@ class Prompt:
 
     @property
     def n_cells(self) -> int:
-        """The room that it takes in the cache."""
+        """The KV cache cells that it takes."""
         return len(self.tokens) + sum(c.n_cells - c.n_positions for c in self.images.values())
 
 
@@ -34,10 +34,10 @@ class OutputParser(Protocol):
         """The stop string that has matched."""
 
     def feed(self, token: int, data: bytes) -> object:
-        """What a token settles."""
+        """Parse a token, and give what is then certain."""
 
     def finish(self, *, is_cut: bool) -> object:
-        """What was held back. It `is_cut` unless the model itself ended it."""
+        """What was held back. `is_cut` says that a limit ended the text, and not the model."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,10 +52,10 @@ class Request:
     grammar: Grammar | None  # the user's constraint
     output_type: Any = None  # of the JSON that it makes, if it makes JSON
     parser: Callable[[], OutputParser] | None = None  # makes one, for a chat
-    guide: Callable[[Any], Guide] | None  # makes one, and is given the parser
+    lazy_grammar: Callable[[Any], LazyGrammar] | None  # makes one, and is given the parser
     draft: Literal["auto", "lookup"] | Tokenizer | None  # or that of a draft model or of heads
     prediction: Sequence[int] = ()
     adapters: AdapterSet | None  # in place of the context's own
-    salt: str = ""  # these two are as in `Scope`
+    salt: str = ""  # with `private`, it decides who shares its prefixes: see `Scope`
     private: int = 0
     in_blocks: bool = False  # it reuses only whole blocks and turns

@@ -16,10 +16,10 @@ class Stats:
 
     running: int  # jobs: generations, scorings and appends
     waiting: int
-    tokens_evaluated: int  # with wrong guesses, and an image's positions
+    tokens_evaluated: int  # with rejected draft tokens, and an image's positions
     tokens_generated: int
     tokens_reused: int  # prompt tokens that came from the cache
     tokens_cached: int  # in the slots; a prefix that several share counts for each
     tokens_parked: int  # in host memory
-    cache_bytes: int  # host memory that parked prefixes and checkpoints take
+    cache_bytes: int  # host memory that swapped-out prefixes and checkpoints take
     cache_bytes_limit: int

@@ -193,7 +193,8 @@ def _parse(path: Path) -> Header:
         raise ModelError(f"{path} is cut off or damaged, or an unsupported GGUF version", errors)
     try:
         name, offset, size, kind = (
-            interop.quick(f"gguf_get_tensor_{part}") for part in ("name", "offset", "size", "type")
+            interop.keeping_gil(f"gguf_get_tensor_{part}")
+            for part in ("name", "offset", "size", "type")
         )
         at = interop.address(gguf)
         data = lib.gguf_get_data_offset(gguf)
@@ -211,7 +212,7 @@ def _parse(path: Path) -> Header:
 def _shapes(gguf: int) -> Callable[[int], tuple[int, ...]]:
     if not compat.has_tensor_shapes():
         return lambda _: ()
-    get = interop.quick("gguf_get_tensor_ne")
+    get = interop.keeping_gil("gguf_get_tensor_ne")
     count = raw.constants.GGML_MAX_DIMS
     return lambda index: tuple(raw.ffi.cast("int64_t *", get(gguf, index))[0:count])
 

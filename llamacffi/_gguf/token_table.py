@@ -35,7 +35,7 @@ def fault(gguf: Any, path: Path) -> str | None:
         return None
     count = min(lib.gguf_get_arr_n(gguf, key), lib.gguf_get_arr_n(gguf, types_key))
     data = raw.ffi.buffer(lib.gguf_get_arr_data(gguf, types_key), count * raw.ffi.sizeof("int32_t"))
-    get = interop.quick("gguf_get_arr_str")
+    get = interop.keeping_gil("gguf_get_arr_str")
     at = interop.address(gguf)
     for token in np.flatnonzero(np.frombuffer(data, np.int32) == lib.LLAMA_TOKEN_TYPE_BYTE):
         text = interop.text(raw.ffi.cast("char *", get(at, key, int(token))))

@@ -93,7 +93,7 @@ def _compiled(vocab: Tokenizer, grammar: str) -> Grammar:
 
 
 class Constraint:
-    """One generation's progress through a grammar, and the simplest `Guide`."""
+    """One generation's progress through a grammar, and the simplest `LazyGrammar`."""
 
     def __init__(self, grammar: Grammar) -> None:
         self._matcher = grammar.matcher.deep_copy()

@@ -1,4 +1,4 @@
-"""Hands runs of tokens to llama.cpp, by whichever interface it has."""
+"""Hands chunks of tokens to llama.cpp, by whichever interface it has."""
 
 import itertools
 from collections.abc import Iterable, Sequence
@@ -118,17 +118,17 @@ class Entries:
         ids, positions, sequences, outputs = _columns(chunks, self._capacity)
         batch = itertools.repeat(self._address)
         indices = range(len(ids))
-        interop.quick("llama_batch_ext_clear")(self._address)
+        interop.keeping_gil("llama_batch_ext_clear")(self._address)
         if inputs is None:
-            added = map(interop.quick("llama_batch_ext_add_token"), batch, sequences, ids)
+            added = map(interop.keeping_gil("llama_batch_ext_add_token"), batch, sequences, ids)
         else:
             added = map(self._add_input, sequences, inputs)
         if min(added, default=0) < 0:
             raise ValueError("llama.cpp refuses a token of the batch")
         self._positions[0 : len(ids)] = positions
-        list(map(interop.quick("llama_batch_ext_set_pos"), batch, indices, self._places))
+        list(map(interop.keeping_gil("llama_batch_ext_set_pos"), batch, indices, self._places))
         wanted = itertools.compress(indices, outputs)
-        set_output = interop.quick("llama_batch_ext_set_output_logits")
+        set_output = interop.keeping_gil("llama_batch_ext_set_output_logits")
         list(map(set_output, batch, wanted, itertools.repeat(True)))
 
     def set_states(self, states: Floats) -> None:

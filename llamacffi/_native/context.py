@@ -27,8 +27,8 @@ class Status(Enum):
 _BY_CODE = tuple(Status)
 
 
-class Decoder:
-    """Apart from `abort`, for use on the worker while `resource` is in use."""
+class NativeContext:
+    """A `llama_context`. Apart from `abort`, use it only on the worker, with `resource` in use."""
 
     def __init__(
         self,
@@ -48,8 +48,8 @@ class Decoder:
         self._adapter_key: AdapterKey | None = ()
 
         def create() -> Resource[Any]:
-            with model as weights, log.errors() as errors:
-                context = lib.llama_init_from_model(weights, struct)
+            with model as native_model, log.errors() as errors:
+                context = lib.llama_init_from_model(native_model, struct)
                 if not context:
                     raise ModelError("cannot create the context", errors)
                 resource = Resource("context", context, free, model, survives_fork=False)
@@ -66,8 +66,8 @@ class Decoder:
         with self.resource as context:
             callback = ffi.cast("ggml_abort_callback", lib.ggml_is_empty)
             lib.llama_set_abort_callback(context, callback, self._switch)
-            self.context = context
-            self.memory = lib.llama_get_memory(context)
+            self.ptr = context
+            self.kv_cache = lib.llama_get_memory(context)
             self.is_causal = compat.is_causal(context)  # which not every file says
             self.n_ctx = lib.llama_n_ctx_seq(context)
             self._n_threads = lib.llama_n_threads(context), lib.llama_n_threads_batch(context)
@@ -84,7 +84,7 @@ class Decoder:
             raise checks.at("n_rs_seq", ValueError(f"n_rs_seq={n_states} needs {needs}"))
         self._is_asynchronous = is_remote or bool(devices.accelerators())
         self._get_logits = functools.partial(
-            interop.quick("llama_get_logits"), interop.address(context)
+            interop.keeping_gil("llama_get_logits"), interop.address(context)
         )
         self._view: tuple[object, Any] = (None, None)
         self._hidden_width = 0
@@ -99,14 +99,17 @@ class Decoder:
             self.abort()
 
     def set_adapters(self, adapters: AdapterSet) -> None:
-        """A change makes llama.cpp plan its graphs again, which costs a few decode steps."""
+        """Apply LoRA adapters.
+
+        A change makes llama.cpp plan its graphs again, which costs a few steps.
+        """
         if adapters.key == self._adapter_key:
             return
         self._adapter_key = None
         with adapters.resource as held, log.errors() as errors:
             self._adapters += [adapter.hold(must_be_open=False) for adapter in held]
             scales = list(adapters.scales.values())
-            if not compat.set_adapters(self.context, adapters.pointers, scales):
+            if not compat.set_adapters(self.ptr, adapters.pointers, scales):
                 raise ModelError("cannot apply the adapters", errors)
         self._adapter_key = adapters.key
         while len(self._adapters) > len(held):
@@ -127,28 +130,30 @@ class Decoder:
 
     def clear(self) -> None:
         """Empty every sequence."""
-        raw.lib.llama_memory_clear(self.memory, False)
+        raw.lib.llama_memory_clear(self.kv_cache, False)
 
-    def decode(self, runs: Iterable[SequenceChunk]) -> Status:
-        self._batch.fill(runs)
+    def decode(self, chunks: Iterable[SequenceChunk]) -> Status:
+        self._batch.fill(chunks)
         return self._process(self._batch.decode)
 
-    def decode_with_states(self, runs: Iterable[SequenceChunk], states: interop.Floats) -> Status:
+    def decode_with_states(self, chunks: Iterable[SequenceChunk], states: interop.Floats) -> Status:
         """For draft heads, which read a hidden row with each token."""
         batch = cast(batches.Entries, self._batch)  # as in every build that has heads
-        batch.fill(runs)
+        batch.fill(chunks)
         batch.set_states(states)
         return self._process(batch.decode)
 
-    def encode(self, runs: Iterable[SequenceChunk], inputs: interop.Floats | None = None) -> Status:
+    def encode(
+        self, chunks: Iterable[SequenceChunk], inputs: interop.Floats | None = None
+    ) -> Status:
         """`inputs` replaces the tokens' embeddings."""
-        self._batch.fill(runs, inputs)
+        self._batch.fill(chunks, inputs)
         return self._process(self._batch.encode)
 
     def logits(self, rows: int, n_vocab: int) -> interop.Floats:
         """A view that is valid until the next call. It seldom moves, so it is seldom made anew."""
         if self._is_asynchronous:  # wait for the device without the GIL
-            raw.lib.llama_synchronize(self.context)
+            raw.lib.llama_synchronize(self.ptr)
         place = (self._get_logits(), rows, n_vocab)
         if place != self._view[0]:
             self._view = place, interop.floats(raw.ffi.cast("float *", place[0]), rows, n_vocab)
@@ -158,12 +163,12 @@ class Decoder:
     def output_hidden(self, width: int, *, of_every_token: bool) -> None:
         """From now on keep the last hidden state of each output, or token, for draft heads."""
         if not self._hidden_width:
-            raw.lib.llama_set_embeddings_nextn(self.context, True, not of_every_token)
+            raw.lib.llama_set_embeddings_nextn(self.ptr, True, not of_every_token)
             self._hidden_width = width
 
     def hidden_rows(self, count: int) -> interop.Floats:
         """A view that is valid until the next call."""
-        pointer = raw.lib.llama_get_embeddings_nextn(self.context)
+        pointer = raw.lib.llama_get_embeddings_nextn(self.ptr)
         return interop.floats(pointer, count, self._hidden_width)
 
     def _process(self, evaluate: Callable[[], int]) -> Status:
@@ -182,7 +187,7 @@ class Decoder:
         if limit:
             counts = min(counts[0], limit), min(counts[1], limit)
         if counts != self._current_threads:
-            raw.lib.llama_set_n_threads(self.context, *counts)
+            raw.lib.llama_set_n_threads(self.ptr, *counts)
             self._current_threads = counts
 
 

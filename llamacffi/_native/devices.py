@@ -129,7 +129,7 @@ def _connect(endpoint: str) -> list[Any]:
 
 
 def _knock(endpoint: str, host: str, port: int) -> None:
-    """ggml has no time limit, and trusts for ever a worker that it has once reached."""
+    """Check that an RPC worker answers. ggml would wait for ever, and never checks one again."""
     import socket
 
     try:
@@ -147,13 +147,16 @@ def _knock(endpoint: str, host: str, port: int) -> None:
 
 
 def are_discrete(devices: Sequence[Any]) -> bool:
-    """Apple's GPUs share the host's memory, though ggml does not call them integrated."""
+    """Whether they have their own memory.
+
+    Apple's do not, though ggml does not call them integrated.
+    """
     kinds = set(map(raw.lib.ggml_backend_dev_type, devices))
     return kinds <= {raw.lib.GGML_BACKEND_DEVICE_TYPE_GPU} and sys.platform != "darwin"
 
 
 def any_remote(devices: Sequence[Any]) -> bool:
-    """An RPC worker may be of any kind, and calls itself a GPU."""
+    """Whether any is an RPC worker, which calls itself a GPU whatever it is."""
     return any(_name(device).startswith("RPC") for device in devices)
 
 

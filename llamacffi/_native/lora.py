@@ -10,7 +10,7 @@ from llamacffi import raw
 from llamacffi._gguf import file_identity, validation
 from llamacffi._gguf import reader as gguf
 from llamacffi._loader import log
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.resource import Resource, Use
 from llamacffi._native.worker import in_thread
 from llamacffi._utils.errors import ModelError
@@ -23,8 +23,8 @@ _serials = itertools.count()
 
 
 class Adapter:
-    def __init__(self, weights: Weights, path: Path) -> None:
-        self.weights = weights
+    def __init__(self, native_model: NativeModel, path: Path) -> None:
+        self.model = native_model
         self.path = path
         self.serial = next(_serials)
         header = gguf.read(path, "adapter")
@@ -39,7 +39,7 @@ class Adapter:
 
     def _load(self) -> Resource[Any]:
         lib = raw.lib
-        parent = self.weights.resource
+        parent = self.model.resource
         with parent as model, log.errors() as errors:
             adapter = lib.llama_adapter_lora_init(model, os.fsencode(self.path))
             if not adapter:

@@ -12,7 +12,7 @@ from llamacffi._gguf.embedding_table import Table
 from llamacffi._gguf.reader import Header
 from llamacffi._loader import compat, log
 from llamacffi._native import devices, mtp_heads, offload_plan, repacking
-from llamacffi._native.offload_plan import Split
+from llamacffi._native.offload_plan import OffloadPlan
 from llamacffi._native.resource import Resource
 from llamacffi._native.worker import in_thread
 from llamacffi._utils import checks, system
@@ -27,33 +27,35 @@ _OVERRIDABLE = [
 ]
 
 
-class Weights:
-    """The native model is freed when this is collected, so all that needs it holds this."""
+class NativeModel:
+    """A `llama_model`. It is freed when this is collected, so whatever needs it holds this."""
 
     def __init__(
         self,
         header: Header,
         options: Mapping[str, Any],
         chosen: Sequence[Any] = (),
-        split: Split = Split(0),  # noqa: B008
+        plan: OffloadPlan = OffloadPlan(0),  # noqa: B008
         progress: Progress | None = None,
         *,
-        is_hollow: bool = False,
+        no_alloc: bool = False,
     ) -> None:
-        """A hollow model has no weights or tokenizer, and serves to measure contexts."""
+        """With `no_alloc` it has no weights or tokenizer, and serves to measure contexts."""
         lib = raw.lib
         file_identity.check_current(header.stamps)
         validation.check(header, vocab_only=bool(options.get("vocab_only")))
         self.header = header
-        self.split = split
-        self.is_hollow = is_hollow
-        self.devices = list(chosen) if split.n_gpu_layers else []
-        self.hollow = functools.partial(Weights, header, options, chosen, split, is_hollow=True)
+        self.offload_plan = plan
+        self.no_alloc = no_alloc
+        self.devices = list(chosen) if plan.n_gpu_layers else []
+        self.no_alloc_model = functools.partial(
+            NativeModel, header, options, chosen, plan, no_alloc=True
+        )
         loading = _Loading(progress)
-        fields = _fields(options, chosen, split) | (_hollowing(header) if is_hollow else {})
+        fields = _fields(options, chosen, plan) | (_no_alloc_fields(header) if no_alloc else {})
         if not repacking.is_safe(header.architecture):
             fields.setdefault("use_extra_bufts", False)
-        if mtp_heads.load_by_default(header) and not split.is_tight:
+        if mtp_heads.load_by_default(header) and not plan.is_memory_tight:
             fields.setdefault("load_mtp", True)
         self.has_heads = bool(fields.get("load_mtp")) and mtp_heads.are_in(header)
         struct = params.to_c("llama_model_params", **fields)
@@ -93,8 +95,8 @@ class Weights:
     @property
     def is_on_gpu(self) -> bool:
         """Whether all of a step runs on accelerators, and leaves the CPU free."""
-        is_whole = self.split.n_gpu_layers >= offload_plan.n_layers(self.header)
-        return bool(self.devices) and is_whole and not self.split.n_cpu_moe
+        is_whole = self.offload_plan.n_gpu_layers >= offload_plan.n_layers(self.header)
+        return bool(self.devices) and is_whole and not self.offload_plan.n_cpu_moe
 
     def check_usable(self) -> None:
         """Raises if it is closed, or if its weights have changed under it."""
@@ -112,9 +114,12 @@ class Weights:
         return Table(self.header.tensors[name], width, is_mapped=self._is_mapped)
 
     def _load(self, struct: Any, loading: "_Loading", _callback: object) -> Resource[Any]:
-        """It holds the callback, since it goes on when the wait for it is interrupted."""
+        """Load the file.
+
+        This holds the callback, since loading goes on after Ctrl-C ends the wait.
+        """
         path = self.header.files[0]
-        with log.muted() if self.is_hollow else contextlib.nullcontext(), log.errors() as errors:
+        with log.muted() if self.no_alloc else contextlib.nullcontext(), log.errors() as errors:
             model = raw.lib.llama_model_load_from_file(os.fsencode(path), struct)
         if model:
             kind = "vocabulary" if struct.vocab_only else "model"
@@ -161,10 +166,10 @@ class _Loading:
         self.error = KeyboardInterrupt()
 
 
-def _fields(options: Mapping[str, Any], chosen: Sequence[Any], split: Split) -> dict[str, Any]:
-    fields = {**options, "devices": chosen, "n_gpu_layers": split.n_gpu_layers}
-    if split.n_cpu_moe and chosen:
-        place = {"pattern": split.kept_on_cpu, "buft": raw.lib.ggml_backend_cpu_buffer_type()}
+def _fields(options: Mapping[str, Any], chosen: Sequence[Any], plan: OffloadPlan) -> dict[str, Any]:
+    fields = {**options, "devices": chosen, "n_gpu_layers": plan.n_gpu_layers}
+    if plan.n_cpu_moe and chosen:
+        place = {"pattern": plan.kept_on_cpu, "buft": raw.lib.ggml_backend_cpu_buffer_type()}
         fields["tensor_buft_overrides"] = [place]
     overrides = options.get("kv_overrides")
     if overrides is not None:
@@ -187,8 +192,8 @@ def _fields(options: Mapping[str, Any], chosen: Sequence[Any], split: Split) -> 
     return fields
 
 
-def _hollowing(header: Header) -> dict[str, Any]:
-    """Loading the tokenizer would take most of the time."""
+def _no_alloc_fields(header: Header) -> dict[str, Any]:
+    """The options that load neither weights nor the tokenizer, which would take most of the time."""
     overrides = [
         {"tag": "str", "key": "tokenizer.ggml.model", "val_str": "no_vocab"},
         {"tag": "int", "key": f"{header.architecture}.vocab_size", "val_i64": header.n_tokens},

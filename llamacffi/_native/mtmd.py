@@ -20,7 +20,7 @@ from llamacffi._gguf import reader as gguf
 from llamacffi._interop import Floats
 from llamacffi._loader import compat, log
 from llamacffi._native import audio_decoding, context
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.resource import Resource
 from llamacffi._native.worker import in_thread
 from llamacffi._utils import locks, system
@@ -35,7 +35,10 @@ _DECODED_BYTES = 48 << 20
 
 @dataclass(eq=False)
 class _Media:
-    """Its chunks take tens of megabytes, so it has them only while they are being evaluated."""
+    """An image or a recording.
+
+    Its chunks take tens of megabytes, so they exist only while they are evaluated.
+    """
 
     load: Callable[[], Pixels | Floats]
     native_chunks: Any = None
@@ -83,7 +86,9 @@ class _Tile(NamedTuple):
 
 
 class Projector:
-    def __init__(self, weights: Weights, path: Path, max_tokens: int | None = None) -> None:
+    def __init__(
+        self, native_model: NativeModel, path: Path, max_tokens: int | None = None
+    ) -> None:
         """`max_tokens` bounds the cells of one image."""
         compat.require("images", "mtmd_init_from_file")
         header = gguf.read(path, "projector")
@@ -91,7 +96,7 @@ class Projector:
         audio_decoding.check_usable(header)
         self._max_tokens = max_tokens
         self._tile = _Tile.of(header.metadata)
-        self._weights = weights
+        self._native_model = native_model
         self._path = path
         self.stamps = header.stamps
         self._encoding = locks.reentrant()  # contexts share the projector's output buffer
@@ -109,10 +114,10 @@ class Projector:
 
     def _load(self) -> Resource[Any]:
         lib = raw.lib
-        parent = self._weights.resource
+        parent = self._native_model.resource
         struct = params.to_c(
             "mtmd_context_params",
-            use_gpu=bool(self._weights.devices),
+            use_gpu=bool(self._native_model.devices),
             print_timings=False,
             n_threads=system.default_threads(),
             warmup=False,
@@ -261,7 +266,7 @@ class Projector:
         return parts
 
     def evaluate(
-        self, chunk: Chunk, target: context.Decoder, sequence: int, position: int
+        self, chunk: Chunk, target: context.NativeContext, sequence: int, position: int
     ) -> context.Status:
         ffi = raw.ffi
         lib = raw.lib
@@ -279,7 +284,7 @@ class Projector:
             code = compat.call(
                 "mtmd_helper_decode_image_chunk",
                 ctx=projector,
-                lctx=target.context,
+                lctx=target.ptr,
                 chunk=pointer,
                 encoded_embd=lib.mtmd_get_output_embd(projector),
                 n_past=position,

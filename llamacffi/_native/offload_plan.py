@@ -9,12 +9,12 @@ _EXPERTS = r"\.ffn_\w+_(ch)?exps\."
 _INPUTS = re.compile(r"token_embd\.|position_embd|token_types")  # llama.cpp keeps these on the CPU
 
 
-class Split(NamedTuple):
+class OffloadPlan(NamedTuple):
     """The last `n_gpu_layers` are offloaded, less the experts of the first `n_cpu_moe` layers."""
 
     n_gpu_layers: int  # the output counts as one
     n_cpu_moe: int = 0
-    is_tight: bool = False  # the whole would not fit, so contexts reserve few rows of logits
+    is_memory_tight: bool = False  # the whole would not fit, so contexts reserve few rows of logits
 
     @property
     def kept_on_cpu(self) -> str:
@@ -22,7 +22,7 @@ class Split(NamedTuple):
         return rf"blk\.({'|'.join(map(str, range(self.n_cpu_moe)))}){_EXPERTS}"
 
     def offloaded(self, header: Header) -> int:
-        """In bytes."""
+        """The bytes that go to accelerators."""
         first = n_layers(header) - self.n_gpu_layers
         total = self.duplicated(header)
         for name, extent in header.tensors.items():

@@ -20,7 +20,7 @@ _WITHHELD = {
     **dict.fromkeys(("n_outputs_max", "n_outputs_max_per_seq"), _RAW),
 }
 OF_CONTEXT = ("cache_bytes", "cache_dir", "cache_dir_bytes")
-_HOMES = {  # with the keywords that they add to the struct's fields
+_OWNERS = {  # with the keywords that they add to the struct's fields
     "llama_model_params": ("Model()", "mmproj", "rpc", "image_max_tokens", "n_cpu_moe"),
     "llama_context_params": ("Model.context()", *OF_CONTEXT),
 }
@@ -38,7 +38,7 @@ def check(
     It may hold the plain fields of `struct`, and the `pointers` that the caller converts itself.
     `also` names the caller's own keywords, to suggest for a misspelling.
     """
-    hints = compat.RETIRED | homes() if struct in _HOMES else {}
+    hints = compat.RETIRED | misplaced_hints() if struct in _OWNERS else {}
     fields = _fields(struct)
     hints |= dict.fromkeys(fields, _RAW) | _WITHHELD
     known = [
@@ -51,11 +51,11 @@ def check(
 
 
 @functools.cache
-def homes() -> dict[str, str]:
+def misplaced_hints() -> dict[str, str]:
     """For each option of a model or a context, a hint that says where it belongs."""
     return {
-        name: _WITHHELD.get(name, f"pass it to {home}")
-        for struct, (home, *_) in _HOMES.items()
+        name: _WITHHELD.get(name, f"pass it to {owner}")
+        for struct, (owner, *_) in _OWNERS.items()
         for name in names(struct)
     }
 
@@ -63,7 +63,7 @@ def homes() -> dict[str, str]:
 @functools.cache
 def names(struct: str) -> tuple[str, ...]:
     """The struct's fields, and the keywords that the call which takes them adds."""
-    return (*_fields(struct), *_HOMES[struct][1:])
+    return (*_fields(struct), *_OWNERS[struct][1:])
 
 
 def for_model(owner: str, given: Mapping[str, Any]) -> dict[str, Any]:

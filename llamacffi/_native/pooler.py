@@ -8,8 +8,8 @@ from llamacffi import _interop as interop
 from llamacffi import params, raw
 from llamacffi._interop import Floats
 from llamacffi._native.batch import SequenceChunk
-from llamacffi._native.context import Decoder, Status
-from llamacffi._native.model import Weights
+from llamacffi._native.context import NativeContext, Status
+from llamacffi._native.model import NativeModel
 from llamacffi._native.resource import Resource
 from llamacffi._utils.errors import ModelError
 
@@ -22,7 +22,7 @@ _BATCH_TOKENS = 256
 _BATCH_TOKENS_ON_GPU = 1024
 
 
-def pooling_name(weights: Weights, requested: str | int | None) -> str:
+def pooling_name(native_model: NativeModel, requested: str | int | None) -> str:
     """`"mean"`, `"cls"` or `"last"`: the one requested, or else the model's own."""
     usable = {_code(name): name for name in _POOLINGS}
     if requested is not None:
@@ -32,7 +32,7 @@ def pooling_name(weights: Weights, requested: str | int | None) -> str:
         raise ValueError(
             'pooling must be "mean", "cls" or "last"; see also embed_tokens() and rerank()'
         )
-    name = usable.get(weights.header.get("pooling_type"))
+    name = usable.get(native_model.header.get("pooling_type"))
     if name:
         return name
     raise ModelError(
@@ -41,12 +41,15 @@ def pooling_name(weights: Weights, requested: str | int | None) -> str:
     )
 
 
-def task(weights: Weights) -> Literal["generate", "embed", "rerank"]:
-    """Many rerankers and embedders could also generate, but only nonsense."""
-    if CLASSIFIER & weights.header.tensors.keys():
+def task(native_model: NativeModel) -> Literal["generate", "embed", "rerank"]:
+    """What the model was made for.
+
+    Many rerankers and embedders could generate, but only nonsense.
+    """
+    if CLASSIFIER & native_model.header.tensors.keys():
         return "rerank"
-    pools = weights.header.get("pooling_type") in map(_code, _POOLINGS)
-    return "generate" if weights.can_generate and not pools else "embed"
+    pools = native_model.header.get("pooling_type") in map(_code, _POOLINGS)
+    return "generate" if native_model.can_generate and not pools else "embed"
 
 
 def _code(pooling: Any) -> int:
@@ -56,48 +59,50 @@ def _code(pooling: Any) -> int:
 class Pooler:
     """One native context for one pooling type, made at first use and again for longer texts."""
 
-    def __init__(self, weights: Weights, pooling: str, separator: int | None = None) -> None:
+    def __init__(
+        self, native_model: NativeModel, pooling: str, separator: int | None = None
+    ) -> None:
         """`separator` ends the first text of a pair, for a model that has token types."""
-        if weights.is_diffusion or (weights.has_encoder and weights.has_decoder):
-            raise ModelError(f"a {weights.header.architecture} model cannot give embeddings")
-        with weights.resource as model:
-            self.width = weights.n_labels if pooling == "rank" else weights.n_embd_out
+        if native_model.is_diffusion or (native_model.has_encoder and native_model.has_decoder):
+            raise ModelError(f"a {native_model.header.architecture} model cannot give embeddings")
+        with native_model.resource as model:
+            self.width = native_model.n_labels if pooling == "rank" else native_model.n_embd_out
             self.resource = Resource(
-                "model", model, lambda _: None, weights.resource, survives_fork=False
+                "model", model, lambda _: None, native_model.resource, survives_fork=False
             )
         self.resource.close_with(self)
-        self.max_texts = _MAX_TEXTS if weights.can_roll_back else 1
-        self.batch_tokens = _BATCH_TOKENS_ON_GPU if weights.is_on_gpu else _BATCH_TOKENS
-        self._is_on_gpu = weights.is_on_gpu
+        self.max_texts = _MAX_TEXTS if native_model.can_roll_back else 1
+        self.batch_tokens = _BATCH_TOKENS_ON_GPU if native_model.is_on_gpu else _BATCH_TOKENS
+        self._is_on_gpu = native_model.is_on_gpu
         self._pooling = pooling
         self._separator = separator
         # A causal model takes a long text in pieces. Older builds rank only Qwen3 by its end.
-        ranks_last = weights.header.architecture.startswith("qwen3")
-        self._in_pieces = weights.is_causal and (pooling != "rank" or ranks_last)
+        ranks_last = native_model.header.architecture.startswith("qwen3")
+        self._in_pieces = native_model.is_causal and (pooling != "rank" or ranks_last)
         if self._in_pieces and pooling == "none":  # it also computes logits for each token
             self.batch_tokens = _BATCH_TOKENS
         if separator is not None:
-            self._words = weights.table("token_embd.weight")
-            first, second = weights.table("token_types.weight")[[0, 1]]
+            self._words = native_model.table("token_embd.weight")
+            first, second = native_model.table("token_types.weight")[[0, 1]]
             self._retyping = second - first  # llama.cpp adds the first type to every token
-        self._decoder: Decoder | None = None
+        self._native_context: NativeContext | None = None
 
-    def prepare(self, longest: int, n_threads: int) -> Decoder:
+    def prepare(self, longest: int, n_threads: int) -> NativeContext:
         """The context, with room for a text of `longest` tokens, and armed."""
-        while not self._decoder or longest > self._room(self._decoder):
-            if self._decoder:
-                self._decoder.resource.close(wait=False)
-                self._decoder = None
-            self._decoder = self._create(longest)
-            self._in_pieces &= self._decoder.is_causal
-        self._decoder.use_threads(n_threads)
-        self._decoder.arm()
-        return self._decoder
+        while not self._native_context or longest > self._room(self._native_context):
+            if self._native_context:
+                self._native_context.resource.close(wait=False)
+                self._native_context = None
+            self._native_context = self._create(longest)
+            self._in_pieces &= self._native_context.is_causal
+        self._native_context.use_threads(n_threads)
+        self._native_context.arm()
+        return self._native_context
 
-    def _room(self, decoder: Decoder) -> int:
-        return int(decoder.n_ctx if self._in_pieces else decoder.capacity)
+    def _room(self, context: NativeContext) -> int:
+        return int(context.n_ctx if self._in_pieces else context.capacity)
 
-    def _create(self, longest: int) -> Decoder:
+    def _create(self, longest: int) -> NativeContext:
         length = max(self.batch_tokens, 1 << (longest - 1).bit_length())
         batch = self.batch_tokens if self._in_pieces else length
         options = {
@@ -109,55 +114,59 @@ class Pooler:
             "n_seq_max": self.max_texts,
             "kv_unified": True,
         }
-        return Decoder(self.resource, options, is_on_gpu=self._is_on_gpu)
+        return NativeContext(self.resource, options, is_on_gpu=self._is_on_gpu)
 
-    def embed(self, decoder: Decoder, texts: list[list[int]]) -> list[Floats]:
+    def embed(self, context: NativeContext, texts: list[list[int]]) -> list[Floats]:
         """For each text one row, or with no pooling one for each token.
 
         Only a lone text may be longer than `batch_tokens`.
         """
-        with decoder.resource:
-            decoder.clear()
-            if len(texts[0]) <= decoder.capacity:
+        with context.resource:
+            context.clear()
+            if len(texts[0]) <= context.capacity:
                 return self._rows(
-                    decoder, [SequenceChunk(n, 0, ids, len(ids)) for n, ids in enumerate(texts)]
+                    context, [SequenceChunk(n, 0, ids, len(ids)) for n, ids in enumerate(texts)]
                 )
-            starts = range(0, len(texts[0]), decoder.capacity)
-            pieces = {start: texts[0][start : start + decoder.capacity] for start in starts}
-            runs = [SequenceChunk(0, start, ids, len(ids)) for start, ids in pieces.items()]
-            rows = np.concatenate([self._rows(decoder, [run])[0] for run in runs])
+            starts = range(0, len(texts[0]), context.capacity)
+            pieces = {start: texts[0][start : start + context.capacity] for start in starts}
+            chunks = [SequenceChunk(0, start, ids, len(ids)) for start, ids in pieces.items()]
+            rows = np.concatenate([self._rows(context, [chunk])[0] for chunk in chunks])
         match self._pooling:
             case "none":
                 return [rows]
             case "mean":
-                shares = np.array([[run.n_outputs / len(texts[0]) for run in runs]], np.float32)
+                shares = np.array(
+                    [[chunk.n_outputs / len(texts[0]) for chunk in chunks]], np.float32
+                )
                 return [shares @ rows]
         return [rows[:1] if self._pooling == "cls" else rows[-1:]]
 
-    def _rows(self, decoder: Decoder, runs: list[SequenceChunk]) -> list[Floats]:
+    def _rows(self, context: NativeContext, chunks: list[SequenceChunk]) -> list[Floats]:
         """What `embed` gives, for one batch."""
         status = (
-            decoder.decode(runs) if decoder.memory else decoder.encode(runs, self._inputs(runs))
+            context.decode(chunks)
+            if context.kv_cache
+            else context.encode(chunks, self._inputs(chunks))
         )
-        decoder.resource.check()
+        context.resource.check()
         if status is not Status.OK:
             raise ModelError(f"the batch was not embedded: {status.name.lower()}")
-        raw.lib.llama_synchronize(decoder.context)  # so that reading the rows cannot block
+        raw.lib.llama_synchronize(context.ptr)  # so that reading the rows cannot block
         if self._pooling != "none":
-            get = interop.quick("llama_get_embeddings_seq")
-            at = interop.address(decoder.context)
-            return [self._view(get(at, run.sequence), 1).copy() for run in runs]
-        *ends, total = np.cumsum([run.n_outputs for run in runs])
-        rows = self._view(raw.lib.llama_get_embeddings(decoder.context), int(total))
+            get = interop.keeping_gil("llama_get_embeddings_seq")
+            at = interop.address(context.ptr)
+            return [self._view(get(at, chunk.sequence), 1).copy() for chunk in chunks]
+        *ends, total = np.cumsum([chunk.n_outputs for chunk in chunks])
+        rows = self._view(raw.lib.llama_get_embeddings(context.ptr), int(total))
         return [part.copy() for part in np.split(rows, ends)]
 
-    def _inputs(self, runs: list[SequenceChunk]) -> Floats | None:
+    def _inputs(self, chunks: list[SequenceChunk]) -> Floats | None:
         """The tokens' embeddings, with what follows the separator marked as a second text."""
         if self._separator is None:
             return None
-        texts = [self._words[run.tokens] for run in runs]
-        for run, rows in zip(runs, texts, strict=True):
-            rows[run.tokens.index(self._separator) + 1 :] += self._retyping
+        texts = [self._words[chunk.tokens] for chunk in chunks]
+        for chunk, rows in zip(chunks, texts, strict=True):
+            rows[chunk.tokens.index(self._separator) + 1 :] += self._retyping
         return np.concatenate(texts)
 
     def _view(self, pointer: Any, rows: int) -> Floats:

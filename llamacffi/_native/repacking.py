@@ -15,7 +15,10 @@ SAFE_WITH_AMX = frozenset(
 
 
 def is_safe(architecture: str) -> bool:
-    """GCC can miscompile the AMX code, which only the bundled build is known to correct."""
+    """Whether weights may be repacked.
+
+    GCC can miscompile the AMX code, which only the bundled build is known to correct.
+    """
     if not has_amx():
         return True
     return architecture in SAFE_WITH_AMX and _loader.library().installation.is_bundled

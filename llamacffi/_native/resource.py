@@ -4,8 +4,9 @@ Resources form a tree. Code uses a pointer inside `with resource`, and the point
 once it is closed, nobody uses it and its children are freed. Whoever finishes last frees it, so
 closing never has to block, and is safe from a finalizer or a callback.
 
-Ctrl-C can land between any two bytecodes, so there is no lock to be left held, and a use also ends
-when its token is dropped. A user registers and then looks at `closed`; a closer does the reverse.
+Ctrl-C can land between any two bytecodes, so there is no lock to be left held. Each use is an
+object, and ends at the latest when that is collected. A user registers and then looks at `closed`;
+a closer does the reverse.
 """
 
 import atexit

@@ -1,7 +1,7 @@
 """What a step is expected to cost, from the model and the device alone.
 
 No clock is read, so that the same calls draft the same tokens, and round the same way. The figures
-are the dearest that were measured for each kind of device. One step of one token costs 1.
+are the highest that were measured for each kind of device. One step of one token costs 1.
 """
 
 from collections import Counter
@@ -11,7 +11,7 @@ from llamacffi import raw
 from llamacffi._gguf.reader import Header
 from llamacffi._loader import compat
 from llamacffi._native import devices, offload_plan, repacking
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,14 @@ _BYTE_TO_HOST = 20
 _BYTE_FROM_GPU = 300
 
 
-def estimate(weights: Weights) -> StepCosts:
-    header = weights.header
+def estimate(model: NativeModel) -> StepCosts:
+    header = model.header
     n_bytes, n_expert_bytes = active_bytes(header)
-    if weights.is_on_gpu and not devices.any_remote(weights.devices):
-        usual = GPU if devices.are_discrete(weights.devices) else _INTEGRATED_GPU
+    if model.is_on_gpu and not devices.any_remote(model.devices):
+        usual = GPU if devices.are_discrete(model.devices) else _INTEGRATED_GPU
         costs = replace(usual, copying=_BYTE_FROM_GPU / n_bytes)
     else:
-        width = 0 if weights.is_recurrent else header.get("embedding_length", 0)
+        width = 0 if model.is_recurrent else header.get("embedding_length", 0)
         attention = _MULTIPLY_ADD * 2 * width * header.get("block_count", 0) / n_bytes
         costs = replace(_on_cpu(header), attention=attention, copying=_BYTE_TO_HOST / n_bytes)
     # A further token mostly needs experts that the others did not.

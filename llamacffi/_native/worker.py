@@ -164,7 +164,7 @@ def in_thread(
 
 @atexit.register
 def _await_calls() -> None:
-    """The interpreter must not be torn down under one."""
+    """Wait for running native calls, since the interpreter must not be torn down under one."""
     while _calls:
         time.sleep(0.01)
 

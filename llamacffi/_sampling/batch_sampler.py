@@ -22,8 +22,8 @@ Filter: TypeAlias = Callable[[list[int]], Iterable[object]]  # whether each toke
 _MOST_ROWS_IN_C = 8  # beside a busy thread; for more, giving it the GIL a few times costs less
 
 
-class Guide(Protocol):
-    """Steers one generation."""
+class LazyGrammar(Protocol):
+    """A constraint on one generation, which may apply only from some point on."""
 
     @property
     def is_complete(self) -> bool:
@@ -54,13 +54,13 @@ class SamplingState:
         self,
         chain: Chain,
         history: Callable[[], list[int]],
-        guide: Guide | None = None,
+        lazy_grammar: LazyGrammar | None = None,
         n_logprobs: int | None = None,
     ) -> None:
         """`history` gives a copy of the tokens so far, for processors."""
         self.chain = chain
         self.history = history
-        self.guide = guide
+        self.lazy_grammar = lazy_grammar
         self.n_logprobs = n_logprobs
         self.forced: deque[int] = deque()
         self.is_checked = False  # a row has been searched for NaN, which the prefilter skips
@@ -71,27 +71,27 @@ class SamplingState:
             self.depth = min(max(chain.top_k, n_logprobs or 0), top_k_prefilter.DEEPEST)
 
     def n_candidates(self) -> int:
-        """With more to spare where a guide may refuse some."""
-        if self.guide and self.guide.filter():
+        """How many candidates to find. There are more where a grammar may refuse some."""
+        if self.lazy_grammar and self.lazy_grammar.filter():
             return min(3 * self.depth + 16, top_k_prefilter.DEEPEST)
         return self.depth
 
     def look_ahead(self) -> None:
-        if self.guide and not self.forced:
-            self.forced.extend(self.guide.forced())
+        if self.lazy_grammar and not self.forced:
+            self.forced.extend(self.lazy_grammar.forced())
 
     def prepare(self) -> None:
         """Do what needs no logits."""
         will_mask = self.needs_mask or not self.depth
-        if self.guide and will_mask and self.mask is None and not self.forced:
-            self.mask = self.guide.mask()
+        if self.lazy_grammar and will_mask and self.mask is None and not self.forced:
+            self.mask = self.lazy_grammar.mask()
 
 
 Entry: TypeAlias = tuple[SamplingState, int]  # with its row
 
 
 class BatchSampler:
-    """It changes the logits that it is given."""
+    """The sampler of a whole step. It changes the logits that it is given."""
 
     def __init__(self, n_vocab: int, helpers: Helpers) -> None:
         self.keeps_gil = False  # a busy thread would keep it for 5 ms after each pass of numpy's
@@ -119,7 +119,7 @@ class BatchSampler:
             is_listed = state.depth and uses_prefilter and not state.forced
             (listed if is_listed else unlisted).append((state, row))
         if self._prefilter and listed:
-            self._from_shortlists(self._prefilter, logits, listed)
+            self._all_from_top_k(self._prefilter, logits, listed)
         if unlisted:
             self._from_rows(logits, unlisted)
 
@@ -134,7 +134,7 @@ class BatchSampler:
         if scored:
             self._in_threads(score, scored)
 
-    def _from_shortlists(
+    def _all_from_top_k(
         self, prefilter: top_k_prefilter.Prefilter, logits: Floats, entries: list[Entry]
     ) -> None:
         depth = max(state.n_candidates() for state, _ in entries)
@@ -145,21 +145,21 @@ class BatchSampler:
             if state.n_logprobs is not None and max(state.n_logprobs, 1) <= min(depth, end - start):
                 state.best = self._listed.best(start, end, max(state.n_logprobs, 1))
             try:
-                self._from_shortlist(state, logits, row, start, end)
+                self._from_top_k(state, logits, row, start, end)
             except BaseException as error:
                 state.error = error
             start = end
 
-    def _from_shortlist(
+    def _from_top_k(
         self, state: SamplingState, logits: Floats, row: int, start: int, end: int
     ) -> None:
         if not state.is_checked or start == end:
             argmax(logits[row])  # raises if they are unusable
             state.is_checked = True
-        if state.guide is None:
+        if state.lazy_grammar is None:
             state.token = self._listed.pick(state.chain.address, start, end)
             return
-        is_allowed = state.guide.filter()
+        is_allowed = state.lazy_grammar.filter()
         if is_allowed:
             if state.mask is not None:
                 is_allowed = functools.partial(_passes, state.mask)
@@ -168,7 +168,7 @@ class BatchSampler:
         first = None
         if not (is_allowed and state.needs_mask):
             first = self._listed.pick(state.chain.address, start, end)
-        self._guide(state, state.guide, logits[row], first)
+        self._choose_allowed(state, state.lazy_grammar, logits[row], first)
 
     def _from_rows(self, logits: Floats, entries: list[Entry]) -> None:
         found = {}
@@ -177,15 +177,15 @@ class BatchSampler:
             found[state] = state.chain.candidates(logits[row])
 
         def is_plain(state: SamplingState) -> bool:
-            return not (state.guide or state.chain.recipe.processors or state.depth)
+            return not (state.lazy_grammar or state.chain.recipe.processors or state.depth)
 
         self._in_threads(find, [entry for entry in entries if is_plain(entry[0])])
         for state, row in entries:
             try:
                 if state in found:
                     state.token = self._pick(state, logits[row], found[state])
-                elif state.guide:
-                    self._guide(state, state.guide, logits[row], None)
+                elif state.lazy_grammar:
+                    self._choose_allowed(state, state.lazy_grammar, logits[row], None)
                 elif not state.error:
                     state.token = self._choose(state, logits[row], None)
             except BaseException as error:  # a processor's, perhaps
@@ -202,20 +202,25 @@ class BatchSampler:
 
         self._helpers.split(part, len(entries), 2)
 
-    def _guide(self, state: SamplingState, guide: Guide, row: Floats, token: int | None) -> None:
-        """Choose until the guide accepts a token. `token` is the first to try, if there is one."""
+    def _choose_allowed(
+        self, state: SamplingState, lazy_grammar: LazyGrammar, row: Floats, token: int | None
+    ) -> None:
+        """Choose until the grammar accepts a token.
+
+        `token` is the first to try, if there is one.
+        """
         mask = state.mask
         state.mask = None
         while True:
             if state.forced:
                 token = state.forced.popleft()
             elif token is None:
-                mask = guide.mask() if mask is None else mask
+                mask = lazy_grammar.mask() if mask is None else mask
                 token = self._choose(state, row, mask)
-            if guide.accept(token):
+            if lazy_grammar.accept(token):
                 state.token = token
                 return
-            mask = guide.mask() if mask is None else mask
+            mask = lazy_grammar.mask() if mask is None else mask
             mask = np.zeros_like(row) if mask is None else mask
             mask[token] = -math.inf
             token = None

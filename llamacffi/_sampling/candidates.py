@@ -14,12 +14,15 @@ from llamacffi._utils.errors import ModelError
 
 
 class Candidates:
-    """`llama_sampler_sample` is avoided: it accepts a token before it can be checked."""
+    """A `llama_token_data_array`.
+
+    We avoid `llama_sampler_sample`, which accepts a token before it can be checked.
+    """
 
     def __init__(self) -> None:
         self._array = raw.ffi.new("llama_token_data_array *")
         self._address = interop.address(self._array)
-        self._apply = interop.quick("llama_sampler_apply")
+        self._apply = interop.keeping_gil("llama_sampler_apply")
         self._every_token = b""
         self._allocate(0)
 

@@ -23,15 +23,18 @@ _MIROSTAT_SAMPLE = 100  # as in upstream's programs
 
 
 class Chain:
-    """llama.cpp's stages take tens of nanoseconds a token, so they get as few tokens as will do."""
+    """A native sampler chain.
+
+    Its stages take tens of nanoseconds a token, so they get as few tokens as will do.
+    """
 
     def __init__(
-        self, recipe: Settings, vocab: Tokenizer, seed: int, prompt: list[int], window: int
+        self, recipe: Settings, vocab: Tokenizer, seed: int, prompt: list[int], n_ctx: int
     ) -> None:
         lib = raw.lib
         self.recipe = recipe
         self._n_vocab = vocab.size
-        self._window = min(window or _LONGEST_MEMORY, _LONGEST_MEMORY)
+        self._n_ctx = min(n_ctx or _LONGEST_MEMORY, _LONGEST_MEMORY)
         self.penalties = list(self._penalties(vocab, prompt))
         self._native = raw.ffi.gc(
             lib.llama_sampler_chain_init(params.to_c("llama_sampler_chain_params")),
@@ -43,7 +46,7 @@ class Chain:
             with vocab.resource:
                 self._add([self._dry(vocab)])
             for token in prompt[-self._dry_span :]:
-                interop.quick("llama_sampler_accept")(self.address, token)
+                interop.keeping_gil("llama_sampler_accept")(self.address, token)
 
         is_greedy = recipe.temperature < _COLDEST
         needs_all = self._dry_span or (
@@ -61,7 +64,7 @@ class Chain:
         for penalty in self.penalties:
             penalty.accept(token)
         if self._dry_span:  # the other stages keep no history
-            interop.quick("llama_sampler_accept")(self.address, token)
+            interop.keeping_gil("llama_sampler_accept")(self.address, token)
 
     def penalize(self, logits: Floats) -> None:
         for penalty in self.penalties:
@@ -113,7 +116,7 @@ class Chain:
 
     def _span(self, last_n: int) -> int:
         """-1 means the whole window here, although newer libraries read it as "off"."""
-        return self._window if last_n < 0 else min(last_n, self._window)
+        return self._n_ctx if last_n < 0 else min(last_n, self._n_ctx)
 
     def _dry(self, vocab: Tokenizer) -> Any:
         recipe = self.recipe
@@ -121,7 +124,7 @@ class Chain:
         return compat.call(
             "llama_sampler_init_dry",
             vocab=vocab.ptr,
-            n_ctx_train=self._window,
+            n_ctx_train=self._n_ctx,
             dry_multiplier=recipe.dry_multiplier,
             dry_base=recipe.dry_base,
             dry_allowed_length=recipe.dry_allowed_length,

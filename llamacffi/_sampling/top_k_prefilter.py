@@ -16,7 +16,7 @@ _ROWS_PER_THREAD = 8  # fewer are done before a thread has woken
 _LOWEST = float(np.finfo(np.float32).min)
 
 
-class Shortlists(NamedTuple):
+class TopKCandidates(NamedTuple):
     """The candidates of all the rows, one row after another, each in the order of their ids."""
 
     tokens: NDArray[np.intp]
@@ -46,7 +46,7 @@ class Prefilter:
     def suits(n_vocab: int) -> bool:
         return n_vocab >= 2 * _N_GROUPS
 
-    def __call__(self, logits: Floats, rows: list[int], k: int) -> Shortlists:
+    def __call__(self, logits: Floats, rows: list[int], k: int) -> TopKCandidates:
         """`logits` is contiguous, and `rows` ascend. A logit of -inf or NaN is no candidate."""
         if len(self._maxima) < len(rows):
             self._maxima = np.empty((len(rows), self._width), np.float32)
@@ -59,7 +59,7 @@ class Prefilter:
         found = np.concatenate(list(parts.values()))
         found.sort()
         ends = found.searchsorted((np.array(rows) + 1) * self._n_vocab).tolist()
-        return Shortlists(found % self._n_vocab, logits.take(found), ends)
+        return TopKCandidates(found % self._n_vocab, logits.take(found), ends)
 
     def _places(self, logits: Floats, rows: list[int], k: int, maxima: Floats) -> NDArray[np.intp]:
         """Where the candidates of `rows` lie in `logits`."""

@@ -54,7 +54,9 @@ def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
         )
     real = target.resolve()
     mode = 0o600 if private or before else 0o666
-    with claimed(real.parent, f".{real.name}.", ".partial", blame=target, mode=mode) as partial:
+    with claimed(
+        real.parent, f".{real.name}.", ".partial", reported_as=target, mode=mode
+    ) as partial:
         yield partial
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
@@ -85,7 +87,7 @@ def refuse_same(target: Path, inputs: Mapping[Path, str]) -> None:
 
 @contextlib.contextmanager
 def claimed(
-    folder: Path, prefix: str, suffix: str, *, blame: Path | None = None, mode: int = 0o600
+    folder: Path, prefix: str, suffix: str, *, reported_as: Path | None = None, mode: int = 0o600
 ) -> Iterator[Path]:
     """A new empty file that is removed afterwards, or by the next claim if this process is killed.
 
@@ -109,7 +111,7 @@ def claimed(
             stack.callback(_remove, path)
             path.touch(mode, exist_ok=False)
         except OSError as error:
-            raise type(error)(error.errno, error.strerror, str(blame or path)) from None
+            raise type(error)(error.errno, error.strerror, str(reported_as or path)) from None
         yield path
 
 

@@ -73,7 +73,7 @@ def is_from_anthropic(scope: Scope) -> bool:
 
 
 @contextlib.contextmanager
-def blamed(param: str, fields: Mapping[str, str] | None = None) -> Iterator[None]:
+def attributed_to(param: str, fields: Mapping[str, str] | None = None) -> Iterator[None]:
     """Puts the library's refusals down to the field for their argument, or else to `param`."""
     try:
         yield

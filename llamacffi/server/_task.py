@@ -9,7 +9,7 @@ from typing import Any
 from llamacffi import Context, Event, Generation, Model, Result, Sampler
 from llamacffi._config import model_options
 from llamacffi.server import _images
-from llamacffi.server._errors import RequestError, blamed
+from llamacffi.server._errors import RequestError, attributed_to
 from llamacffi.server._sampling_fields import Sampled
 from llamacffi.server._served import ServedModel
 from llamacffi.server._wire import Frame, Json
@@ -32,7 +32,7 @@ _LONGEST_COUNTED = 4_000_000  # characters
 
 
 @dataclass(kw_only=True)
-class Task:
+class GenerationTask:
     body: Sampled
     messages: list[Json] | None = None  # in the library's shape, with images as data: URLs
     prompts: Sequence[str | list[int]] = ()
@@ -85,7 +85,7 @@ class Task:
     def count(self, served: ServedModel) -> int:
         """The tokens of the conversation's prompt."""
         options = model_options.for_call(Model.chat_tokens, self._options(served))
-        with self._blamed():
+        with self._attributed():
             messages = _images.decoded(self.messages or [])
             if _n_characters([messages, options]) > _LONGEST_COUNTED:
                 raise ValueError(f"it has more than {_LONGEST_COUNTED:,} characters")
@@ -100,7 +100,7 @@ class Task:
             options.pop("prediction", None)
         started: list[Generation] = []
         try:
-            with self._blamed():
+            with self._attributed():
                 if self.messages is not None:
                     messages = _images.decoded(self.messages)
                     started += context.chat_many(messages, samplers, **options)
@@ -143,11 +143,11 @@ class Task:
         seed = settings.pop("seed", served.seed)
         is_random = seed in (None, -1)  # as llama.cpp's server has it
         seeds = [None if is_random else (seed + index) % _SEEDS for index in range(self.n)]
-        with blamed("logit_bias", {name: name for name in settings}):
+        with attributed_to("logit_bias", {name: name for name in settings}):
             return [served.sampler(**settings, seed=seed) for seed in seeds]
 
-    def _blamed(self) -> AbstractContextManager[None]:
-        return blamed(self.fields.get("messages", "messages"), {**_FIELDS, **self.fields})
+    def _attributed(self) -> AbstractContextManager[None]:
+        return attributed_to(self.fields.get("messages", "messages"), {**_FIELDS, **self.fields})
 
 
 def _n_characters(value: object) -> int:
@@ -173,7 +173,7 @@ def _continuations(
 class Writer:
     """Puts a task's generations in a dialect. A reply that is not streamed drops the frames."""
 
-    def __init__(self, served: ServedModel, task: Task) -> None:
+    def __init__(self, served: ServedModel, task: GenerationTask) -> None:
         self.served = served
         self.task = task
         self.generations: list[Generation] = []

@@ -65,9 +65,9 @@ def calls_of(message):
 
 
 def in_pieces(name, reply, prompt, tools, cuts):
-    shape = format_of(templates.compiled(TEMPLATES[name]))
+    chat_format = format_of(templates.compiled(TEMPLATES[name]))
     schemas = {t["function"]["name"]: t["function"]["parameters"] for t in tools}
-    parser = ReplyParser(shape, start_after(prompt, shape), schemas, {})
+    parser = ReplyParser(chat_format, start_after(prompt, chat_format), schemas, {})
     edges = itertools.pairwise([0, *sorted(cuts), len(reply)])
     parts = [part for a, b in edges for part in parser.feed(reply[a:b])] + parser.finish()
     texts = ["".join(p.text for p in parts if p.kind == kind) for kind in ("content", "reasoning")]
@@ -91,7 +91,7 @@ def test_a_template_that_reads_a_thought_is_given_it(name):
 @pytest.mark.parametrize("name", sweep(RENDER_CALLS, "slow"))
 def test_round_trip(name, examples):
     model = model_for(name)
-    shape = format_of(templates.compiled(TEMPLATES[name]))
+    chat_format = format_of(templates.compiled(TEMPLATES[name]))
 
     @settings(
         max_examples=examples, database=None, report_multiple_bugs=False, phases=[Phase.generate]
@@ -99,11 +99,15 @@ def test_round_trip(name, examples):
     @given(CALLS, st.none() | WORDS, st.none() | WORDS, st.lists(st.integers(0, 400)))
     def check(arguments, content, thought, cuts):
         calls = list(
-            zip(NAMES, arguments[: 1 if shape.habits.one_call_each else None], strict=False)
+            zip(
+                NAMES,
+                arguments[: 1 if chat_format.capabilities.one_call_each else None],
+                strict=False,
+            )
         )
         assume(name not in LOSSY or LOSSY[name] not in json.dumps(calls))
         assume('<|"|>' not in TEMPLATES[name] or not GEMMAS_END.search(json.dumps(calls)))
-        content = None if calls and shape.habits.content_is_apart else content
+        content = None if calls and chat_format.capabilities.content_is_apart else content
         tools = [tool(n, **schema_of(a)["properties"]) for n, a in calls] or [tool("get")]
         said, thought = (
             f"Said {content}" if content or not calls else "",
@@ -116,7 +120,9 @@ def test_round_trip(name, examples):
         parsed = parse_reply(reply, template=TEMPLATES[name], tools=tools, prompt=prompt)
         assert calls_of(parsed) == calls, reply
         found = parsed["content"], parsed.get("reasoning_content")
-        if calls and said and shape.habits.content_excludes_thought:  # it is written as a thought
+        if (
+            calls and said and chat_format.capabilities.content_excludes_thought
+        ):  # it is written as a thought
             assert found == ("", "\n".join(filter(None, [thought, said]))), reply
         else:
             assert found == (said, thought if writes_thought(name, bool(calls)) else None), reply
@@ -143,8 +149,10 @@ def test_backslashes_and_quotes_come_back(name):
 def test_a_thoughts_marker_in_an_argument_ends_no_thought(name):
     tools, arguments = [tool("get", a={"type": "string"})], {"a": "x</think>y"}
     call = {"name": "get", "arguments": arguments}
-    habits = format_of(templates.compiled(TEMPLATES[name])).habits
-    content = "" if habits.content_is_apart or habits.content_excludes_thought else "Said b"
+    capabilities = format_of(templates.compiled(TEMPLATES[name])).capabilities
+    content = (
+        "" if capabilities.content_is_apart or capabilities.content_excludes_thought else "Said b"
+    )
     message = {"role": "assistant", "content": content, "tool_calls": [call]}
     prompt, reply = as_written(model_for(name), message, tools)
     parsed = parse_reply(reply, template=TEMPLATES[name], tools=tools, prompt=prompt)

@@ -86,9 +86,12 @@ def test_a_stop_string_waits_for_the_answer(context):
 
 def test_a_loop_with_a_typed_answer_through_the_server(server):
     schema = {"type": "object", "properties": {"celsius": {"type": "integer"}}}
-    shape = {"type": "json_schema", "json_schema": {"schema": schema | {"required": ["celsius"]}}}
+    chat_format = {
+        "type": "json_schema",
+        "json_schema": {"schema": schema | {"required": ["celsius"]}},
+    }
     messages = [user("What is the temperature in Oslo?")]
-    options = {"tools": TOOLS, "response_format": shape, "temperature": 0}
+    options = {"tools": TOOLS, "response_format": chat_format, "temperature": 0}
     (call,) = chat(server, True, messages=messages, **options).choices[0].message.tool_calls
     assert json.loads(call.function.arguments) == {"city": "Oslo"}
     messages.append({"role": "assistant", "tool_calls": [call.model_dump()]})
@@ -111,8 +114,8 @@ def test_parallel_calls_budgets_and_schemas_through_the_server(server):
     assert (thought.type, "42" in text.text, "<" in text.text) == ("thinking", True, False)
 
     text, city, count = ORDERS[0]
-    shape = {"format": {"type": "json_schema", "schema": ORDER}}
+    chat_format = {"format": {"type": "json_schema", "schema": ORDER}}
     (block,) = message(
-        server, False, messages=[user(text)], output_config=shape, temperature=0
+        server, False, messages=[user(text)], output_config=chat_format, temperature=0
     ).content
     assert json.loads(block.text) == {"ref": city, "num": count}

@@ -52,8 +52,8 @@ CALLS = [
 
 @pytest.mark.parametrize("name", sweep(RENDER_CALLS))
 def test_the_pieces_come_early_and_add_up(name):
-    habits = format_of(templates.compiled(TEMPLATES[name])).habits
-    calls = CALLS[: 1 if habits.one_call_each else None]
+    capabilities = format_of(templates.compiled(TEMPLATES[name])).capabilities
+    calls = CALLS[: 1 if capabilities.one_call_each else None]
     said = reply_with(name, calls, TOOLS)
     generation = ask(name, said, tools=TOOLS, reasoning=True, max_tokens=2000)
     events, result = list(generation.events()), generation.result()
@@ -136,8 +136,8 @@ def test_a_call_that_the_prefill_began_is_sent_whole():
 
 def lines_run(name, start, n_breaks):
     """A count of the parser's work that no clock enters into."""
-    shape = format_of(templates.compiled(TEMPLATES[name]))
-    parser = ReplyParser(shape, Start(), {"write": {}}, {}, is_guided=True)
+    chat_format = format_of(templates.compiled(TEMPLATES[name]))
+    parser = ReplyParser(chat_format, Start(), {"write": {}}, {}, has_grammar=True)
     count = 0
 
     def trace(*_):

@@ -15,7 +15,7 @@ TEXTS = ["first", "  é 中 🙂", "a\u2028b\x0cc"]  # only \r and \n end a line
 def texts_in(path, form=None):
     texts = []
     for record in inputs.records([], str(path), form):
-        with record.blamed():
+        with record.located():
             texts.append(record.text)
     return texts
 

@@ -127,9 +127,9 @@ def test_cancelling_keeps_the_text_so_far(context):
 
 
 def test_cancelling_aborts_the_native_call_inside_a_long_prompt(smollm_q8, monkeypatch):
-    from llamacffi._native.context import Decoder, Status
+    from llamacffi._native.context import NativeContext, Status
 
-    decode, statuses = Decoder.decode, []
+    decode, statuses = NativeContext.decode, []
 
     def cancel_soon(self, runs):
         if not statuses:
@@ -140,7 +140,7 @@ def test_cancelling_aborts_the_native_call_inside_a_long_prompt(smollm_q8, monke
     options = {"max_tokens": 4, "sampler": GREEDY, "logprobs": 2}
     with smollm_q8.context(n_ctx=1024) as context:
         before = context.generate("Once upon a", **options).result()
-        monkeypatch.setattr(Decoder, "decode", cancel_soon)
+        monkeypatch.setattr(NativeContext, "decode", cancel_soon)
         generation = context.generate("word " * 900)
         assert generation.result().finish_reason == "cancelled"
         assert_same_greedy(smollm_q8, context.generate("Once upon a", **options).result(), before)

@@ -6,7 +6,7 @@ import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
 from llamacffi._engine.spec_decode.suffix import SuffixProposer
-from llamacffi._native.context import Decoder, Status
+from llamacffi._native.context import NativeContext, Status
 from tests.support import GREEDY, evaluated, letters, paused
 from tests.support import tiny as tiny_models
 from tests.support.greedy import assert_greedy, assert_same_greedy
@@ -229,7 +229,7 @@ def test_an_exception_in_one_jobs_drafter_ends_that_job_alone(context, monkeypat
 
 @pytest.mark.parametrize("n_jobs", [1, 3])
 def test_aborted_batches_spoil_nothing(each_memory, n_jobs, monkeypatch):
-    decode, statuses = Decoder.decode, []
+    decode, statuses = NativeContext.decode, []
 
     def abort_some(self, runs):
         if len(statuses) in (2, 5, 9):
@@ -239,7 +239,7 @@ def test_aborted_batches_spoil_nothing(each_memory, n_jobs, monkeypatch):
 
     prompts = [letters(140) + letters(40, seed) for seed in range(n_jobs)]
     with each_memory.context(n_threads=1, n_ubatch=64) as context, monkeypatch.context() as patch:
-        patch.setattr(Decoder, "decode", abort_some)
+        patch.setattr(NativeContext, "decode", abort_some)
         jobs = [context.generate(prompt, max_tokens=12, **OPTIONS) for prompt in prompts]
         results = [job.result() for job in jobs]
     assert statuses.count(Status.ABORTED) == 3

@@ -140,7 +140,7 @@ def test_a_failed_write_keeps_the_old_file(saved, context, monkeypatch):
 
     before = saved.read_bytes()
     go_on(context)
-    monkeypatch.setattr("llamacffi._native.kv_cache.Memory.save", full)
+    monkeypatch.setattr("llamacffi._native.kv_cache.KVCache.save", full)
     with pytest.raises(OSError, match="no space"):
         context.save(saved)
     assert [file.read_bytes() for file in saved.parent.iterdir()] == [before]

@@ -11,7 +11,7 @@ from unittest import mock
 import pytest
 
 from llamacffi import Model, Sampler, raw
-from llamacffi._native.context import Decoder
+from llamacffi._native.context import NativeContext
 from llamacffi._utils import gil, system
 from tests.support import has_gpu
 from tests.support import tiny as tiny_models
@@ -56,7 +56,7 @@ def wide(tmp_path_factory):
     ids=["default", "greedy", "penalty", "stop"],
 )
 def test_a_stream_that_is_held_up_gives_up_the_gil_only_to_decode(options, wide, monkeypatch):
-    decode, logits, marks = Decoder.decode, Decoder.logits, []
+    decode, logits, marks = NativeContext.decode, NativeContext.logits, []
 
     def marked(self, runs):
         # A probe is a release too, and on a loaded machine one can miss the thread.
@@ -72,8 +72,8 @@ def test_a_stream_that_is_held_up_gives_up_the_gil_only_to_decode(options, wide,
         marks[-1] = turns[0]
         return rows
 
-    monkeypatch.setattr(Decoder, "decode", marked)
-    monkeypatch.setattr(Decoder, "logits", awaited if has_gpu() else logits)
+    monkeypatch.setattr(NativeContext, "decode", marked)
+    monkeypatch.setattr(NativeContext, "logits", awaited if has_gpu() else logits)
     with wide.context(n_threads=1) as context, busy_thread() as turns:
         context.generate([9], max_tokens=16, **options).result()
     lost = [after != before for before, after in zip(marks[1::2], marks[2::2], strict=False)]

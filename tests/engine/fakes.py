@@ -164,8 +164,8 @@ class Bench:
     steps: list = field(default_factory=list)  # for each, the tokens of each job by its name
 
     def __post_init__(self):
-        self.memory = FakeMemory(self.kind, self.n_slots, self.n_cells)
-        self.cache = PrefixCache(self.memory, self.budget, SwapPolicy(is_on_gpu=self.is_on_gpu))
+        self.kv_cache = FakeMemory(self.kind, self.n_slots, self.n_cells)
+        self.cache = PrefixCache(self.kv_cache, self.budget, SwapPolicy(is_on_gpu=self.is_on_gpu))
         self.scheduler = Scheduler(self.cache, self.capacity, fail, is_on_gpu=self.is_on_gpu)
         rollback = Rollback() if self.cache.can_undo else Rollback(0)
         self.speculator = Speculator(DraftPlanner(self.costs, rollback), fail)
@@ -190,9 +190,9 @@ class Bench:
         assert 0 < sum(len(run.tokens) for run in step.chunks.values()) <= self.capacity
         if abort:
             for run in step.chunks.values():
-                self.memory.spoil(run.sequence)
+                self.kv_cache.spoil(run.sequence)
             output = RunnerOutput(Status.ABORTED)
-        elif self.memory.decode(step):
+        elif self.kv_cache.decode(step):
             sampling = [job for job, run in step.chunks.items() if run.n_outputs and job.is_active]
             tokens = {job: job.sample(step.drafts.get(job, [])) for job in sampling}
             output = RunnerOutput(Status.OK, tokens)

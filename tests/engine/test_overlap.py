@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 from llamacffi import ContextFullError, Model, Sampler
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from tests.support import letters
 from tests.support import tiny as tiny_models
 
 
 @pytest.fixture
 def as_on_a_gpu(monkeypatch):
-    return lambda: monkeypatch.setattr(Weights, "is_on_gpu", True)
+    return lambda: monkeypatch.setattr(NativeModel, "is_on_gpu", True)
 
 
 def test_results_are_those_of_the_plain_order(tiny, as_on_a_gpu):

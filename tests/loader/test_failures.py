@@ -82,7 +82,8 @@ def test_an_illegal_instruction_is_survived(prefix):
 
 def test_a_build_for_another_cpu_is_named(prefix):
     next((prefix / "lib").glob("libmtmd.*")).unlink()
-    code = "from llamacffi._loader.abi import subprocess_probe as p; p.cpu_flags = lambda: frozenset(['avx2'])"
+    code = "from llamacffi._loader.abi import subprocess_probe as p; "
+    code += "p.cpu_flags = lambda: frozenset(['avx2'])"
     replace_llama(
         prefix, 'char * llama_print_system_info(void) { return "AVX2 = 1 | AVX512 = 1"; }'
     )

@@ -8,7 +8,7 @@ import pytest
 
 from llamacffi import Model
 from llamacffi._engine.pooling.pooling_engine import PoolingEngine
-from llamacffi._native.context import Decoder
+from llamacffi._native.context import NativeContext
 
 MEAN = {"pooling": "mean", "n_threads": 1}
 
@@ -22,19 +22,19 @@ def model(tiny_path, small_batches):
 @pytest.fixture
 def contexts(monkeypatch):
     """The pooling type of each native context that is made."""
-    made, create = [], Decoder.__init__
+    made, create = [], NativeContext.__init__
 
     def record(self, model, options, **more):
         made.append(options["pooling_type"])
         create(self, model, options, **more)
 
-    monkeypatch.setattr(Decoder, "__init__", record)
+    monkeypatch.setattr(NativeContext, "__init__", record)
     return made
 
 
 def together(calls, monkeypatch):
     """Run each call on a thread, with the first batch held until all are queued."""
-    queued, submit, decode = threading.Semaphore(0), PoolingEngine.submit, Decoder.decode
+    queued, submit, decode = threading.Semaphore(0), PoolingEngine.submit, NativeContext.decode
     missing = list(calls)
 
     def counted(self, job, texts):
@@ -49,7 +49,7 @@ def together(calls, monkeypatch):
 
     with monkeypatch.context() as patch, ThreadPoolExecutor(len(calls)) as pool:
         patch.setattr(PoolingEngine, "submit", counted)
-        patch.setattr(Decoder, "decode", held)
+        patch.setattr(NativeContext, "decode", held)
         return [pool.submit(call) for call in calls]
 
 

@@ -110,10 +110,10 @@ class Unmoving(Constraint):
 @pytest.mark.parametrize("regex", ["(?s:.)+", "[0-9a-f]+"], ids=["most tokens", "few tokens"])
 @pytest.mark.parametrize("sampler", SETTINGS[:3])
 def test_a_constraint_applies_before_top_k(regex, sampler, vocab):
-    guide = Unmoving(compile_constraint(vocab, None, regex, None))
-    mask, rows = guide.mask(), random_rows(1)
-    assert list(map(bool, guide.filter()(list(range(N_VOCAB))))) == (mask == 0).tolist()
-    state = SamplingState(Chain(sampler, vocab, 0, [], 0), list, guide)
+    lazy_grammar = Unmoving(compile_constraint(vocab, None, regex, None))
+    mask, rows = lazy_grammar.mask(), random_rows(1)
+    assert list(map(bool, lazy_grammar.filter()(list(range(N_VOCAB))))) == (mask == 0).tolist()
+    state = SamplingState(Chain(sampler, vocab, 0, [], 0), list, lazy_grammar)
     assert_drawn_from(draws(vocab, rows, [state], 700)[0], upstream(sampler, rows[0] + mask))
 
 

@@ -13,8 +13,8 @@ from llamacffi._chat.format.definition import (
     KEY,
     NAME,
     Calls,
-    Habits,
     Tagged,
+    TemplateCapabilities,
     common_end,
     common_start,
     is_tag,
@@ -54,51 +54,56 @@ class CallProbe:
         # Where only the id is shown, that has to hold the name.
         ways = itertools.product((None, _NAMING_ID), ("", None, " "), (False, True))
         for id_form, no_content, as_text in ways:
-            self.habits = Habits(arguments_as_text=as_text, no_content=no_content, id_form=id_form)
+            self.capabilities = TemplateCapabilities(
+                arguments_as_text=as_text, no_content=no_content, id_form=id_form
+            )
             text = self.render(_ONE)
             prints_calls |= VALUE in text
             if _is_clean(text):
-                self.habits = replace(self.habits, renders_calls=True, knows_calls=True)
+                self.capabilities = replace(self.capabilities, renders_calls=True, knows_calls=True)
                 break
         else:
-            self.habits = Habits()
-        self.habits = replace(self.habits, prints_calls=prints_calls)
+            self.capabilities = TemplateCapabilities()
+        self.capabilities = replace(self.capabilities, prints_calls=prints_calls)
 
     def render(
         self, *arguments: Any, call_id: str | None = None, later: Any = (), **fields: Any
     ) -> str:
         """With slots for the names, ids and numbers of the calls. `later` has more messages."""
-        if self.habits.arguments_as_text:
+        if self.capabilities.arguments_as_text:
             arguments = tuple(map(json.dumps, arguments))
         calls = [call(index, each, call_id) for index, each in enumerate(arguments)]
-        form = self.habits.id_form
+        form = self.capabilities.id_form
         if form:
             for count, each in enumerate(calls):
                 each["id"] = form.format(name=each["function"]["name"], count=count)
-        fields = {"content": self.habits.no_content, **fields}
+        fields = {"content": self.capabilities.no_content, **fields}
         text = self._probe.reply(*later, **fields, tool_calls=calls)
         text = re.sub("|".join(IDS), ID, re.sub("|".join(NAMES), NAME, text))
         return re.sub(r'(?<=[":])[012](?=["<])', INDEX, text)
 
-    def with_habits(self, reasoning: dict[str, Any]) -> Habits:
+    def with_capabilities(self, reasoning: dict[str, Any]) -> TemplateCapabilities:
         """`reasoning` has the fields that carry a thought."""
-        if not self.habits.renders_calls:
-            return self.habits
+        if not self.capabilities.renders_calls:
+            return self.capabilities
         both = self.render(_ONE, **{"content": CONTENT} | reasoning)
         excludes_thought = not both and REASON in self.render(_ONE, **reasoning)
         is_a_thought = CONTENT in self.render(_ONE, content=CONTENT, later=[_RESULT])
         takes_any_id = self.render(_ONE, call_id="call_" + 24 * "a")
         return replace(
-            self.habits,
+            self.capabilities,
             one_call_each=self.render(_ONE, _ONE).count(VALUE) < 2,
             content_is_apart=not (is_a_thought if excludes_thought else self._shows_content()),
             content_excludes_thought=excludes_thought,
-            id_form=self.habits.id_form or (None if takes_any_id else "{digest}"),
+            id_form=self.capabilities.id_form or (None if takes_any_id else "{digest}"),
         )
 
     def _shows_content(self) -> bool:
-        """Beside calls. Some show it only in the first such message, or until the user speaks."""
-        arguments = json.dumps(_ONE) if self.habits.arguments_as_text else _ONE
+        """Whether the template shows content beside calls.
+
+        Some do only in the first such message, or until the user speaks.
+        """
+        arguments = json.dumps(_ONE) if self.capabilities.arguments_as_text else _ONE
         again = {"role": "assistant", "content": CONTENT, "tool_calls": [call(0, arguments)]}
         sequel = [_RESULT, again, _RESULT, {"role": "assistant", "content": "a"}, OTHER_QUESTION]
         text = self.render(_ONE, content=CONTENT, later=sequel)
@@ -124,9 +129,9 @@ class CallProbe:
         for syntax, pattern in _SYNTAXES.items():
             found = re.search(pattern, one)
             if found:
-                shape = Calls("", None, "", syntax=syntax, quote=found[1])  # type: ignore[arg-type]
-                shape = replace(
-                    shape, separators=self._separators(syntax), indents="\n" in found[0]
+                chat_format = Calls("", None, "", syntax=syntax, quote=found[1])  # type: ignore[arg-type]
+                chat_format = replace(
+                    chat_format, separators=self._separators(syntax), indents="\n" in found[0]
                 )
                 break
         else:
@@ -137,7 +142,7 @@ class CallProbe:
                 tags.key_open + KEY + dict(tags.value_opens)["string"] + VALUE + tags.value_close
             )
             pattern = re.escape(inner.replace(KEY, _A))
-            shape = Calls("", None, "", syntax="tagged", tags=tags)
+            chat_format = Calls("", None, "", syntax="tagged", tags=tags)
 
         first, *_, last = _split(pattern, one)
         again = None
@@ -153,7 +158,7 @@ class CallProbe:
             own_last = own_last.partition(final[0])[0]
         own_last = own_last.rstrip()
         ending = markers_of(last[len(own_last) :])
-        return replace(shape, first=first, again=again, last=own_last, ending=ending)
+        return replace(chat_format, first=first, again=again, last=own_last, ending=ending)
 
     def _separators(self, syntax: str) -> tuple[str, str]:
         text = self.render({_A: VALUE, _B: VALUE})

@@ -30,7 +30,7 @@ class Thought:
     bridge: str = "\n\n"  # comes after it, before the content or a call
     is_native: bool = True  # or else the template has none, and only a reply's start is watched
     is_prompted: bool = False  # the prompt opens it, when reasoning is on
-    roams: bool = False  # it may open in the midst of content
+    is_anywhere: bool = False  # whether it may open in the midst of content
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Calls:
     ending: str = ""  # of the turn
     syntax: Literal["json", "python", "quoted", "tagged"] = "json"
     separators: tuple[str, str] = (", ", ": ")
-    quote: str = ""  # for "quoted"
+    quote: str = ""  # the string delimiter of the "quoted" syntax
     tags: Tagged | None = None
     other_firsts: tuple[str, ...] = ()  # what models write and the template does not show
     other_agains: tuple[str, ...] = ()
@@ -70,7 +70,7 @@ class Calls:
 
 
 @dataclass(frozen=True)
-class Switch:
+class ReasoningToggle:
     """The template's variables that turn reasoning on and off, and those for each effort."""
 
     on: dict[str, Any] = field(default_factory=dict)
@@ -79,7 +79,7 @@ class Switch:
 
 
 @dataclass(frozen=True)
-class Habits:
+class TemplateCapabilities:
     """What the template expects of earlier messages."""
 
     reasoning: str = "reasoning_content"  # a field, or "parts" or "blocks" inside the content
@@ -110,7 +110,7 @@ OWN_CALLS = Calls(
 
 
 @dataclass(frozen=True)
-class Format:
+class ChatFormat:
     """A reply follows `header`. It has thoughts, content and calls, and then `ending`."""
 
     header: str = ""
@@ -121,11 +121,11 @@ class Format:
     ending: str = ""
     other_thoughts: tuple[Thought, ...] = ()  # that the prompt opens at other efforts
     other_content_opens: tuple[str, ...] = ()
-    fillers: tuple[str, ...] = ()  # mean nothing
-    switch: Switch = field(default_factory=Switch, compare=False)
-    habits: Habits = Habits()
+    fillers: tuple[str, ...] = ()  # markers that the parser skips
+    toggle: ReasoningToggle = field(default_factory=ReasoningToggle, compare=False)
+    capabilities: TemplateCapabilities = TemplateCapabilities()
 
-    def respelt(self, respell: Callable[[str], str]) -> "Format":
+    def respelt(self, respell: Callable[[str], str]) -> "ChatFormat":
         """With `respell` applied to each pattern."""
         return _respelt(self, respell)
 
@@ -136,7 +136,7 @@ def _respelt(value: T, respell: Callable[[str], str]) -> T:
         result = respell(value)
     elif isinstance(value, tuple):
         result = tuple(_respelt(item, respell) for item in value)
-    elif isinstance(value, Format | Thought | Calls | Tagged):
+    elif isinstance(value, ChatFormat | Thought | Calls | Tagged):
         fields = {name: _respelt(item, respell) for name, item in vars(value).items()}
         result = dataclasses.replace(value, **fields)
     return result  # type: ignore[no-any-return]

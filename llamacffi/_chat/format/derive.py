@@ -10,8 +10,8 @@ from llamacffi._chat.format.call_format import CallProbe, markers_of
 from llamacffi._chat.format.definition import (
     NAME,
     OWN_CALLS,
-    Format,
-    Habits,
+    ChatFormat,
+    TemplateCapabilities,
     atoms,
     common_end,
     common_start,
@@ -40,11 +40,11 @@ _RESULT_ROLES = ("tool", "tool_response", "ipython", "function", "observation")
 
 
 @functools.lru_cache(maxsize=16)
-def format_of(template: Template) -> Format:
+def format_of(template: Template) -> ChatFormat:
     return overrides.applied(_derive(Probe(template)), template.source)
 
 
-def _derive(probe: Probe) -> Format:
+def _derive(probe: Probe) -> ChatFormat:
     found = reasoning_toggle.derive(probe)
     probe.variables |= found.on
     prompt = probe.prompt()
@@ -53,7 +53,9 @@ def _derive(probe: Probe) -> Format:
         probe.defaults = {"reasoning_content": ""}
     before, is_shown, ending = probe.reply(content=CONTENT).partition(CONTENT)
     if not is_shown:
-        return Format(switch=found, habits=Habits(lists_tools=_lists_tools(probe)))
+        return ChatFormat(
+            toggle=found, capabilities=TemplateCapabilities(lists_tools=_lists_tools(probe))
+        )
     earlier = probe.reply(OTHER_QUESTION, content=CONTENT).partition(CONTENT)[0]
     header = common_start(prompt, before, earlier or before)
 
@@ -82,22 +84,25 @@ def _derive(probe: Probe) -> Format:
             text = text.removeprefix(common_start(text, ending))
         return text
 
-    shape = calls.calls(without_prefix, ending) if calls.habits.renders_calls else None
-    habits = replace(
-        calls.with_habits({carrier: REASON}),
+    chat_format = calls.calls(without_prefix, ending) if calls.capabilities.renders_calls else None
+    capabilities = replace(
+        calls.with_capabilities({carrier: REASON}),
         reasoning=carrier,
         needs_reasoning=needs_reasoning,
         has_developer=_has_developer(probe),
         # Our own wording is better than calls that we cannot read.
-        lists_tools=_lists_tools(probe) and bool(shape or not calls.habits.prints_calls),
+        lists_tools=_lists_tools(probe)
+        and bool(chat_format or not calls.capabilities.prints_calls),
         schema_form=_schema_form(probe),
-        unescaped=calls.unescaped() if shape and shape.syntax == "python" else "",
+        unescaped=calls.unescaped() if chat_format and chat_format.syntax == "python" else "",
     )
-    if not shape:
-        habits = replace(habits, renders_calls=False, knows_calls=habits.lists_tools, id_form=None)
-    lead = (shape or OWN_CALLS).first.lstrip()
+    if not chat_format:
+        capabilities = replace(
+            capabilities, renders_calls=False, knows_calls=capabilities.lists_tools, id_form=None
+        )
+    lead = (chat_format or OWN_CALLS).first.lstrip()
     content_close = ""
-    if shape:
+    if chat_format:
         after = calls.render({}, content=CONTENT).partition(CONTENT)[2].partition(NAME)
         if after[1] and after[0].endswith(start := lead.partition(NAME)[0]):
             content_close = after[0].removesuffix(start).removesuffix(" ")
@@ -113,21 +118,21 @@ def _derive(probe: Probe) -> Format:
     beside_calls = calls.render({}, content=CONTENT).partition(CONTENT)
     other_open = without_thought(beside_calls[0])
     is_other = beside_calls[1] and words(content_open) and NAME not in other_open
-    if not shape and habits.lists_tools:
-        shape = instructions.calls_in(probe.whole([QUESTION]), probe.template.source)
-        shape = replace(shape, ending=markers_of(ending))
-        habits = replace(habits, result_role=_result_role(probe))
-    return Format(
+    if not chat_format and capabilities.lists_tools:
+        chat_format = instructions.calls_in(probe.whole([QUESTION]), probe.template.source)
+        chat_format = replace(chat_format, ending=markers_of(ending))
+        capabilities = replace(capabilities, result_role=_result_role(probe))
+    return ChatFormat(
         header=header,
         thought=thought,
         other_thoughts=thoughts.at_other_efforts(probe, found, thought),
         content_open=content_open,
         content_close=content_close,
         other_content_opens=(other_open,) if is_other and other_open != content_open else (),
-        calls=shape or OWN_CALLS,
+        calls=chat_format or OWN_CALLS,
         ending=markers_of(ending),
-        switch=found,
-        habits=habits,
+        toggle=found,
+        capabilities=capabilities,
     )
 
 

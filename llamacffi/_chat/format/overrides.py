@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from llamacffi._chat.format.definition import ID, NAME, Calls, Format, Thought
+from llamacffi._chat.format.definition import ID, NAME, Calls, ChatFormat, Thought
 
 
-def _harmony(found: Format) -> Format:
+def _harmony(found: ChatFormat) -> ChatFormat:
     """The recipient comes before or after the channel, with or without a type."""
     recipient = f" to=functions.{NAME}"
     firsts = tuple(
@@ -25,7 +25,7 @@ def _harmony(found: Format) -> Format:
     )
 
 
-def _python_tag(found: Format) -> Format:
+def _python_tag(found: ChatFormat) -> ChatFormat:
     """A bare JSON call may come after a marker, and may state its type."""
     first = found.calls.first
     if not first.startswith("{"):
@@ -35,20 +35,20 @@ def _python_tag(found: Format) -> Format:
     return replace(found, calls=replace(found.calls, other_firsts=firsts), fillers=("<|eom_id|>",))
 
 
-def _ids_that_name_the_call(found: Format) -> Format:
+def _ids_that_name_the_call(found: ChatFormat) -> ChatFormat:
     """A result names its call as the model wrote it."""
-    form = found.habits.id_form or "functions.{name}:{index}"
-    return replace(found, habits=replace(found.habits, id_form=form))
+    form = found.capabilities.id_form or "functions.{name}:{index}"
+    return replace(found, capabilities=replace(found.capabilities, id_form=form))
 
 
-def _listed_for_python_calls(found: Format) -> Format:
+def _listed_for_python_calls(found: ChatFormat) -> ChatFormat:
     calls = Calls(
         f"<|tool_call_start|>[{NAME}", f", {NAME}", "]<|tool_call_end|>", syntax="python", quote='"'
     )
     return _unrendered(found, calls)
 
 
-def _listed_for_json_calls(found: Format) -> Format:
+def _listed_for_json_calls(found: ChatFormat) -> ChatFormat:
     call = f'{{"name": "{NAME}", "arguments": '
     found = _unrendered(found, Calls(f"<|tool_call|>[{call}", f"}}, {call}", "}]"))
     return (
@@ -56,25 +56,25 @@ def _listed_for_json_calls(found: Format) -> Format:
     )
 
 
-def _listed_for_tagged_calls(found: Format) -> Format:
+def _listed_for_tagged_calls(found: ChatFormat) -> ChatFormat:
     call = f'<toolcall> {{"name": "{NAME}", "arguments": '
     return _unrendered(found, Calls(call, f"}} </toolcall> {call}", "} </toolcall>", is_loose=True))
 
 
-def _thought_in_prose(found: Format) -> Format:
+def _thought_in_prose(found: ChatFormat) -> ChatFormat:
     thought = Thought("Here is my thought process:\n", "\n\nHere is my response:", "\n")
     return replace(found, thought=thought)
 
 
-def _unrendered(found: Format, calls: Calls) -> Format:
+def _unrendered(found: ChatFormat, calls: Calls) -> ChatFormat:
     """For a template that lists tools, but never renders a call."""
-    if found.habits.renders_calls:
+    if found.capabilities.renders_calls:
         return found
     calls = replace(calls, ending=found.ending)
-    return replace(found, calls=calls, habits=replace(found.habits, knows_calls=True))
+    return replace(found, calls=calls, capabilities=replace(found.capabilities, knows_calls=True))
 
 
-_OVERRIDES: dict[tuple[str, ...], Callable[[Format], Format]] = {
+_OVERRIDES: dict[tuple[str, ...], Callable[[ChatFormat], ChatFormat]] = {
     ("<|channel|>", "to=", "functions."): _harmony,
     ("<|start_header_id|>", "ipython"): _python_tag,
     ("<|tool_call_argument_begin|>",): _ids_that_name_the_call,
@@ -85,7 +85,7 @@ _OVERRIDES: dict[tuple[str, ...], Callable[[Format], Format]] = {
 }
 
 
-def applied(found: Format, source: str) -> Format:
+def applied(found: ChatFormat, source: str) -> ChatFormat:
     for markers, override in _OVERRIDES.items():
         if all(marker in source for marker in markers):
             found = override(found)

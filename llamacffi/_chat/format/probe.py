@@ -54,7 +54,7 @@ class Probe:
         message = {"role": "assistant", **self.defaults, **fields}
         text = self.whole([QUESTION, message, *later], prompts=False).rpartition(USER)[2]
         prompt = self.prompt()
-        if prompt == self.prompt(prompts=False):  # it prompts regardless
+        if prompt == self.prompt(prompts=False):  # the template ignores add_generation_prompt
             return text.removesuffix(common_end(text, prompt))
         return text
 

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from llamacffi._chat.format import tags
-from llamacffi._chat.format.definition import ABOUT_REASONING, Switch
+from llamacffi._chat.format.definition import ABOUT_REASONING, ReasoningToggle
 from llamacffi._chat.format.probe import QUESTION, USER, Probe
 
 EFFORTS = ("low", "medium", "high")
@@ -17,46 +17,46 @@ _IS_NEGATIVE = re.compile("disable|skip|suppress|hide|without|(?<![a-z])no(?![a-
 _UNRELATED = re.compile("verbos|_token$|^(messages|tools|documents|functions|continue_final.*)$")
 
 
-def derive(probe: Probe) -> Switch:
+def derive(probe: Probe) -> ReasoningToggle:
     template = probe.template
-    switch = Switch()
+    toggle = ReasoningToggle()
     names = sorted(template.inputs - {"add_generation_prompt"})
     variables = [_Variable(probe, name) for name in names if not _UNRELATED.search(name)]
     named = [variable for variable in variables if variable.is_named_for_it]
     others = [variable for variable in variables if not variable.is_named_for_it]
-    _add_toggles(switch, named)
-    _add_efforts(switch, named)
+    _add_toggles(toggle, named)
+    _add_efforts(toggle, named)
     # Where names say nothing, a variable is known by what it does to the prompt.
-    if not switch.off:
-        _add_toggles(switch, others)
-    if not switch.efforts:
-        _add_efforts(switch, others)
-    return switch
+    if not toggle.off:
+        _add_toggles(toggle, others)
+    if not toggle.efforts:
+        _add_efforts(toggle, others)
+    return toggle
 
 
-def _add_toggles(switch: Switch, variables: list["_Variable"]) -> None:
-    """All the flags, since one may stand in for another. Failing those, one that takes words."""
+def _add_toggles(toggle: ReasoningToggle, variables: list["_Variable"]) -> None:
+    """Add every boolean variable that toggles reasoning, or else one that takes words such as "on"."""
     variables = [variable for variable in variables if not variable.efforts({})]
     for variable in variables:
         pair = variable.off_and_on([0, -1] if "budget" in variable.name else [False, True])
         if pair:
-            switch.off[variable.name], switch.on[variable.name] = pair
+            toggle.off[variable.name], toggle.on[variable.name] = pair
     for variable in variables:
-        if not switch.off and (pair := variable.off_and_on(variable.words())):
-            switch.off[variable.name], switch.on[variable.name] = pair
+        if not toggle.off and (pair := variable.off_and_on(variable.words())):
+            toggle.off[variable.name], toggle.on[variable.name] = pair
 
 
-def _add_efforts(switch: Switch, variables: list["_Variable"]) -> None:
+def _add_efforts(toggle: ReasoningToggle, variables: list["_Variable"]) -> None:
     for variable in variables:
-        if variable.name in switch.on or not (efforts := variable.efforts(switch.on)):
+        if variable.name in toggle.on or not (efforts := variable.efforts(toggle.on)):
             continue
-        switch.efforts.update({level: {variable.name: value} for level, value in efforts.items()})
+        toggle.efforts.update({level: {variable.name: value} for level, value in efforts.items()})
         if len(efforts) < len(EFFORTS):  # another flag may be for another level
             continue
-        if not switch.off:
-            switch.off[variable.name] = least = variable.least_effort(efforts["low"])
+        if not toggle.off:
+            toggle.off[variable.name] = least = variable.least_effort(efforts["low"])
             if variable.prompts(least) == variable.prompts():
-                switch.on[variable.name] = efforts["high"]
+                toggle.on[variable.name] = efforts["high"]
         return
 
 
@@ -86,7 +86,7 @@ class _Variable:
 
     def off_and_on(self, values: list[object]) -> tuple[object, object] | None:
         """Two of `values`, by what they and the variable are called, or by how the prompt ends."""
-        taken = {value: prompts for value in values if (prompts := self._heeded(value))}
+        taken = {value: prompts for value in values if (prompts := self._distinct_prompts(value))}
         if not taken:
             return None
         off = min(taken, key=self._means_on)
@@ -102,8 +102,11 @@ class _Variable:
         """Its value for each level that it has. One that it refuses gets the nearest."""
         levels = [level for level in EFFORTS if level in self.name.lower()]
         if levels and self.is_named_for_it:  # a flag for one level
-            is_heeded = self.prompts(True, beside=on) not in ((), self.prompts(False, beside=on))
-            return {levels[0]: True} if is_heeded else {}
+            changes_prompt = self.prompts(True, beside=on) not in (
+                (),
+                self.prompts(False, beside=on),
+            )
+            return {levels[0]: True} if changes_prompt else {}
         template = self._probe.template
         if not (self.is_named_for_it or any(map(template.names, EFFORTS))):
             return {}
@@ -114,15 +117,15 @@ class _Variable:
         found = {level: _nearest(level, taken) for level in EFFORTS}
         # Any text would show in a variable that is only printed, but not as its default does.
         has_levels = self.prompts(beside=on) in map(shown, taken) or not shown("qzunknown")
-        is_heeded = len({shown(value) for value in found.values()}) > 1
-        return {**found} if is_heeded and (has_levels or "effort" in self.name) else {}
+        changes_prompt = len({shown(value) for value in found.values()}) > 1
+        return {**found} if changes_prompt and (has_levels or "effort" in self.name) else {}
 
     def least_effort(self, low: object) -> object:
         """Only a word that it names counts, since some templates would print any at all."""
         named = filter(self._probe.template.names, (*_OFF[:5], "minimal"))
         return next(filter(self.prompts, named), low)
 
-    def _heeded(self, value: object) -> tuple[str, ...]:
+    def _distinct_prompts(self, value: object) -> tuple[str, ...]:
         """The prompts, unless the value is only printed in them."""
         prompts = self.prompts(value)
         usual = self.prompts()

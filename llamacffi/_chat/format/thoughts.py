@@ -6,7 +6,14 @@ from typing import Any
 
 from llamacffi._chat.format import tags
 from llamacffi._chat.format.call_format import CallProbe
-from llamacffi._chat.format.definition import ABOUT_REASONING, Switch, Thought, atoms, is_tag, words
+from llamacffi._chat.format.definition import (
+    ABOUT_REASONING,
+    ReasoningToggle,
+    Thought,
+    atoms,
+    is_tag,
+    words,
+)
 from llamacffi._chat.format.probe import CONTENT, QUESTION, REASON, Probe
 
 _CARRIERS = ("reasoning_content", "thinking", "reasoning", "thought", "parts", "blocks")
@@ -30,7 +37,7 @@ def carrier_of(probe: Probe, calls: CallProbe) -> tuple[str, str]:
 
     def replies(carrier: str) -> Iterator[str]:
         yield probe.reply(**carrying(carrier, REASON, CONTENT))
-        if calls.habits.renders_calls:
+        if calls.capabilities.renders_calls:
             yield calls.render({}, **carrying(carrier, REASON, ""))
 
     for carrier in _CARRIERS:
@@ -57,15 +64,17 @@ def as_shown(reply: str, header: str, prompt: str, source: str) -> tuple[Thought
     end = places[0] + 1
     if atoms(after)[end : end + 2] == list(words(opening)[1:]):
         end += 2  # a word and a separator name what is closed
-    thought = Thought(opening, "".join(atoms(after)[:end]), "", roams="<|" in opening)
+    thought = Thought(opening, "".join(atoms(after)[:end]), "", is_anywhere="<|" in opening)
     return thought, header[: len(before) - len(opening)]
 
 
-def as_implied(probe: Probe, switch: Switch, header: str, reply: str) -> tuple[Thought, str]:
+def as_implied(
+    probe: Probe, toggle: ReasoningToggle, header: str, reply: str
+) -> tuple[Thought, str]:
     """For a template that leaves out earlier thoughts. `reply` is one up to its content."""
     source = probe.template.source
     prompt = probe.prompt()
-    empty = _empty_thought(probe.prompt(**switch.off), source) or _empty_thought(reply, source)
+    empty = _empty_thought(probe.prompt(**toggle.off), source) or _empty_thought(reply, source)
     tag = tags.last_tag(prompt)
     if tag and (closing := tags.closing_of(tag, source)):
         start = prompt.rindex(tag)
@@ -87,9 +96,9 @@ def as_implied(probe: Probe, switch: Switch, header: str, reply: str) -> tuple[T
     return Thought(is_native=False), header
 
 
-def at_other_efforts(probe: Probe, switch: Switch, usual: Thought) -> tuple[Thought, ...]:
+def at_other_efforts(probe: Probe, toggle: ReasoningToggle, usual: Thought) -> tuple[Thought, ...]:
     found = {}
-    for variables in switch.efforts.values() if usual.is_prompted else ():
+    for variables in toggle.efforts.values() if usual.is_prompted else ():
         prompt = probe.prompt(**variables)
         tag = tags.last_tag(prompt)
         if (

@@ -7,7 +7,10 @@ from llamacffi._chat.parser.cursor import Cursor
 
 
 class ArgumentWriter:
-    """Its pieces add up to what `as_json` gives for the whole. With no `send` it does nothing."""
+    """A streaming JSON writer.
+
+    Its pieces add up to what `as_json` gives for the whole, and with no `send` it does nothing.
+    """
 
     def __init__(self, send: Callable[[str], None] | None = None) -> None:
         self._send = send

@@ -52,7 +52,7 @@ class Cursor:
         return True
 
     def peek(self, ahead: int = 0) -> Wait[str]:
-        """Empty at the end."""
+        """The next text, without moving. It is empty at the end."""
         while self.at + ahead >= len(self.text):
             if not (yield from self.more()):
                 return ""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from llamacffi._chat.assistant_message import Kind
-from llamacffi._chat.format.definition import Format, is_tag, words
+from llamacffi._chat.format.definition import ChatFormat, is_tag, words
 from llamacffi._chat.parser.cursor import Cursor, Wait
 from llamacffi._chat.parser.start import Start
 from llamacffi._chat.parser.tool_calls import Call, CallReader
@@ -23,28 +23,31 @@ class Part(NamedTuple):
 
 
 class ReplyParser:
-    """Never raises. What is not a whole call is text, and no text is lost."""
+    """A streaming parser of replies.
+
+    It never raises: what is not a whole tool call is text, and no text is lost.
+    """
 
     def __init__(
         self,
-        shape: Format,
+        chat_format: ChatFormat,
         start: Start,
         tools: Mapping[str, Schema] | None,
         markers: Mapping[str, str],
         *,
-        is_guided: bool = False,
+        has_grammar: bool = False,
     ) -> None:
         """`tools` is `None` to take any name, and `markers` spells each marker's character.
 
-        Where a grammar `is_guided` by this parser, a call counts only if it has set that off. It
+        With `has_grammar`, a call counts only if it has triggered the lazy grammar. It
         is then sure to be well formed, and so is given in pieces too.
         """
         self.in_thought = start.in_thought
         self.settled = 0  # all before this is in parts, or was a marker
         self.cursor = cursor = Cursor(None if tools is None else list(tools), markers)
-        self.calls = None if tools == {} else CallReader(cursor, shape, tools)
-        self._shape = shape
-        self._is_guided = is_guided
+        self.calls = None if tools == {} else CallReader(cursor, chat_format, tools)
+        self._chat_format = chat_format
+        self._has_grammar = has_grammar
         self._parts: list[Part] = []
         self._is_at_start = not start.is_midway  # of a part, with no text in it yet
         self._had: set[Kind] = set()
@@ -52,21 +55,23 @@ class ReplyParser:
         self._floor = 0  # text before this was the prompt's
         self._blank = range(0)  # white space that is held back, which need not be scanned again
         self._last_call: Part | None = None  # it waits to take in the markers that close it
-        thought = shape.thought
+        thought = chat_format.thought
         self._open = words(thought.open)
         self._close = words(thought.close)
-        self._ending = words(shape.ending)
+        self._ending = words(chat_format.ending)
         # Where content can follow the calls, their last marker may be what ends the turn.
-        self._after_calls = () if shape.calls.ending else words(shape.calls.last)[-1:]
+        self._after_calls = () if chat_format.calls.ending else words(chat_format.calls.last)[-1:]
         self._has_called = False
-        self._content_opens = [*map(words, (shape.content_open, *shape.other_content_opens))]
+        self._content_opens = [
+            *map(words, (chat_format.content_open, *chat_format.other_content_opens))
+        ]
         self._is_framed = bool(self._content_opens[0])  # content has a marker of its own
-        fillers = [shape.content_close, *shape.fillers]
-        if self._is_framed or thought.roams:
+        fillers = [chat_format.content_close, *chat_format.fillers]
+        if self._is_framed or thought.is_anywhere:
             fillers += [thought.close, thought.bridge]
-        is_closed_by_ending = self._is_framed and not shape.content_close
+        is_closed_by_ending = self._is_framed and not chat_format.content_close
         self._fillers = [*map(words, fillers), self._ending[:1] if is_closed_by_ending else ()]
-        self._roams = thought.roams
+        self._is_anywhere = thought.is_anywhere
         self._stops = self._stop_patterns()
         self._steps = self._run()
         next(self._steps)
@@ -97,7 +102,7 @@ class ReplyParser:
             [o.trigger for o in self.calls.openings if not o.is_anchored] if self.calls else []
         )
         amid = (
-            ([self._open] if self._roams else [])
+            ([self._open] if self._is_anywhere else [])
             + self._fillers
             + [(w,) for w in self._ending if is_tag(w)]
         )
@@ -159,7 +164,7 @@ class ReplyParser:
         cursor = self.cursor
         start = self.cursor.at
         is_first = self._is_at_start and not self._had
-        if (is_first or self._roams or (self._is_at_start and self._is_framed)) and (
+        if (is_first or self._is_anywhere or (self._is_at_start and self._is_framed)) and (
             yield from cursor.matches(self._open)
         ):
             self.in_thought = True
@@ -189,10 +194,10 @@ class ReplyParser:
             return parts
         cursor.ran_out = False
         opening = yield from calls.opening(is_at_start=self._is_at_start)
-        if not (opening or self._is_guided) and self._is_at_start and not calls.openings[0].head:
+        if not (opening or self._has_grammar) and self._is_at_start and not calls.openings[0].head:
             opening = calls.openings[0]  # bare JSON, with its keys in another order
         # At the end, what is read again has been sent already.
-        is_decoding = emit and self._is_guided and not cursor.is_final
+        is_decoding = emit and self._has_grammar and not cursor.is_final
         calls.on_piece = self._add_piece if is_decoding else None
         call = opening and (yield from calls.first(opening))
         while call:
@@ -232,7 +237,7 @@ class ReplyParser:
                     has_tag = (yield from cursor.matches([word])) or has_tag
         if cursor.at > start and (yield from cursor.sees_the_end()):
             yield from cursor.space()
-            self._emit(start, holds_space=self.in_thought or self._shape.ending[:1].isspace())
+            self._emit(start, holds_space=self.in_thought or self._chat_format.ending[:1].isspace())
             return self._pass_marker()
         cursor.at = start
         return False
@@ -249,7 +254,7 @@ class ReplyParser:
         if self._is_at_start:
             self._is_at_start = False
             text = self.cursor.text
-            is_padded = self._shape.header[-1:] in (":", " ")
+            is_padded = self._chat_format.header[-1:] in (":", " ")
             if self.settled or self.in_thought or is_padded or self._is_framed:
                 self.settled = _PADDING.match(text, self.settled).end()  # type: ignore[union-attr]
 

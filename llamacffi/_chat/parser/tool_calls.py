@@ -9,7 +9,7 @@ from llamacffi._chat.format.definition import (
     NAME,
     SLOTS,
     Calls,
-    Format,
+    ChatFormat,
     atoms,
     before_slots,
     is_tag,
@@ -43,11 +43,16 @@ class Opening(NamedTuple):
     is_anchored: bool  # it counts only where a part of the reply starts
 
 
-def openings(shape: Format) -> list[Opening]:
-    calls = shape.calls
+def openings(chat_format: ChatFormat) -> list[Opening]:
+    calls = chat_format.calls
     found = []
-    others = [shape.thought.open, shape.thought.bridge, shape.content_open, *shape.fillers]
-    others += shape.other_content_opens
+    others = [
+        chat_format.thought.open,
+        chat_format.thought.bridge,
+        chat_format.content_open,
+        *chat_format.fillers,
+    ]
+    others += chat_format.other_content_opens
     for first in (calls.first, *calls.other_firsts):
         head = _head(first)
         lead = words(before_slots(first))[: len(_head(first))]
@@ -62,7 +67,7 @@ def openings(shape: Format) -> list[Opening]:
         count = next((n for n in ends if n and is_telling(lead[:n])), None)
         if count is None:  # only a tool's name tells it from other text
             count = words(first).index(NAME) + 2
-        is_bare = not lead or (bool(words(shape.thought.bridge)) and not is_tag(lead[0]))
+        is_bare = not lead or (bool(words(chat_format.thought.bridge)) and not is_tag(lead[0]))
         found.append(Opening(words(first)[:count], head, _through(first, count), is_bare))
         if first is calls.first:  # models forget outer tags
             written = _through(first, len(lead))
@@ -92,16 +97,18 @@ def _through(pattern: str, n_words: int) -> str:
 
 
 class CallReader:
-    def __init__(self, cursor: Cursor, shape: Format, tools: Mapping[str, Schema] | None) -> None:
-        self.openings = openings(shape)
+    def __init__(
+        self, cursor: Cursor, chat_format: ChatFormat, tools: Mapping[str, Schema] | None
+    ) -> None:
+        self.openings = openings(chat_format)
         # What the template would have written of the call just begun, and where that ends.
         self.begun: tuple[str, int] | None = None
         # Is given the call so far, with no text as its arguments start and then with their pieces.
         self.on_piece: Callable[[Call, str], None] | None = None
         self._cursor = cursor
         self._tools = tools or {}
-        self._calls: Calls = shape.calls
-        calls = shape.calls
+        self._calls: Calls = chat_format.calls
+        calls = chat_format.calls
         self._literals = Literals(cursor, calls.quote if calls.syntax == "quoted" else "")
         self._tagged = calls.tags and TaggedArguments(cursor, calls, calls.tags, self._follows_call)
         self._again = _head(
@@ -127,7 +134,7 @@ class CallReader:
         return None
 
     def first(self, opening: Opening) -> Wait[Call | None]:
-        """It moves only if there is a whole call."""
+        """The first call. The cursor moves only if there is a whole one."""
         start = self._cursor.at
         for other in (opening, *(o for o in self.openings if o is not opening)):
             slots = yield from self._cursor.match(other.head)

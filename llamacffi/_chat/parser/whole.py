@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from llamacffi._chat import assistant_message
-from llamacffi._chat.format.definition import Format
+from llamacffi._chat.format.definition import ChatFormat
 from llamacffi._chat.parser.reply_parser import Part, ReplyParser
 from llamacffi._chat.parser.start import (
     Start,
@@ -16,15 +16,15 @@ from llamacffi._grammar.json_schema.prepare import Schema
 
 
 def parse(
-    text: str, shape: Format, tools: Mapping[str, Schema] | None, prompt: str
+    text: str, chat_format: ChatFormat, tools: Mapping[str, Schema] | None, prompt: str
 ) -> dict[str, Any]:
-    shape = format_after(prompt, shape)
-    parts = _parts(text, shape, start_after(prompt, shape), tools)
-    if may_have_opened_thought(prompt, text, shape):
-        closing = shape.thought.close.strip()
+    chat_format = format_after(prompt, chat_format)
+    parts = _parts(text, chat_format, start_after(prompt, chat_format), tools)
+    if may_have_opened_thought(prompt, text, chat_format):
+        closing = chat_format.thought.close.strip()
         calls = [part.call for part in parts if part.call and tools]
         if text.count(closing) > repr(calls).count(closing):  # not only in a call's arguments
-            parts = _parts(text, shape, Start(in_thought=True), tools)
+            parts = _parts(text, chat_format, Start(in_thought=True), tools)
     ids = assistant_message.Ids(lambda: prompt.encode(errors="replace"))
     return assistant_message.message(
         "".join(part.text for part in parts if part.kind == "content"),
@@ -37,7 +37,7 @@ def parse(
 
 
 def _parts(
-    text: str, shape: Format, start: Start, tools: Mapping[str, Schema] | None
+    text: str, chat_format: ChatFormat, start: Start, tools: Mapping[str, Schema] | None
 ) -> list[Part]:
-    parser = ReplyParser(shape, start, tools, {})
+    parser = ReplyParser(chat_format, start, tools, {})
     return parser.feed(text) + parser.finish()

@@ -6,12 +6,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from llamacffi._chat import assistant_message
-from llamacffi._chat.format.definition import ID, INDEX, NAME, Calls, Format, Habits
+from llamacffi._chat.format.definition import (
+    ID,
+    INDEX,
+    NAME,
+    Calls,
+    ChatFormat,
+    TemplateCapabilities,
+)
 from llamacffi._chat.format.thoughts import carrying
 from llamacffi._chat.messages import Message
 
 
-def with_ids(messages: list[Message], habits: Habits) -> list[Message]:
+def with_ids(messages: list[Message], capabilities: TemplateCapabilities) -> list[Message]:
     """Ids that the template takes, and on each result the id and name of its call."""
     result = []
     unanswered: list[tuple[str, dict[str, Any]]] = []  # with the id that the client knows
@@ -19,7 +26,7 @@ def with_ids(messages: list[Message], habits: Habits) -> list[Message]:
     for message in messages:
         calls = message.get("tool_calls")
         if calls:
-            own = [c | {"id": _id(c, n, n_earlier + n, habits)} for n, c in enumerate(calls)]
+            own = [c | {"id": _id(c, n, n_earlier + n, capabilities)} for n, c in enumerate(calls)]
             unanswered = [(given["id"], call) for given, call in zip(calls, own, strict=True)]
             message = message | {"tool_calls": own}
             n_earlier += len(calls)
@@ -32,58 +39,66 @@ def with_ids(messages: list[Message], habits: Habits) -> list[Message]:
     return result
 
 
-def with_calls_apart(messages: list[Message], habits: Habits) -> list[Message]:
+def with_calls_apart(messages: list[Message], capabilities: TemplateCapabilities) -> list[Message]:
     """Where the template cannot show them together, text and each call get a message each."""
     result = []
     for message in messages:
-        if habits.content_is_apart and message.get("tool_calls") and message["content"].strip():
+        if (
+            capabilities.content_is_apart
+            and message.get("tool_calls")
+            and message["content"].strip()
+        ):
             result.append({"role": "assistant", "content": message["content"]})
             message = message | {"content": ""}
         result.append(message)
-    return list(_one_call_each(result)) if habits.one_call_each else result
+    return list(_one_call_each(result)) if capabilities.one_call_each else result
 
 
-def shaped(messages: list[Message], shape: Format, *, writes_calls: bool) -> list[Message]:
+def shaped(
+    messages: list[Message], chat_format: ChatFormat, *, writes_calls: bool
+) -> list[Message]:
     """`writes_calls` puts calls into the content, for a template that would leave them out."""
-    habits = shape.habits
-    if habits.reasoning == "blocks" and any(m.get("reasoning_content") for m in messages):
-        habits = dataclasses.replace(habits, needs_reasoning=True)  # all alike, or none
+    capabilities = chat_format.capabilities
+    if capabilities.reasoning == "blocks" and any(m.get("reasoning_content") for m in messages):
+        capabilities = dataclasses.replace(capabilities, needs_reasoning=True)  # all alike, or none
     result = []
     for message in map(dict, messages):
         if writes_calls and "tool_calls" in message:
-            calls = written(message["tool_calls"], shape.calls)
+            calls = written(message["tool_calls"], chat_format.calls)
             message["content"] = "\n".join(filter(None, [message["content"], calls]))
-            if habits.prints_calls:
+            if capabilities.prints_calls:
                 del message["tool_calls"]
         if message["role"] == "tool":
-            message["role"] = habits.result_role
-        result.append(_assistant(message, habits) if message["role"] == "assistant" else message)
+            message["role"] = capabilities.result_role
+        result.append(
+            _assistant(message, capabilities) if message["role"] == "assistant" else message
+        )
     return result
 
 
-def written(calls: list[dict[str, Any]], shape: Calls) -> str:
+def written(calls: list[dict[str, Any]], chat_format: Calls) -> str:
     """In a format whose arguments are JSON, or else Python's."""
     text = ""
     for index, call in enumerate(calls):
         name = call["function"]["name"]
         arguments = call["function"]["arguments"]
         slots = str.maketrans({NAME: name, ID: call["id"], INDEX: str(index)})
-        text += ((shape.again or "") if index else shape.first).translate(slots)
-        if shape.syntax == "python":
+        text += ((chat_format.again or "") if index else chat_format.first).translate(slots)
+        if chat_format.syntax == "python":
             pairs = (f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in arguments.items())
             text += f"({', '.join(pairs)})"
         else:
             text += json.dumps(arguments, ensure_ascii=False)
-    return text + shape.last
+    return text + chat_format.last
 
 
-def _id(call: dict[str, Any], index: int, count: int, habits: Habits) -> str:
+def _id(call: dict[str, Any], index: int, count: int, capabilities: TemplateCapabilities) -> str:
     own: str = call["id"]
-    if not habits.id_form:
+    if not capabilities.id_form:
         return own
     digest = own if len(own) == 9 and own.isalnum() else assistant_message.digest(own.encode())
     name = call["function"]["name"]
-    return habits.id_form.format(name=name, index=index, count=count, digest=digest)
+    return capabilities.id_form.format(name=name, index=index, count=count, digest=digest)
 
 
 def _one_call_each(messages: list[Message]) -> Iterator[Message]:
@@ -102,21 +117,21 @@ def _one_call_each(messages: list[Message]) -> Iterator[Message]:
     yield from ({"role": "assistant", "content": "", "tool_calls": [call]} for call in later)
 
 
-def _assistant(message: Message, habits: Habits) -> Message:
+def _assistant(message: Message, capabilities: TemplateCapabilities) -> Message:
     content = message["content"]
     thought = message.pop("reasoning_content", "")
     calls = message.get("tool_calls")
     if calls:
-        if habits.content_excludes_thought:
+        if capabilities.content_excludes_thought:
             thought = "\n".join(filter(None, [thought, content]))
             content = ""
-        if habits.unescaped:
-            message["tool_calls"] = [_escaped(call, habits.unescaped) for call in calls]
-        if habits.arguments_as_text:
+        if capabilities.unescaped:
+            message["tool_calls"] = [_escaped(call, capabilities.unescaped) for call in calls]
+        if capabilities.arguments_as_text:
             message["tool_calls"] = list(map(_with_arguments_as_text, calls))
-        message["content"] = content or habits.no_content
-    if thought or habits.needs_reasoning:
-        message |= carrying(habits.reasoning, thought, message["content"])
+        message["content"] = content or capabilities.no_content
+    if thought or capabilities.needs_reasoning:
+        message |= carrying(capabilities.reasoning, thought, message["content"])
     return message
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 
-from llamacffi._chat.format.definition import Habits
+from llamacffi._chat.format.definition import TemplateCapabilities
 from llamacffi._chat.messages import INSTRUCTIONS, Message
 from llamacffi._chat.rendering import history, wording
 from llamacffi._chat.rendering.role_orders import END, START, Turns, kind_of
@@ -11,13 +11,16 @@ _FILLER = "..."  # of a turn that has to be there; some templates refuse an empt
 
 
 def ordered(
-    messages: list[Message], turns: Turns, habits: Habits, *, opens_reply: bool
+    messages: list[Message], turns: Turns, capabilities: TemplateCapabilities, *, opens_reply: bool
 ) -> list[Message]:
-    """Only what the template would refuse or drop is changed."""
-    if not habits.has_developer:
+    """The messages in an order that the template takes.
+
+    Only what it would refuse or drop is changed.
+    """
+    if not capabilities.has_developer:
         messages = [m | {"role": "system"} if m["role"] == "developer" else m for m in messages]
-    messages = _with_results_placed(history.with_ids(messages, habits), turns, habits)
-    messages = history.with_calls_apart(messages, habits)
+    messages = _with_results_placed(history.with_ids(messages, capabilities), turns, capabilities)
+    messages = history.with_calls_apart(messages, capabilities)
     messages = _alternating(_with_instructions_placed(messages, turns), turns)
     last = kind_of(messages[-1])
     if opens_reply and last in ("A", "C") and not turns.takes(last, END):
@@ -25,7 +28,9 @@ def ordered(
     return messages
 
 
-def _with_results_placed(messages: list[Message], turns: Turns, habits: Habits) -> list[Message]:
+def _with_results_placed(
+    messages: list[Message], turns: Turns, capabilities: TemplateCapabilities
+) -> list[Message]:
     """A result that the template has no place for is reported by the user."""
     result: list[Message] = []
     call_ids: list[str] = []  # of the message before the results
@@ -37,7 +42,7 @@ def _with_results_placed(messages: list[Message], turns: Turns, habits: Habits) 
         reported = []
         for message in group:
             has_call = message.get("tool_call_id") in call_ids
-            if habits.knows_calls and turns.takes("C" if has_call else "U", "T"):
+            if capabilities.knows_calls and turns.takes("C" if has_call else "U", "T"):
                 result.append(message)
             else:
                 reported.append(message)

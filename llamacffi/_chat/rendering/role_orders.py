@@ -36,7 +36,7 @@ def kind_of(message: Message) -> str | None:
 class Turns:
     def __init__(self, template: Template, *, has_tools: bool) -> None:
         self._probe = Probe(template)
-        self._shape = format_of(template)
+        self._chat_format = format_of(template)
         if not has_tools and self._probe.whole([QUESTION], tools=None):
             self._probe.variables["tools"] = None
         self._shown: dict[tuple[str, str], bool] = {}
@@ -64,12 +64,14 @@ class Turns:
         return self._shown[order, in_parts]
 
     def _try(self, order: str, in_parts: str) -> bool:
-        shape = self._shape
-        habits = self._shape.habits
+        chat_format = self._chat_format
+        capabilities = self._chat_format.capabilities
         texts = [f"qztext{index}x" for index in range(len(order))]
         messages = [_message(order[index:], text) for index, text in enumerate(texts)]
-        messages = history.with_calls_apart(history.with_ids(messages, habits), habits)
-        messages = history.shaped(messages, shape, writes_calls=not habits.renders_calls)
+        messages = history.with_calls_apart(history.with_ids(messages, capabilities), capabilities)
+        messages = history.shaped(
+            messages, chat_format, writes_calls=not capabilities.renders_calls
+        )
         if in_parts:
             index = order.index(in_parts)
             texts.append("qzmore")
@@ -78,7 +80,9 @@ class Turns:
         prompt = self._probe.whole(messages)
         if in_parts and re.search(r"""text\\?['"]:\s*\\?['"]qzmore""", prompt):  # a list's repr
             return False
-        if order.endswith("A") and not {*words(shape.header)[-1:]} <= {*_after(texts[-1], prompt)}:
+        if order.endswith("A") and not {*words(chat_format.header)[-1:]} <= {
+            *_after(texts[-1], prompt)
+        }:
             return False  # it would not begin another reply
         return all(text in prompt for text in texts)
 

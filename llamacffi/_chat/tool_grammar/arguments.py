@@ -184,12 +184,12 @@ class Arguments:
         if fitting != ANY_TEXT and (fault := support.fault_of(f"start: T\nT: {fitting}")):
             self.faults.append(f"pattern: {fault}")
             fitting = strings.terminal(option | {"pattern": None})
-        names = lark.dialect.names
+        names = lark.marker_tokens.names
         stops = [close.strip(), tags.key_open.strip()] if tags else [close]
         spelt = ["".join(names.get(c, c) for c in stop) for stop in stops]
         firsts = [names[words(stop)[0]] for stop in stops if words(stop)[0] in names]
         body = f"{fitting}{without(*dict.fromkeys(firsts or spelt))}"
-        first, *rest = lark.dialect.pieces(close)
+        first, *rest = lark.marker_tokens.pieces(close)
 
         # The lexer reads a rival's value as a string for as long as it can, and never goes back.
         # That does no harm where any string fits, since the parser then decides the type.

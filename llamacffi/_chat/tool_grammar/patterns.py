@@ -3,7 +3,7 @@
 import re
 
 from llamacffi._chat.format.definition import ID, INDEX, KEY
-from llamacffi._chat.marker_tokens import Dialect
+from llamacffi._chat.marker_tokens import MarkerTokens
 from llamacffi._grammar.json_schema.rules import SPACE
 from llamacffi._grammar.lark import NOTHING, Lark, literal
 
@@ -11,9 +11,9 @@ _SLOTS = {ID: "/[a-zA-Z0-9]{9}/", INDEX: "/[0-9]{1,4}/"}
 
 
 class PatternLark(Lark):
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, marker_tokens: MarkerTokens) -> None:
         super().__init__()
-        self.dialect = dialect
+        self.marker_tokens = marker_tokens
 
     def text(self, pattern: str, *, key: str = "", is_loose: bool = False) -> str:
         """The symbols for `pattern`. `key` is the terminal for that slot.
@@ -29,7 +29,7 @@ class PatternLark(Lark):
             return slots.get(part) or literal(part)
 
         symbols = []
-        for piece in self.dialect.pieces(pattern):
+        for piece in self.marker_tokens.pieces(pattern):
             if isinstance(piece, int):
                 symbols.append(f"<[{piece}]>")
                 continue

@@ -61,7 +61,7 @@ class Folder:
                 path.unlink(missing_ok=True)
 
     def _own(self, pattern: str) -> list[tuple[Path, os.stat_result]]:
-        """Another user's file could make the model believe anything."""
+        """The matching files that this user owns. Another user's could hold a forged KV cache."""
         found = []
         for path in self.path.glob(pattern):
             with contextlib.suppress(OSError):

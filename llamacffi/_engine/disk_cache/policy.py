@@ -44,13 +44,14 @@ class Copy(NamedTuple):
 class DiskCache:
     """`read` and `write` are for any thread, and the rest for the one that has the context."""
 
-    def __init__(self, folder: folders.Folder, cache: PrefixCache, window: int) -> None:
+    def __init__(self, folder: folders.Folder, cache: PrefixCache, n_ctx: int) -> None:
         self._folder = folder
         self._cache = cache
-        self._window = window
+        self._n_ctx = n_ctx
         self._keys: dict[Scope, str] = {}  # of the scopes that jobs have had
         self._headers: dict[Path, File] = {}
-        self._tried: set[int] = set()  # or two that do not both fit would take turns for ever
+        # Without this, two prefixes that do not both fit would evict each other for ever.
+        self._tried: set[int] = set()
         self._has_warned = False
 
     def find(self, job: Job) -> File | None:
@@ -129,14 +130,14 @@ class DiskCache:
                 self.write(copy)
 
     def _fits(self, entry: Entry) -> bool:
-        memory = self._cache.memory
-        size = len(entry.data) if isinstance(entry, Snapshot) else memory.size(entry.id)
+        kv_cache = self._cache.kv_cache
+        size = len(entry.data) if isinstance(entry, Snapshot) else kv_cache.size(entry.id)
         return self._folder.may_hold(snapshot_size(entry.tokens, size))
 
     def _copy(self, entry: Entry) -> Copy:
         cache = self._cache
         prefix = entry.prefix.cut(len(entry.tokens))
-        data = entry.data if isinstance(entry, Snapshot) else cache.memory.save(entry.id)
+        data = entry.data if isinstance(entry, Snapshot) else cache.kv_cache.save(entry.id)
         checkpoints = [
             own for own in cache.host.checkpoints.items if prefix.starts_with(own.prefix)
         ]
@@ -149,9 +150,9 @@ class DiskCache:
         found = None
         for file in sorted(self._files(self._keys[prefix.scope]), key=lambda own: len(own.tokens)):
             length = common_prefix(file.tokens, prefix.tokens)
-            if length < self._cache.memory.earliest_saved(len(file.tokens)):
+            if length < self._cache.kv_cache.earliest_saved(len(file.tokens)):
                 length = max((at for at in file.checkpoints if at <= length), default=0)
-            if length > best and len(file.tokens) <= self._window:
+            if length > best and len(file.tokens) <= self._n_ctx:
                 best = length
                 found = file
         return best, found
@@ -163,7 +164,10 @@ class DiskCache:
         return is_start and set(file.checkpoints) <= set(copy.checkpoints)
 
     def _files(self, key: str) -> list[File]:
-        """Listed each time, since other processes add and remove them."""
+        """The scope's files.
+
+        They are listed each time, since other processes add and remove them.
+        """
         known = self._headers
         files = []
         for path in self._folder.files(key):
@@ -178,7 +182,7 @@ class DiskCache:
         return files
 
     def _forget_unused_scopes(self) -> None:
-        """Clients can send ever new salts."""
+        """Bounds the memory that clients take by sending new salts."""
         cache = self._cache
         entries: list[Entry] = [*cache.slots, *cache.host]
         if len(self._keys) > 2 * len(entries) + 1024:

@@ -18,7 +18,7 @@ _POLL = 0.05
 
 
 class Transfers:
-    """It is called on `worker`."""
+    """The disk cache's reads and writes. Its methods are called on `worker`."""
 
     def __init__(self, disk: DiskCache, resource: Resource[Any], worker: Worker) -> None:
         self._disk = disk
@@ -50,7 +50,7 @@ class Transfers:
         return bool(file)
 
     def store_later(self) -> None:
-        """The context has nothing to do."""
+        """Write new prefixes to disk once the context has been idle for a while."""
         if self._may_have_new and not self._waiting:
             self._idle_since = self._idle_since or time.monotonic()
             if not self._is_storing:
@@ -102,7 +102,7 @@ class Transfers:
         self._may_have_new = True
 
     def _post(self, task: Callable[[], None]) -> bool:
-        """Whether the context is still open."""
+        """Run a task on the worker, and say whether the context was still open."""
         try:
             self._worker.post(task)
         except ValueError:

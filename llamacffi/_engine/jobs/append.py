@@ -8,7 +8,7 @@ from llamacffi._engine.kv_cache.entries import Slot
 from llamacffi._interop import Floats
 from llamacffi._utils.future import Future
 
-_WORTH_A_LOOKUP = 8  # new tokens; it takes time in proportion to all of them
+_WORTH_A_LOOKUP = 8  # new tokens, below which a cache lookup costs more than it saves
 
 
 class Lease:
@@ -45,7 +45,7 @@ class AppendJob(Job):
         is_settled: bool,
         future: Future[Floats],
     ) -> None:
-        """`pinned_slot` `is_settled` if it can hold nothing but a start of `tokens`."""
+        """`is_settled` says that `pinned_slot` holds nothing but a prefix of `tokens`."""
         super().__init__(tokens, future)
         self.pinned_slot = pinned_slot
         self.checkpoints_at = checkpoints.after(len(tokens), n_new)

@@ -23,35 +23,38 @@ class _End(NamedTuple):
 
 
 class GenerateJob(Job):
-    """`accept` does only what the next step needs. `flush` does the rest, while that step runs."""
+    """One generation.
+
+    `accept` does only what the next step needs, and `flush` does the rest while that step runs.
+    """
 
     has_siblings = True
 
     def __init__(
-        self, prompt: Prompt, request: Request, log: TokenLog, vocab: Tokenizer, window: int
+        self, prompt: Prompt, request: Request, log: TokenLog, vocab: Tokenizer, n_ctx: int
     ) -> None:
-        decoder_start = vocab.weights.decoder_start
+        decoder_start = vocab.model.decoder_start
         if decoder_start is None:
             super().__init__(prompt.tokens.copy(), log)
             self.images = prompt.images
-            room = window - prompt.n_cells
+            room = n_ctx - prompt.n_cells
             self._prefix = b""
         else:
             super().__init__([decoder_start], log)
             self.source = prompt.tokens
-            room = window - 1
-            self._prefix = vocab.added_prefix  # a whole text, not a continuation
+            room = n_ctx - 1
+            self._prefix = vocab.added_prefix  # which is cut from the output, as it starts a text
         self.own_adapters = request.adapters
         self.salt = request.salt
         self.private = request.private
         self.prediction = request.prediction
-        # A draft that is accepted shows in the timing, and so confirms single tokens.
+        # Drafting from another client's replies would leak their tokens through the timing.
         self.shares_replies = not request.private and bool(request.salt or not request.in_blocks)
         self.log = log
         self.runs_user_code = bool(request.sampler.processors)
         self._request = request
         self._vocab = vocab
-        self._window = window
+        self._n_ctx = n_ctx
         self._sampled: list[tuple[int, TokenLogprob | None]] = []  # not yet parsed
         self._events: list[TokenEvent] = []  # not yet in the log
         self._end: _End | None = None
@@ -66,14 +69,14 @@ class GenerateJob(Job):
 
     @cached_property
     def sampling(self) -> SamplingState:
-        """Made at first use, so that queued jobs stay small."""
+        """The sampler's state. It is made at first use, so that queued jobs stay small."""
         request = self._request
         tokens = self.tokens
         prompt = [token for token in tokens if token >= 0] if self.images else tokens
         state = SamplingState(
-            Chain(request.sampler, self._vocab, request.seed, prompt, self._window),
+            Chain(request.sampler, self._vocab, request.seed, prompt, self._n_ctx),
             (lambda: [max(token, -1) for token in tokens]) if self.images else tokens.copy,
-            request.guide(self._parser) if request.guide else None,
+            request.lazy_grammar(self._parser) if request.lazy_grammar else None,
             request.logprobs,
         )
         self.forced = state.forced
@@ -118,24 +121,29 @@ class GenerateJob(Job):
         self.tokens.append(token)
         self._sampled.append((token, score))
         self._n_left -= 1
-        if state.guide:  # which follows the parser
+        if state.lazy_grammar:  # it needs each token parsed at once
             self._parse()
             if self.is_finished:
                 return None
-            if state.guide.is_complete:
+            if state.lazy_grammar.is_complete:
                 return self._finish(_End("end"))
             state.look_ahead()
         return None if self._n_left else self._finish(_End(self._limit))
 
     def fast_forward(self) -> None:
-        """Take the tokens that the guide forces. They need no logits, and go in one chunk.
+        """Take the tokens that the grammar forces. They need no logits, and go in one chunk.
 
         When their log-probabilities are wanted, they go as drafts instead.
         """
         state = self.sampling
-        while state.guide and state.forced and state.n_logprobs is None and not self.is_finished:
+        while (
+            state.lazy_grammar
+            and state.forced
+            and state.n_logprobs is None
+            and not self.is_finished
+        ):
             token = state.forced.popleft()
-            state.guide.accept(token)
+            state.lazy_grammar.accept(token)
             self.accept(token, None)
 
     def flush(self) -> int:
@@ -152,7 +160,7 @@ class GenerateJob(Job):
         reason, score, stop = self._end
         parser = self._parser
         parsed = parser.finish(is_cut=reason != "end") if parser else None
-        if parser and parser.stop:  # which may lie in what it had held back
+        if parser and parser.stop:  # the stop string may lie in text that was held back
             reason = "stop"
             stop = parser.stop
         self.log.finish(reason, score, stop, parsed)

@@ -29,7 +29,7 @@ class Job:
     is_decoding = False  # its prefill is over, and it samples
     is_finished = False  # it needs no more steps, though its future may not know yet
     runs_user_code = False  # in a step, which may then take any time
-    has_siblings = False  # its caller does not wait for it, and may be starting more
+    has_siblings = False  # whether its caller may be about to start more jobs
     source: list[int] | None = None  # an encoder's input, until it is encoded
     images: Mapping[int, Chunk] = {}  # by position
     proposers: Sequence[Any] = ()  # of its draft tokens
@@ -40,10 +40,10 @@ class Job:
     pinned_slot: Slot | None = None  # the reserved slot that it must run in
     n_held: int | None = None  # if its pinned slot has this many tokens, they are its own first
     own_adapters: AdapterSet | None = None
-    salt = ""  # these two are as in `Scope`
+    salt = ""  # with `private`, it decides who shares its prefixes: see `Scope`
     private = 0
 
-    # The scheduler's.
+    # The scheduler keeps the rest.
     status = JobStatus.WAITING
     adapters: AdapterSet
     slot: Slot

@@ -1,1 +1,1 @@
-"""The prefix cache: native slots, and parked prefixes and checkpoints in host memory."""
+"""The KV cache as a prefix cache: slots, and swapped-out prefixes and checkpoints in host memory."""

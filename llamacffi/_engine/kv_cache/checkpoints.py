@@ -1,4 +1,4 @@
-"""Guesses where later prompts will part from this one, which is where checkpoints pay."""
+"""Checkpoint positions: where later prompts are likely to differ from this one."""
 
 import bisect
 import sys
@@ -9,8 +9,8 @@ BLOCK = 64  # tokens
 
 _SHORTEST = 8  # tokens that are worth a checkpoint
 _REPLY_HEADER = 64  # at most this many tokens come between a chat's last turn and the reply
-_FIRST_RUNG = 64
-_RUNG_RATIO = 4
+_NEAREST = 64
+_SPACING = 4
 
 
 class CheckpointPositions(NamedTuple):
@@ -18,7 +18,7 @@ class CheckpointPositions(NamedTuple):
     # A prompt that shares this much is the same conversation, with another reply.
     reply_start: int = sys.maxsize
     last: int = 0  # the position of the prompt's last token
-    # With these it reuses only whole blocks and turns, so that no hit confirms a single token.
+    # If these are set, only whole blocks and turns are reused, so that no hit confirms one token.
     turn_ends: Sequence[int] | None = None
 
     def round_down(self, length: int) -> int:
@@ -45,17 +45,17 @@ def of_prompt(
     - `n_lasting`, or else the end of the last turn: the next turn, in which a template may
       rewrite the reply's opening;
     - the end of the first turn: other chats with this system message;
-    - rungs ever further from the end: another question about the same document.
+    - positions ever further from the end: another question about the same document.
     """
     last = length - 1
     turns = [end for end in turn_ends if end <= last]
-    guess = turns[-1] if turns and last - turns[-1] <= _REPLY_HEADER else last
-    reply_start = min(n_lasting or guess, last)
+    last_turn_end = turns[-1] if turns and last - turns[-1] <= _REPLY_HEADER else last
+    reply_start = min(n_lasting or last_turn_end, last)
     positions = {last, reply_start, *turns[:1]}
-    distance = _FIRST_RUNG
-    while (rung := reply_start - distance) >= _FIRST_RUNG:
-        positions.add(rung - rung % BLOCK if in_blocks else rung)
-        distance *= _RUNG_RATIO
+    distance = _NEAREST
+    while (position := reply_start - distance) >= _NEAREST:
+        positions.add(position - position % BLOCK if in_blocks else position)
+        distance *= _SPACING
     worthwhile = sorted(position for position in positions if position >= _SHORTEST)
     return CheckpointPositions(
         worthwhile, max(reply_start, _SHORTEST), last, turn_ends if in_blocks else None

@@ -23,7 +23,7 @@ def packed(tokens: Iterable[int] = ()) -> Tokens:
 
 
 def common_prefix(a: Sequence[int], b: Sequence[int]) -> int:
-    """`a` and `b` are of one type."""
+    """The length of the common prefix of two sequences of one type."""
     start = 0
     shorter = min(len(a), len(b))
     while start + _BLOCK <= shorter and a[start : start + _BLOCK] == b[start : start + _BLOCK]:
@@ -34,11 +34,11 @@ def common_prefix(a: Sequence[int], b: Sequence[int]) -> int:
 
 
 class Scope(NamedTuple):
-    """Prefixes are shared only within one."""
+    """The jobs that may share prefixes: those with equal adapters and salts."""
 
     adapters: AdapterKey = ()
     salt: str = ""  # a digest of the caller's
-    private: int = 0  # the number of the one request that may use it, if it is not to be kept
+    private: int = 0  # a request's own number, where its prefix is neither shared nor kept
 
 
 class Prefix(NamedTuple):
@@ -75,7 +75,7 @@ class Slot:
     checkpoints_at: CheckpointPositions = NOWHERE  # of the prompt that it last started
     stops: list[int] = field(default_factory=list)  # where its prefill pauses for a checkpoint
     before_drafts: "Snapshot | None" = None  # for one step, where the memory cannot roll back
-    has_rollback_states: bool = False  # for one step, in place of that
+    has_rollback_states: bool = False  # whether llama.cpp keeps such states for this step
     busy: bool = False  # a job is running in it
     reserved: bool = False  # an open Sequence owns it
 

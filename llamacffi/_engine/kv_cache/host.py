@@ -19,7 +19,7 @@ class HostCache:
         self._by_rank = _Sorted(operator.attrgetter("rank"))
 
     def __iter__(self) -> Iterator[Snapshot]:
-        """In the order of eviction."""
+        """Those that are evicted first come first."""
         return iter(self._by_rank.items)
 
     def make_room(self, size: int, rank: Rank) -> bool:
@@ -82,7 +82,7 @@ class _Sorted:
 
 
 class Index(_Sorted):
-    """In dictionary order, where whatever has most in common with a prefix lies next to it."""
+    """Snapshots sorted by their tokens, so that a prefix's best match lies next to it."""
 
     def __init__(self) -> None:
         super().__init__(operator.attrgetter("prefix"))

@@ -46,7 +46,7 @@ def save(path: Path, cache: PrefixCache, owner: Owner) -> None:
         [entry.tokens.tolist() for entry in checkpoints],
         [entry.prefix.scope.salt for entry in (*prefixes, *checkpoints)],
         (
-            cache.memory.save(entry.id) if isinstance(entry, Slot) else entry.data
+            cache.kv_cache.save(entry.id) if isinstance(entry, Slot) else entry.data
             for entry in (*prefixes, *checkpoints)
         ),
     )
@@ -54,7 +54,7 @@ def save(path: Path, cache: PrefixCache, owner: Owner) -> None:
 
 
 def restore(
-    path: Path, cache: PrefixCache, owner: Owner, window: int
+    path: Path, cache: PrefixCache, owner: Owner, n_ctx: int
 ) -> list[tuple[str, list[int]]]:
     """Replace the cache with the file's. Gives the salts and prefixes to evaluate again."""
     with state_file.read(path) as state:
@@ -63,8 +63,8 @@ def restore(
         if wrong:
             raise StateError(f"{path} was saved with a different {' and '.join(wrong)}")
         longest = max(map(len, state.prefixes), default=0)
-        if longest > window:
-            raise ContextFullError(f"{path} holds {longest} tokens, but the context has {window}")
+        if longest > n_ctx:
+            raise ContextFullError(f"{path} holds {longest} tokens, but the context has {n_ctx}")
 
         cache.clear()
         saved = [

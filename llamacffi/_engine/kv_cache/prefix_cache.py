@@ -1,4 +1,4 @@
-"""Answers one question: how far can these tokens be resumed, and from where?"""
+"""The prefix cache: how much of a prompt is in the KV cache or host memory, and where."""
 
 import bisect
 import contextlib
@@ -11,7 +11,7 @@ from llamacffi._engine.kv_cache.checkpoints import NOWHERE, CheckpointPositions
 from llamacffi._engine.kv_cache.entries import Prefix, Rank, Slot, Snapshot, packed, snapshot_size
 from llamacffi._engine.kv_cache.host import HostCache
 from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
-from llamacffi._native.kv_cache import Data, Memory
+from llamacffi._native.kv_cache import Data, KVCache
 
 Entry: TypeAlias = Slot | Snapshot
 Related: TypeAlias = dict[Entry, int]  # the tokens that each has in common with a prefix
@@ -20,7 +20,11 @@ _WORTH_A_FORK = 4  # tokens past the last checkpoint
 
 
 class Match(NamedTuple):
-    """`source` gives the cells, and `checkpoint` the partial state if the source's is too late."""
+    """A cache hit.
+
+    `source` has the KV cells, and `checkpoint` the recurrent or sliding-window state if the
+    source's own is past the match.
+    """
 
     length: int = 0
     source: Entry | None = None
@@ -30,7 +34,7 @@ class Match(NamedTuple):
 def reusable(entry: Entry, common: int, checkpoints_at: CheckpointPositions) -> int:
     """How many of the tokens that a prompt has in `common` with `entry` it may reuse.
 
-    The whole of an entry, or of the prompt that it answered, is as hard to guess as a turn.
+    A match of a whole entry, or of its whole prompt, counts even where only blocks are reused.
     """
     if checkpoints_at.turn_ends is None:
         return common
@@ -42,17 +46,19 @@ def reusable(entry: Entry, common: int, checkpoints_at: CheckpointPositions) -> 
 
 
 class PrefixCache:
-    def __init__(self, memory: Memory, budget: int, swap_policy: SwapPolicy | None = None) -> None:
+    def __init__(
+        self, kv_cache: KVCache, budget: int, swap_policy: SwapPolicy | None = None
+    ) -> None:
         self.swap_policy = swap_policy or SwapPolicy()
-        self.slots = [Slot(index) for index in range(memory.n_sequences)]
+        self.slots = [Slot(index) for index in range(kv_cache.n_sequences)]
         self.host = HostCache(budget)
-        self.memory = memory
-        self.can_undo = memory.can_roll_back  # evaluated tokens can be taken back at no cost
-        self.takes_checkpoints = memory.needs_checkpoints and budget > 0
+        self.kv_cache = kv_cache
+        self.can_undo = kv_cache.can_roll_back  # evaluated tokens can be taken back at no cost
+        self.takes_checkpoints = kv_cache.needs_checkpoints and budget > 0
         self._clock = itertools.count(1)
 
     def idle(self) -> list[Slot]:
-        """In the order of eviction."""
+        """Those that are evicted first come first."""
         idle = (slot for slot in self.slots if not (slot.busy or slot.reserved))
         return sorted(idle, key=lambda slot: slot.rank)
 
@@ -114,8 +120,8 @@ class PrefixCache:
         self._clear(slot)
 
     def pause_at(self, slot: Slot, position: int) -> None:
-        """Make `position` one that others can resume from, once `slot` has got there."""
-        if self.memory.needs_checkpoints and position >= len(slot.tokens):
+        """Take a checkpoint when the slot's prefill reaches `position`."""
+        if self.kv_cache.needs_checkpoints and position >= len(slot.tokens):
             bisect.insort(slot.stops, position)
 
     def extend(self, slot: Slot, tokens: Iterable[int]) -> None:
@@ -128,7 +134,7 @@ class PrefixCache:
     def truncate(self, slot: Slot, length: int) -> None:
         """Keep `length` tokens, or as many of them as the memory can go back to."""
         if length < len(slot.tokens):
-            if length >= self._earliest(slot, slot) and self.memory.trim(slot.id, length):
+            if length >= self._earliest(slot, slot) and self.kv_cache.trim(slot.id, length):
                 del slot.tokens[length:]
             else:
                 self._rewind(slot, slot.prefix.cut(length), slot.checkpoints_at)
@@ -136,9 +142,9 @@ class PrefixCache:
     def prepare_for_drafts(self, slot: Slot, count: int, *, is_alone: bool) -> None:
         """Make sure that `settle_drafts` can take back `count` draft tokens.
 
-        The slot `is_alone` if the step has nothing else but one token of its own.
+        `is_alone` says that no other sequence is in the step.
         """
-        slot.has_rollback_states = is_alone and count <= self.memory.n_rollback_states
+        slot.has_rollback_states = is_alone and count <= self.kv_cache.n_rollback_states
         if not (self.can_undo or slot.has_rollback_states):
             slot.before_drafts = self._snapshot(slot, slot.rank, partial=True)
 
@@ -152,7 +158,7 @@ class PrefixCache:
             return
         if before:
             self._resume(slot, slot.prefix, Match(len(before.tokens), slot, before))
-        elif has_states and self.memory.trim(slot.id, length):
+        elif has_states and self.kv_cache.trim(slot.id, length):
             del slot.tokens[length:]
         else:
             self.truncate(slot, length)
@@ -197,7 +203,10 @@ class PrefixCache:
         return self._resume_evicting(slot, prefix, match, NOWHERE)
 
     def adopt_checkpoint(self, prefix: Prefix, data: Data) -> None:
-        """Add a saved checkpoint. It is of no use without its prefix, so it is evicted first."""
+        """Add a saved checkpoint.
+
+        It is evicted before any prefix, since it needs one to be used.
+        """
         found = self.host.checkpoints.longest_within(prefix)
         if not (found and found.prefix == prefix):
             rank = Rank(False, next(self._clock))
@@ -226,7 +235,7 @@ class PrefixCache:
             length = reusable(entry, common, checkpoints_at)
             if length >= self._earliest(entry, target):
                 matches.append(Match(length, entry) if length else Match())
-            elif self.memory.has_cells:
+            elif self.kv_cache.has_cells:
                 if length < entry.reply_start <= common and checkpoints_at.opens_reply(
                     entry.reply_start
                 ):
@@ -234,32 +243,35 @@ class PrefixCache:
                 found = checkpoints.longest_within(prefix.cut(length))
                 if found:
                     matches.append(Match(len(found.tokens), entry, found))
-        if not self.memory.has_cells and (found := checkpoints.longest_within(prefix)):
+        if not self.kv_cache.has_cells and (found := checkpoints.longest_within(prefix)):
             matches.append(Match(len(found.tokens), None, found))
         return max(matches, key=lambda match: (self._worth(match, target), match.source is target))
 
     def _is_in_reach(self, entry: Entry, target: Slot | None) -> bool:
         """Whether `target` can have the entry's cells without a copy through host memory."""
-        return isinstance(entry, Slot) and (entry is target or self.memory.shares_cells)
+        return isinstance(entry, Slot) and (entry is target or self.kv_cache.shares_cells)
 
     def _earliest(self, entry: Entry, target: Slot | None) -> int:
         if isinstance(entry, Slot) and self._is_in_reach(entry, target):
-            return self.memory.earliest(entry.id, len(entry.tokens))
-        return self.memory.earliest_saved(len(entry.tokens))
+            return self.kv_cache.earliest(entry.id, len(entry.tokens))
+        return self.kv_cache.earliest_saved(len(entry.tokens))
 
     def _worth(self, match: Match, target: Slot | None = None) -> float:
-        """The tokens that it saves, less the cost of copying its source."""
+        """The tokens that a match saves, less the cost of copying its source."""
         if not match.source or self._is_in_reach(match.source, target):
             return match.length
         return match.length - self._copying(match.source)
 
     def _copying(self, entry: Entry) -> float:
-        return self.swap_policy.cost(len(entry.tokens)) if self.memory.has_cells else 0
+        return self.swap_policy.cost(len(entry.tokens)) if self.kv_cache.has_cells else 0
 
     def _fork(
         self, prefix: Prefix, related: Related, checkpoints_at: CheckpointPositions
     ) -> int | None:
-        """Where `prefix` parts from another conversation, as more are then likely to."""
+        """Where `prefix` branches off another conversation.
+
+        Later prompts often branch there too.
+        """
         if not (self.takes_checkpoints and related):
             return None
         entry, common = max(related.items(), key=lambda item: item[1])
@@ -281,7 +293,8 @@ class PrefixCache:
         """The idle slot that loses nothing, or else the first to be evicted."""
         idle = self.idle()
         free = [slot for slot in idle if whole.starts_with(slot.prefix)]
-        if not self.memory.shares_cells:  # parking it is cheaper than copying it there and back
+        # Swapping it out is cheaper than copying it there and back.
+        if not self.kv_cache.shares_cells:
             free += [slot for slot in idle if related.get(slot, 0) >= slot.reply_start]
         return max(free, key=lambda slot: (related.get(slot, 0), len(slot.tokens)), default=idle[0])
 
@@ -293,12 +306,13 @@ class PrefixCache:
         related: Related,
         checkpoints_at: CheckpointPositions,
     ) -> bool:
-        """Park what `slot` would lose, and resume `wanted` in it."""
+        """Swap out what `slot` would lose, and resume `wanted` in it."""
         match = self._best(wanted, related, checkpoints_at, slot)
         if match.checkpoint:
             self._rerank(match.checkpoint, self._now())
         source = match.source
-        # A parked prefix that moves back whole leaves first, so that the two can change places.
+        # A prefix that is swapped in leaves host memory first, to make room for the one swapped
+        # out.
         moved = (
             source if isinstance(source, Snapshot) and whole.starts_with(source.prefix) else None
         )
@@ -344,20 +358,20 @@ class PrefixCache:
         return match._replace(source=self._snapshot(source, source.rank))
 
     def _resume(self, slot: Slot, prefix: Prefix, match: Match) -> bool:
-        """On failure the slot is empty."""
-        memory = self.memory
+        """Put a match in the slot. On failure the slot is empty."""
+        kv_cache = self.kv_cache
         source = match.source
         checkpoint = match.checkpoint
         if source is not slot:
             self._clear(slot)
         is_loaded = True
         if isinstance(source, Snapshot):
-            is_loaded = memory.load(slot.id, source.data)
+            is_loaded = kv_cache.load(slot.id, source.data)
         elif source and source is not slot:
-            memory.share(source.id, slot.id, match.length)
-            is_loaded = bool(checkpoint) or memory.unpin(slot.id, match.length)
+            kv_cache.share(source.id, slot.id, match.length)
+            is_loaded = bool(checkpoint) or kv_cache.unpin(slot.id, match.length)
         if is_loaded and checkpoint:
-            is_loaded = memory.load(slot.id, checkpoint.data, partial=True)
+            is_loaded = kv_cache.load(slot.id, checkpoint.data, partial=True)
         if is_loaded:
             self._trim(slot, prefix.cut(match.length))
         else:
@@ -376,11 +390,11 @@ class PrefixCache:
 
     def _trim(self, slot: Slot, prefix: Prefix) -> None:
         slot.scope, slot.tokens = prefix
-        if not self.memory.trim(slot.id, len(prefix.tokens)):
+        if not self.kv_cache.trim(slot.id, len(prefix.tokens)):
             self._clear(slot)
 
     def _clear(self, slot: Slot) -> None:
-        self.memory.clear(slot.id)
+        self.kv_cache.clear(slot.id)
         slot.tokens = packed()
 
     def _swap_out(self, slot: Slot, n_served: int = 0) -> None:
@@ -389,7 +403,7 @@ class PrefixCache:
             self._copy_to_host(slot)
 
     def _copy_to_host(self, slot: Slot) -> None:
-        """Unless what is cached elsewhere is as good."""
+        """Swap a slot out to host memory, unless an equal copy is cached."""
         if slot.tokens and self.host.budget:
             related = self._related(slot.prefix)
             del related[slot]
@@ -407,14 +421,14 @@ class PrefixCache:
             self._keep(slot, self._now(), partial=True)
 
     def _keep(self, slot: Slot, rank: Rank, *, partial: bool) -> None:
-        size = snapshot_size(slot.tokens, self.memory.size(slot.id, partial=partial))
+        size = snapshot_size(slot.tokens, self.kv_cache.size(slot.id, partial=partial))
         if self.host.make_room(size, rank):  # first, so that the budget holds at every moment
-            with contextlib.suppress(MemoryError):  # a cache can do without
+            with contextlib.suppress(MemoryError):  # the prefix is then evaluated again when needed
                 snapshot = self._snapshot(slot, rank, partial=partial)
                 if len(snapshot.data):
                     self.host.add(snapshot)
 
     def _snapshot(self, slot: Slot, rank: Rank, *, partial: bool = False) -> Snapshot:
         prefix = slot.prefix.cut(len(slot.tokens))
-        data = self.memory.save(slot.id, partial=partial)
+        data = self.kv_cache.save(slot.id, partial=partial)
         return Snapshot(prefix, data, rank, slot.reply_start, partial)

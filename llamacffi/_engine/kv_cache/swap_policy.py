@@ -19,7 +19,7 @@ class SwapPolicy:
         self._copy.record(n_tokens, seconds)
 
     def cost(self, n_tokens: int) -> float:
-        """That of copying so many tokens, in tokens evaluated."""
+        """The cost of copying so many tokens, as a number of tokens evaluated."""
         return n_tokens / _COPIES_PER_TOKEN
 
     def allows(self, *, others_wait: bool) -> bool:
@@ -43,5 +43,5 @@ class _Rate:
 
     @property
     def seconds(self) -> float | None:
-        """For each token."""
+        """The average seconds for each token."""
         return self._seconds / self._n_tokens if self._n_tokens >= _TELLING else None

@@ -12,7 +12,7 @@ from llamacffi._engine.pooling.pooling_engine import PoolingEngine
 from llamacffi._engine.pooling.rerank_prompt import RerankPromptBuilder
 from llamacffi._interop import Floats
 from llamacffi._native import passthrough
-from llamacffi._native.model import Progress, Weights
+from llamacffi._native.model import NativeModel, Progress
 from llamacffi._native.pooler import CLASSIFIER, Pooler, pooling_name
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
 from llamacffi._utils import checks
@@ -24,8 +24,8 @@ _TEXTS_IN_PART = 64
 
 
 class Embedder:
-    def __init__(self, weights: Weights, vocab: Tokenizer) -> None:
-        self._weights = weights
+    def __init__(self, model: NativeModel, vocab: Tokenizer) -> None:
+        self._native_model = model
         self._vocab = vocab
         self._engines: dict[tuple[str, int], PoolingEngine] = {}  # by pooling and process
 
@@ -39,7 +39,7 @@ class Embedder:
         progress: Progress | None,
     ) -> Floats:
         with checks.argument("pooling"):
-            name = pooling_name(self._weights, pooling)
+            name = pooling_name(self._native_model, pooling)
 
         def tokenize(index: int, text: Text) -> list[int]:
             if prompt.is_asked_for and _is_ids(text):
@@ -52,7 +52,7 @@ class Embedder:
     def embed_tokens(
         self, texts: Sequence[Text], n_threads: int | None, progress: Progress | None
     ) -> list[Floats]:
-        self._weights.check_usable()
+        self._native_model.check_usable()
 
         def tokenize(index: int, text: Text) -> list[int]:
             name = "the text" if len(texts) == 1 else f"text {index}"
@@ -71,7 +71,7 @@ class Embedder:
         n_threads: int | None,
         progress: Progress | None,
     ) -> Floats:
-        self._weights.check_usable()
+        self._native_model.check_usable()
         column = self._score_column()
         with checks.argument("query"):
             builder = RerankPromptBuilder(self._vocab, self._head("query", query, truncate=False))
@@ -80,7 +80,7 @@ class Embedder:
             name = f"document {index}"
             document = self._head(name, document, truncate)
             tokens = builder.whole(document)
-            if len(tokens) > self._weights.max_seq_length:
+            if len(tokens) > self._native_model.max_seq_length:
                 tokens = self._fit(f"{name} with the query", *builder.parts(document), truncate)
             return tokens
 
@@ -90,8 +90,11 @@ class Embedder:
     def _in_parts(
         self, name: str, texts: Sequence[Text], tokenize: Callable[[int, Any], list[int]]
     ) -> Iterator[list[list[int]]]:
-        """A GPU works on each part while the next is tokenized. A CPU has no core to spare."""
-        size = _TEXTS_IN_PART if self._weights.is_on_gpu else max(len(texts), 1)
+        """The tokenized texts, in parts.
+
+        A GPU embeds each part while the next is tokenized, and a CPU gets them all at once.
+        """
+        size = _TEXTS_IN_PART if self._native_model.is_on_gpu else max(len(texts), 1)
         for start in range(0, len(texts), size):
             with checks.argument(name):
                 part = checks.each(texts[start : start + size], tokenize, start)
@@ -99,7 +102,7 @@ class Embedder:
 
     def _score_column(self) -> int:
         """The classifier's output that says how relevant a document is."""
-        tensors = self._weights.header.tensors
+        tensors = self._native_model.header.tensors
         if not CLASSIFIER & tensors.keys():
             raise ModelError("this model cannot rerank: it has no classifier head")
         if self._has_token_types and "cls.weight" not in tensors:
@@ -107,13 +110,14 @@ class Embedder:
                 "llama.cpp would score this reranker wrongly, because its pooler was lost in "
                 "conversion. Convert it again with `llamacffi convert`, which keeps the pooler."
             )
-        labels = self._weights.header.get("classifier.output_labels", ())
-        if self._weights.n_labels == 1:
+        labels = self._native_model.header.get("classifier.output_labels", ())
+        if self._native_model.n_labels == 1:
             return 0
         names = [label.lower() for label in labels]
         if sorted(names) != ["no", "yes"]:
             raise ModelError(
-                f"this model cannot rerank: it is a classifier of {self._weights.n_labels} labels "
+                "this model cannot rerank: it is a classifier of "
+                f"{self._native_model.n_labels} labels "
                 f"({', '.join(labels)}), and gives no one score for a document"
             )
         return names.index("yes")
@@ -121,7 +125,7 @@ class Embedder:
     @property
     def _has_token_types(self) -> bool:
         """A BERT marks the second text of a pair, which llama.cpp does not."""
-        header = self._weights.header
+        header = self._native_model.header
         count: int = header.metadata.get("tokenizer.ggml.token_type_count", 1)
         return header.architecture == "bert" and count > 1
 
@@ -141,14 +145,14 @@ class Embedder:
     def _head(self, name: str, text: str, truncate: bool) -> str:
         """As much of `text` as can matter."""
         if truncate:
-            return self._vocab.head(checks.text(name, text), self._weights.max_seq_length)
-        self._vocab.check_may_fit(name, checks.text(name, text), self._weights.max_seq_length)
+            return self._vocab.head(checks.text(name, text), self._native_model.max_seq_length)
+        self._vocab.check_may_fit(name, checks.text(name, text), self._native_model.max_seq_length)
         return text
 
     def _fit(
         self, name: str, head: list[int], body: list[int], tail: list[int], truncate: bool
     ) -> list[int]:
-        limit = self._weights.max_seq_length
+        limit = self._native_model.max_seq_length
         room = limit - len(head) - len(tail)
         if len(body) > room and not (truncate and room > 0):
             advice = "shorten it" if truncate else "shorten it, or pass truncate=True"
@@ -188,12 +192,12 @@ class Embedder:
         return vectors
 
     def _engine(self, pooling: str) -> PoolingEngine:
-        """Threads that race here all get the first, and the others never make a context."""
+        """The engine for a pooling type. Threads that race here all get the same one."""
         key = pooling, os.getpid()  # an engine does not survive a fork
         is_typed = pooling == "rank" and self._has_token_types and self._vocab.is_wordpiece
         separator = self._vocab.named["sep"] if is_typed else None
         return self._engines.get(key) or self._engines.setdefault(
-            key, PoolingEngine(Pooler(self._weights, pooling, separator))
+            key, PoolingEngine(Pooler(self._native_model, pooling, separator))
         )
 
 

@@ -62,14 +62,14 @@ class PoolingEngine:
 
     def _run(self, counts: dict[EmbedJob, int]) -> None:
         first = next(iter(counts))
-        decoder = self._pooler.prepare(max(job.longest for job in counts), first.n_threads)
+        context = self._pooler.prepare(max(job.longest for job in counts), first.n_threads)
         texts = [
             text for job, n in counts.items() for text in job.texts[job.n_done : job.n_done + n]
         ]
         if len(counts) == 1:  # nobody else's work is lost by an abort
-            first.future.interrupt = decoder.abort
+            first.future.interrupt = context.abort
         try:
-            results = self._pooler.embed(decoder, texts)
+            results = self._pooler.embed(context, texts)
         finally:
             first.future.interrupt = None
         for job, count in counts.items():

@@ -10,7 +10,7 @@ class RerankPromptBuilder:
         self._vocab = vocab
         self._query = query
         self._before = self._after = ""  # the template's plain text that touches the document
-        template = vocab.weights.header.metadata.get("tokenizer.chat_template.rerank")
+        template = vocab.model.header.metadata.get("tokenizer.chat_template.rerank")
         if template:
             left, right = (self._split(side) for side in template.partition("{document}")[::2])
             self._before = self._filled(left.pop())

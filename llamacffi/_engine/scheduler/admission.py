@@ -12,7 +12,10 @@ _PATIENCE = 32  # times that the first job can be passed over
 
 
 class Order:
-    """It compares hashes of whole blocks, which is cheap enough for every waiting job."""
+    """The order of admission.
+
+    It compares hashes of whole blocks, which is cheap enough for every waiting job.
+    """
 
     def __init__(self) -> None:
         self._blocks: dict[Slot, Sequence[int]] = {}  # of the prompt that last started in each

@@ -16,7 +16,11 @@ _MOST_FOLLOWERS = 16
 
 
 class Queue:
-    """Jobs start as `Order` says, except that those following a leader step aside."""
+    """The waiting and running jobs.
+
+    They start as `Order` says, except that one whose prefix a running job is still evaluating (a
+    follower) waits for that.
+    """
 
     def __init__(
         self, cache: PrefixCache, counters: Counters, fail: Callable[[Job, BaseException], None]
@@ -73,7 +77,7 @@ class Queue:
         newest = self.running[-1]
         held = sum(len(slot.tokens) for slot in cache.slots if slot is not newest.slot)
         message = f"{len(newest.tokens)} tokens do not fit: open Sequences hold {held} of the "
-        self._fail(newest, ContextFullError(f"{message}context's {cache.memory.n_cells}"))
+        self._fail(newest, ContextFullError(f"{message}context's {cache.kv_cache.n_cells}"))
         cache.truncate(newest.slot, newest.n_resumed)
 
     def drain(self) -> list[Job]:
@@ -119,10 +123,10 @@ class Queue:
                 cache.pause_at(leader.slot, shared)
             self.followers.setdefault((leader, shared), []).append(job)
             return True
-        is_shared = cache.memory.shares_cells and isinstance(match.source, Slot)
+        is_shared = cache.kv_cache.shares_cells and isinstance(match.source, Slot)
         job.n_shared = min(shared, match.length) if is_shared else 0
         needed = sum(len(other.tokens) - other.n_shared for other in (*self.running, job))
-        n_cells = cache.memory.n_cells
+        n_cells = cache.kv_cache.n_cells
         return (n_cells is None or needed < n_cells) and self._start(job, prefix)
 
     def _closest(self, job: Job) -> tuple[Job | None, int]:

@@ -34,7 +34,7 @@ class Scheduler:
     ) -> None:
         """`spare_rows` bounds the rows of logits in a step, beyond one for each job."""
         self._spare_rows = spare_rows
-        # While others decode. A GPU needs a larger batch to be busy, and is soon done with it.
+        # The token budget for prefill while others decode. A GPU needs a larger batch to be busy.
         self._prefill_budget = max(capacity // (2 if is_on_gpu else 4), 1)
         self.counters = Counters()
         self.queue = Queue(cache, self.counters, fail)
@@ -72,7 +72,7 @@ class Scheduler:
         return self._batch(counts, spare)
 
     def add_drafts(self, step: Batch, drafts: dict[Job, list[int]]) -> None:
-        """As much of each as the step has room for."""
+        """Add as much of each job's draft as the step has room for."""
         is_alone = step.n_tokens == 1
         lengths = {job: len(draft) for job, draft in drafts.items()}
         for job, count in chunked_prefill.share(lengths, step.draft_budget).items():
@@ -91,7 +91,7 @@ class Scheduler:
             else:
                 self._encoded(step.owner)
         elif output.status is Status.FULL and isinstance(step, Batch):  # it changed nothing
-            if step.drafts:  # for which no job is preempted
+            if step.drafts:  # drop the drafts before any job is preempted
                 self._is_full = not self._cache.evict(n_served=1)
             else:
                 self.queue.make_room()
@@ -144,7 +144,8 @@ class Scheduler:
         return Batch(chunks, n_tokens, has_prefill, owner, draftable if spare else (), spare)
 
     def _owner(self, counts: dict[Job, int], n_tokens: int) -> Job | None:
-        """Aborting wastes the others' share of the batch, so only its main user may do it.
+        """The job whose cancellation may abort the batch. That wastes the others' work, so it is
+        the main user.
 
         Without rollback it would also spoil their state.
         """

@@ -12,8 +12,8 @@ from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._engine.scheduler import chunked_prefill
 from llamacffi._engine.spec_decode.timed_costs import StepCostModel
 from llamacffi._native.batch import SequenceChunk
-from llamacffi._native.context import Decoder, Status
-from llamacffi._native.kv_cache import Memory
+from llamacffi._native.context import NativeContext, Status
+from llamacffi._native.kv_cache import KVCache
 from llamacffi._native.offload import sizing
 from llamacffi._native.resource import Resource
 from llamacffi._native.tokenizer.tokenizer import Tokenizer
@@ -21,86 +21,90 @@ from llamacffi._sampling.logprobs import argmax, logprob
 from llamacffi._utils.errors import ModelError
 
 _SHARED = ("n_ctx", "n_seq_max", "n_batch", "n_ubatch", "n_threads", "n_threads_batch")
-_CATCH_UP = 128  # tokens in a step, during which every stream waits
+_CATCH_UP = 128  # tokens in a step, during which every decoding job waits
 
 
 class DraftContext:
-    """A job has the sequence of its own slot's number. Like an `Engine`, it keeps no `Weights`."""
+    """The draft model's context.
+
+    Each job uses the sequence with its own slot's number. Like an `Engine`, it keeps no
+    `NativeModel`.
+    """
 
     def __init__(
         self, draft: Tokenizer, target: Tokenizer, settings: Mapping[str, Any], owner: Resource[Any]
     ) -> None:
         """`settings` and `owner` are those of the context that it drafts for."""
-        weights = draft.weights
+        model = draft.model
         difference = target.difference(draft)
         if difference:
             raise ModelError(f"the draft model has another vocabulary: {difference}")
-        if weights.has_encoder or target.weights.has_encoder:
+        if model.has_encoder or target.model.has_encoder:
             raise ModelError("a draft model does not work with encoder-decoder models")
-        if not weights.can_roll_back:
+        if not model.can_roll_back:
             raise ModelError("a draft model must take tokens back, which a recurrent one cannot")
         shared = {name: settings[name] for name in (*_SHARED, "kv_unified") if name in settings}
         shared["swa_full"] = True  # it goes back several steps, with no checkpoints
-        self._decoder = decoder = Decoder(
-            weights.resource,
-            sizing.settings(weights, shared),
-            is_remote=bool(weights.devices),
-            is_on_gpu=weights.is_on_gpu,
+        self._native_context = context = NativeContext(
+            model.resource,
+            sizing.settings(model, shared),
+            is_remote=bool(model.devices),
+            is_on_gpu=model.is_on_gpu,
         )
-        decoder.resource.close_before(owner, self)
+        context.resource.close_before(owner, self)
         self.costs = StepCostModel()
-        self._cache = PrefixCache(Memory(decoder, weights, shared), 0)
-        self._window = min(decoder.n_ctx, weights.n_ctx_train)
+        self._cache = PrefixCache(KVCache(context, model, shared), 0)
+        self._n_ctx = min(context.n_ctx, model.n_ctx_train)
         self._n_vocab = draft.size
         self._n_common = min(draft.size, target.size)
         self._followed: dict[Slot, tuple[weakref.ref[Job], int]] = {}  # and the tokens that are its
 
     def n_behind(self, job: Job) -> int | None:
-        if job.images or len(job.tokens) >= self._window:
+        if job.images or len(job.tokens) >= self._n_ctx:
             return None
         with self._open():
             slot = self._sync(job)
         is_known = max(job.tokens[len(slot.tokens) :]) < self._n_common
         return len(job.tokens) - len(slot.tokens) if is_known else None
 
-    def guess(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
+    def draft_token(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
         began = time.perf_counter()
-        decoder = self._decoder
+        context = self._native_context
         cache = self._cache
         unseen: dict[Job, list[int]] = {}
         for job in sorted(drafts, key=lambda job: job.slot.id):
             n_seen = len(cache.slots[job.slot.id].tokens)
-            if len(job.tokens) + len(drafts[job]) < self._window:
+            if len(job.tokens) + len(drafts[job]) < self._n_ctx:
                 unseen[job] = job.tokens[n_seen:] + drafts[job][max(n_seen - len(job.tokens), 0) :]
-        budget = min(decoder.capacity, max(_CATCH_UP, 2 * len(unseen)))
+        budget = min(context.capacity, max(_CATCH_UP, 2 * len(unseen)))
         shares = chunked_prefill.share({job: len(tokens) for job, tokens in unseen.items()}, budget)
-        runs = {
+        chunks = {
             job: SequenceChunk(
                 job.slot.id, len(cache.slots[job.slot.id].tokens), tokens[:n], n == len(tokens)
             )
             for job, tokens in unseen.items()
             if (n := shares.get(job))
         }
-        guesses = {}
+        draft_tokens = {}
         with self._open():
-            if not (runs and self._decode(list(runs.values()))):
+            if not (chunks and self._decode(list(chunks.values()))):
                 return {}
-            ready = [job for job, run in runs.items() if run.n_outputs]
+            ready = [job for job, chunk in chunks.items() if chunk.n_outputs]
             if ready:
-                for job, row in zip(ready, decoder.logits(len(ready), self._n_vocab), strict=True):
+                for job, row in zip(ready, context.logits(len(ready), self._n_vocab), strict=True):
                     token = argmax(row[: self._n_common])
                     best = logprob(row[: self._n_common], token, best=[token])
-                    guesses[job] = best.token, math.exp(best.logprob)
+                    draft_tokens[job] = best.token, math.exp(best.logprob)
         self.costs.record(sum(shares.values()), time.perf_counter() - began)
-        return guesses
+        return draft_tokens
 
     def _open(self) -> Resource[Any]:
-        if self._decoder.resource.closed:
+        if self._native_context.resource.closed:
             raise ValueError("the draft model is closed")
-        return self._decoder.resource
+        return self._native_context.resource
 
     def _sync(self, job: Job) -> Slot:
-        """Drop wrong guesses, or for a new job take what any sequence has of its tokens."""
+        """Drop rejected draft tokens, or for a new job take what any sequence has of its tokens."""
         cache = self._cache
         slot = self._cache.slots[job.slot.id]
         tokens = job.tokens
@@ -116,20 +120,20 @@ class DraftContext:
         self._followed[slot] = weakref.ref(job), min(len(slot.tokens), len(tokens) - 1)
         return slot
 
-    def _decode(self, runs: list[SequenceChunk]) -> bool:
+    def _decode(self, chunks: list[SequenceChunk]) -> bool:
         cache = self._cache
-        slots = [self._cache.slots[run.sequence] for run in runs]
+        slots = [self._cache.slots[chunk.sequence] for chunk in chunks]
         status = None
         for slot in slots:
             slot.busy = True
         try:
-            self._decoder.arm()
-            while (status := self._decoder.decode(runs)) is Status.FULL and cache.evict():
+            self._native_context.arm()
+            while (status := self._native_context.decode(chunks)) is Status.FULL and cache.evict():
                 pass
         finally:
             if status not in (Status.OK, Status.FULL):
                 cache.undo(slots)
-            for slot, run in zip(slots, runs, strict=True):
-                cache.extend(slot, run.tokens if status is Status.OK else ())
+            for slot, chunk in zip(slots, chunks, strict=True):
+                cache.extend(slot, chunk.tokens if status is Status.OK else ())
                 cache.release(slot)
         return status is Status.OK

@@ -1,4 +1,4 @@
-"""Speculative decoding with a draft model: which jobs it guesses for, and how far."""
+"""Speculative decoding with a draft model: which jobs it drafts for, and how far."""
 
 import itertools
 import statistics
@@ -31,7 +31,7 @@ class DraftRunner(Protocol):
     def n_behind(self, job: Job) -> int | None:
         """How many of the job's tokens it has yet to evaluate, or `None` if it cannot follow."""
 
-    def guess(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
+    def draft_token(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
         """One step. For each job that it has caught up with, a next token and its probability."""
 
 
@@ -49,7 +49,7 @@ class _Record:
 
 
 class DraftModelProposer(Proposer):
-    """Guesses for all its jobs in one batch, a token at a time, for as long as that pays."""
+    """Drafts for all its jobs in one batch, a token at a time, for as long as that pays."""
 
     def __init__(self, runner: DraftRunner, *, can_undo: bool) -> None:
         self._runner = runner
@@ -73,7 +73,7 @@ class DraftModelProposer(Proposer):
         policy = None
         if self._costs.largest:
             policy = DraftLengthPolicy(
-                self._costs, prices.n_tokens, prices.n_streams, can_undo=self._can_undo
+                self._costs, prices.n_tokens, prices.n_decoding, can_undo=self._can_undo
             )
         drafts = self.draft(jobs, policy)
         self._began = time.perf_counter()
@@ -88,24 +88,31 @@ class DraftModelProposer(Proposer):
             return [[] for _ in jobs]
         odds: dict[Job, list[float]] = {job: [] for job in chosen}
         while chosen:
-            guesses = self._runner.guess({job: self._records[job].tokens for job in chosen})
-            for job, (token, probability) in guesses.items():
+            draft_tokens = self._runner.draft_token(
+                {job: self._records[job].tokens for job in chosen}
+            )
+            for job, (token, probability) in draft_tokens.items():
                 odds[job].append(self._add(job, token, probability))
-            unfinished = [j for j in guesses if len(odds[j]) < min(_LONGEST, j.max_draft_tokens())]
+            unfinished = [
+                j for j in draft_tokens if len(odds[j]) < min(_LONGEST, j.max_draft_tokens())
+            ]
             chosen = self._worth_more({j: chances[j] for j in unfinished}, odds, policy, speedup)
         counts = dict(zip(odds, policy.best(list(odds.values()), speedup)[1], strict=True))
         return [self._records[job].tokens[: counts.get(job, 0)] for job in jobs]
 
     def _review(self, job: Job) -> float:
-        """Learn from the job's last draft. Gives the chance that a next guess is right."""
+        """Learn from the job's last draft.
+
+        Gives the chance that the next draft token is accepted.
+        """
         shared = self._shared
         record = self._records[job]
         actual = job.tokens[record.start : record.start + len(record.tokens)]
-        for guess, band, token in zip(record.tokens, record.bands, actual, strict=False):
+        for draft_token, band, token in zip(record.tokens, record.bands, actual, strict=False):
             for own in (record, shared):
-                own.overall.record(guess == token)
-                own.by_band[band].record(guess == token)
-            if guess != token:
+                own.overall.record(draft_token == token)
+                own.by_band[band].record(draft_token == token)
+            if draft_token != token:
                 break
         if not record.tokens:
             record.overall.age()
@@ -115,7 +122,7 @@ class DraftModelProposer(Proposer):
         return record.overall(shared.overall(_FIRST_CHANCE))
 
     def _add(self, job: Job, token: int, probability: float) -> float:
-        """Gives the guess's chance, by how others fared that the model was as sure of."""
+        """Gives the draft token's chance of acceptance, from earlier ones of equal confidence."""
         record = self._records[job]
         band = min(int(probability * _BANDS), _BANDS - 1)
         record.tokens.append(token)
@@ -148,7 +155,7 @@ class DraftModelProposer(Proposer):
         policy: DraftLengthPolicy,
         speedup: float,
     ) -> list[Job]:
-        """The jobs to guess further for. It looks several steps ahead, as costs rise unevenly."""
+        """The jobs to draft further for. It looks several steps ahead, as costs rise unevenly."""
         so_far, _ = policy.best(list(odds.values()), speedup)
         step = policy.worth(self._runner.costs(len(chances)), speedup)
         for n_steps in (1, 2, 4, 8) if chances else ():

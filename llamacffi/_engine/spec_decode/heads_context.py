@@ -13,9 +13,9 @@ from llamacffi._interop import Floats
 from llamacffi._loader import compat
 from llamacffi._native import mtp_heads
 from llamacffi._native.batch import SequenceChunk
-from llamacffi._native.context import Decoder, Status
-from llamacffi._native.kv_cache import Memory
-from llamacffi._native.model import Weights
+from llamacffi._native.context import NativeContext, Status
+from llamacffi._native.kv_cache import KVCache
+from llamacffi._native.model import NativeModel
 
 _BACKLOG = 128  # tokens that a sequence may wait with, while it is not asked for a draft
 
@@ -35,24 +35,26 @@ class _Sequence:
 
 
 class HeadsContext:
-    """A job has the sequence of its own slot's number."""
+    """The context of the MTP heads. Each job uses the sequence with its own slot's number."""
 
-    def __init__(self, weights: Weights, target: Decoder, settings: Mapping[str, Any]) -> None:
-        """`weights` has the heads, and `settings` are those of `target`."""
-        own = {**settings, "ctx_type": "mtp", "ctx_other": target.context, "n_rs_seq": 0}
+    def __init__(
+        self, model: NativeModel, target: NativeContext, settings: Mapping[str, Any]
+    ) -> None:
+        """`model` has the heads, and `settings` are those of `target`."""
+        own = {**settings, "ctx_type": "mtp", "ctx_other": target.ptr, "n_rs_seq": 0}
         if compat.can_limit_outputs():
             own["n_outputs_max"] = target.n_seq_max
-        self._decoder = decoder = Decoder(
-            weights.resource, own, is_remote=bool(weights.devices), is_on_gpu=weights.is_on_gpu
+        self._native_context = context = NativeContext(
+            model.resource, own, is_remote=bool(model.devices), is_on_gpu=model.is_on_gpu
         )
-        decoder.resource.close_before(target.resource, self)
-        with decoder.resource:
-            decoder.output_hidden(weights.n_embd_out, of_every_token=False)
-        self._memory = Memory(decoder, weights, settings)
+        context.resource.close_before(target.resource, self)
+        with context.resource:
+            context.output_hidden(model.n_embd_out, of_every_token=False)
+        self._kv_cache = KVCache(context, model, settings)
         self._is_unified = settings["kv_unified"]
-        self._shares_cache = mtp_heads.share_cache(weights.header)
-        self._n_vocab = weights.n_vocab
-        self._unknown = np.zeros(weights.n_embd_out, np.float32)
+        self._shares_cache = mtp_heads.share_cache(model.header)
+        self._n_vocab = model.n_vocab
+        self._unknown = np.zeros(model.n_embd_out, np.float32)
         self._sequences = [_Sequence(index) for index in range(target.n_seq_max)]
 
     def follow(self, job: Job, position: int, hidden: Floats, *, is_new: bool) -> None:
@@ -63,7 +65,7 @@ class HeadsContext:
             sequence.tokens = job.tokens[:end]
             sequence.rows = [hidden[-1].copy()]
             return
-        with self._decoder.resource:
+        with self._native_context.resource:
             if is_new or len(sequence.tokens) <= position:
                 self._resume(sequence, job, position)
             n_known = len(sequence.tokens)
@@ -77,7 +79,7 @@ class HeadsContext:
         known = ((job, self._sequences[job.slot.id]) for job in jobs)
         ready = {job: own for job, own in known if own.rows and len(own.tokens) == len(job.tokens)}
         drafts: dict[Job, list[int]] = {job: [] for job in ready}
-        with self._decoder.resource:
+        with self._native_context.resource:
             # Apart from the last token, since some graphs give the first row as the output's.
             self._catch_up(list(ready.values()), 1)
             if not (ready and all(own.rows for own in ready.values())):
@@ -87,15 +89,15 @@ class HeadsContext:
             for number in range(length):
                 if not self._decode(chunks, states):
                     return {}
-                tokens = self._decoder.logits(len(ready), self._n_vocab).argmax(1).tolist()
-                states = self._decoder.hidden_rows(len(ready)).copy()
+                tokens = self._native_context.logits(len(ready), self._n_vocab).argmax(1).tolist()
+                states = self._native_context.hidden_rows(len(ready)).copy()
                 ahead = -1 if self._shares_cache else number  # theirs stay at one position
                 chunks = []
                 for (job, own), token in zip(ready.items(), tokens, strict=True):
                     drafts[job].append(token)
                     chunks.append(SequenceChunk(own.id, len(own.tokens) + ahead, [token], 1))
             for own in () if self._shares_cache else ready.values():
-                self._memory.trim(own.id, len(own.tokens))
+                self._kv_cache.trim(own.id, len(own.tokens))
         return drafts
 
     def _resume(self, sequence: _Sequence, job: Job, position: int) -> None:
@@ -111,10 +113,10 @@ class HeadsContext:
         else:
             source = _Sequence(-1)
         if source is not sequence:
-            self._memory.clear(sequence.id)
+            self._kv_cache.clear(sequence.id)
         if source is not sequence and source.tokens:
-            self._memory.share(source.id, sequence.id, position)
-        self._memory.trim(sequence.id, position)
+            self._kv_cache.share(source.id, sequence.id, position)
+        self._kv_cache.trim(sequence.id, position)
         sequence.scope = job.scope
         sequence.tokens = job.tokens[: position + 1]
         sequence.rows = [self._unknown]
@@ -123,7 +125,7 @@ class HeadsContext:
         while wants := {own: len(own.rows) - n_left for own in sequences if len(own.rows) > n_left}:
             chunks = []
             states = []
-            shares = chunked_prefill.share(wants, self._decoder.capacity)
+            shares = chunked_prefill.share(wants, self._native_context.capacity)
             for own in sorted(shares, key=lambda own: own.id):
                 chunks.append(_unevaluated(own, shares[own], 0))
                 states += own.rows[: shares[own]]
@@ -131,18 +133,21 @@ class HeadsContext:
             self._decode(chunks, np.array(states))
 
     def _decode(self, chunks: list[SequenceChunk], states: Floats) -> bool:
-        """Without room it forgets the other sequences, and then these."""
-        self._decoder.arm()
+        """Evaluate the chunks.
+
+        If the KV cache is full, it drops the other sequences, and then these.
+        """
+        self._native_context.arm()
         own = {chunk.sequence for chunk in chunks}
         for is_own in (False, True):
-            if self._decoder.decode_with_states(chunks, states) is Status.OK:
+            if self._native_context.decode_with_states(chunks, states) is Status.OK:
                 return True
             for sequence in self._sequences:
                 if (sequence.id in own) is is_own:
                     sequence.tokens = []
                     sequence.rows = []
                     if not self._shares_cache:
-                        self._memory.clear(sequence.id)
+                        self._kv_cache.clear(sequence.id)
         return False
 
 

@@ -16,7 +16,7 @@ from llamacffi._loader import log
 from llamacffi._native import mtp_heads
 from llamacffi._utils.errors import ModelError
 
-_HOPE = 0.95  # the acceptance rate until the heads have been tried, so that they are
+_PRIOR = 0.95  # the assumed acceptance rate, which is high so that the heads get tried
 
 
 class MtpProposer(Proposer):
@@ -69,7 +69,7 @@ class MtpProposer(Proposer):
     def propose(self, jobs: Sequence[Job], prices: Prices) -> list[Draft]:
         for job in jobs:
             self._learn(job)
-        chances = list(itertools.accumulate((rate(_HOPE) for rate in self._rates), operator.mul))
+        chances = list(itertools.accumulate((rate(_PRIOR) for rate in self._rates), operator.mul))
         length = self._best_length(chances, len(jobs), prices)
         drafts = {}
         if self._context and length:

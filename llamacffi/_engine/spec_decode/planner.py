@@ -21,11 +21,11 @@ class Draft(NamedTuple):
 
 
 class Prices(NamedTuple):
-    """The terms of one step."""
+    """What draft tokens cost in one step, in tokens that could be made instead."""
 
     n_tokens: int  # without drafts
-    n_streams: int
-    depth: float  # the streams' mean length
+    n_decoding: int
+    depth: float  # the mean length of the decoding jobs
     rate: float  # the tokens that other steps make for each unit of cost
     costs: StepCosts
 
@@ -120,7 +120,10 @@ class DraftPlanner:
         return choice
 
     def _common_width(self, values: list[list[float]], step: Batch, prices: Prices) -> int:
-        """It changes only once another width would have gained what a change costs."""
+        """The draft length of all jobs, on a GPU.
+
+        It changes only once another would have gained what a new CUDA graph costs.
+        """
         n_jobs = len(step.draftable)
         balances = {
             width: sum(_at(own, width) for own in values) - width * n_jobs * prices.token
@@ -144,7 +147,7 @@ class DraftPlanner:
         return tokens + [job.tokens[-1]] * int(n_padded - len(tokens))
 
     def _record(self, gain: float, lengths: Mapping[Job, int], prices: Prices) -> None:
-        n_tokens = prices.n_streams
+        n_tokens = prices.n_decoding
         depth = prices.depth
         cost = self._costs(n_tokens + sum(lengths.values()), depth) / self._costs(n_tokens, depth)
         self._made += 1 + gain / n_tokens - self._made / _MEMORY

@@ -17,7 +17,7 @@ class Hidden(NamedTuple):
 
 
 class Proposer(ABC):
-    """It is called on the worker, and must not keep a job alive."""
+    """A source of draft tokens. It is called on the worker, and must not keep a job alive."""
 
     hidden: Hidden | None = None
 

@@ -20,7 +20,7 @@ class Speculator:
         self._fail = fail
         self._begun = weakref.WeakSet[Job]()
         self._authors: dict[int, Proposer] = {}  # of this step's drafts, by slot
-        self._n_vain = 0  # steps for which proposers were asked since a draft last paid
+        self._n_misses = 0  # steps for which proposers were asked since a draft last paid
         self._rest = 0  # steps for which they are not asked
 
     def add(self, job: Job, proposers: Sequence[Proposer]) -> None:
@@ -49,19 +49,19 @@ class Speculator:
         return {job: tokens for job, tokens in planned.items() if job.is_active}
 
     def _pace(self, prices: Prices, *, is_paying: bool) -> None:
-        """Asking takes time for each job, which shows on a GPU. Where it is vain it grows rarer."""
-        self._n_vain = 0 if is_paying else self._n_vain + 1
-        if prices.costs.reshape or prices.n_streams > 1:
-            longest = min(3 * prices.n_streams, _LONGEST_REST)
-            self._rest = min(self._n_vain * prices.n_streams // 8, longest)
+        """Ask the proposers less often while no draft pays, since asking takes time for each job."""
+        self._n_misses = 0 if is_paying else self._n_misses + 1
+        if prices.costs.reshape or prices.n_decoding > 1:
+            longest = min(3 * prices.n_decoding, _LONGEST_REST)
+            self._rest = min(self._n_misses * prices.n_decoding // 8, longest)
 
     def observe(self, step: Batch, output: RunnerOutput) -> None:
         if step.has_prefill:
             for job in step.chunks:
                 if job.proposers and job not in self._begun:
                     self._begun.add(job)
-                    if len(step.chunks) == 1:  # what was vain was for other jobs
-                        self._n_vain = self._rest = 0
+                    if len(step.chunks) == 1:  # the misses were those of other jobs
+                        self._n_misses = self._rest = 0
                     for proposer in job.proposers:
                         proposer.begin(job)
         for proposer, jobs in _by_proposer(step.chunks).items():

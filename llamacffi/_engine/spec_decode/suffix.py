@@ -27,7 +27,7 @@ _LENGTH_BANDS = [min(n, (n * n).bit_length()) for n in range(LONGEST_MATCH + _LO
 
 
 class _History:
-    """What the jobs of one scope have taught."""
+    """The earlier replies of one scope, and the acceptance rates that were seen in it."""
 
     def __init__(self) -> None:
         self.replies = Corpus(_REMEMBERED)

@@ -58,7 +58,10 @@ class StepCostModel:
                 self._trusted.remove(size)
 
     def __call__(self, n_tokens: int) -> float:
-        """0 until something is known, so that it gets tried."""
+        """The expected seconds.
+
+        They are 0 until a step has been timed, so that drafting gets tried.
+        """
         sizes = self._trusted
         medians = self._medians
         at = bisect.bisect_left(sizes, n_tokens)
@@ -67,57 +70,65 @@ class StepCostModel:
         if at < len(sizes) and sizes[at] == n_tokens:
             return self._scale * medians[n_tokens]
         low, high = (sizes[at - 1], sizes[at]) if 0 < at < len(sizes) else (sizes[0], sizes[-1])
-        guess = math.inf
+        estimate = math.inf
         if not at:  # between a GPU's constant and a CPU's proportion
-            guess = medians[low] * math.sqrt(n_tokens / low)
+            estimate = medians[low] * math.sqrt(n_tokens / low)
         elif low < high:
             slope = (medians[high] - medians[low]) / (high - low)
-            guess = medians[high] + slope * (n_tokens - high)
-        if n_tokens > high:  # the hope is that half of the largest size's cost is fixed
-            hope = medians[high] * (1 + n_tokens / high) / 2
-            guess = max(min(guess, hope), medians[high])
-        return self._scale * min(guess, medians.get(n_tokens, guess))
+            estimate = medians[high] + slope * (n_tokens - high)
+        if n_tokens > high:  # assume that half of the largest timed size's cost is fixed
+            optimistic = medians[high] * (1 + n_tokens / high) / 2
+            estimate = max(min(estimate, optimistic), medians[high])
+        return self._scale * min(estimate, medians.get(n_tokens, estimate))
 
 
 class DraftLengthPolicy:
-    """The terms of one step. A draft is given as each guess's chance, if those before are right."""
+    """The costs of one step.
+
+    A draft is given as each token's chance of acceptance, if those before are right.
+    """
 
     def __init__(
-        self, costs: StepCostModel, n_tokens: int, n_streams: int, *, can_undo: bool
+        self, costs: StepCostModel, n_tokens: int, n_decoding: int, *, can_undo: bool
     ) -> None:
-        """The step has `n_tokens` without guesses. Where it cannot undo, a miss is paid twice."""
+        """The step has `n_tokens` without draft tokens.
+
+        Where it cannot undo, a miss is paid twice.
+        """
         self._costs = costs
         self._n_tokens = n_tokens
-        self._n_streams = n_streams
+        self._n_decoding = n_decoding
         self.seconds = costs(n_tokens)
-        # At most twice the largest known size, or two spans, so that a wrong hope costs little.
+        # At most twice the largest known size, or two spans, so that a wrong estimate costs little.
         self._room = 2 * max(costs.largest, n_tokens, _SPAN) - n_tokens
         dearer = costs(n_tokens + _SPAN) / self.seconds - 1
-        self._redo = 0 if can_undo else n_streams * max(dearer, 0) / _SPAN  # in tokens gained
+        self._redo = 0 if can_undo else n_decoding * max(dearer, 0) / _SPAN  # in tokens gained
 
     def speedup(self, chance: float, drafting: Sequence[float], n_jobs: int) -> float:
         """The best that drafts of one length can do. `drafting` is the time for each length."""
         gains = itertools.accumulate(self._gains([chance] * len(drafting)))
         rates = (
-            (self._n_streams + n_jobs * gain)
+            (self._n_decoding + n_jobs * gain)
             / (self._costs(self._n_tokens + n_jobs * length) + own)
             for length, (gain, own) in enumerate(zip(gains, drafting, strict=True), 1)
             if n_jobs * length <= self._room
         )
-        return max(rates) * self.seconds / self._n_streams
+        return max(rates) * self.seconds / self._n_decoding
 
     def worth(self, seconds: float, speedup: float) -> float:
         """The tokens that other steps would make in that time."""
-        return seconds * speedup * self._n_streams / self.seconds
+        return seconds * speedup * self._n_decoding / self.seconds
 
     def best(self, drafts: Sequence[Sequence[float]], speedup: float) -> tuple[float, list[int]]:
-        """How many guesses of each draft to check, after the tokens that this gains on balance."""
-        guesses = [(g, job) for job, chances in enumerate(drafts) for g in self._gains(chances)]
-        guesses.sort(key=operator.itemgetter(0), reverse=True)
+        """How many tokens of each draft to check, after the tokens that this gains on balance."""
+        draft_tokens = [
+            (g, job) for job, chances in enumerate(drafts) for g in self._gains(chances)
+        ]
+        draft_tokens.sort(key=operator.itemgetter(0), reverse=True)
         best = 0.0
         count = 0
         total = 0.0
-        for number, (gain, _) in enumerate(guesses[: self._room], 1):
+        for number, (gain, _) in enumerate(draft_tokens[: self._room], 1):
             total += gain
             extra = max(self._costs(self._n_tokens + number) - self.seconds, 0)
             balance = total - self.worth(extra, speedup)
@@ -125,12 +136,12 @@ class DraftLengthPolicy:
                 best = balance
                 count = number
         counts = [0] * len(drafts)
-        for _, job in guesses[:count]:
+        for _, job in draft_tokens[:count]:
             counts[job] += 1
         return best, counts
 
     def _gains(self, chances: Sequence[float]) -> list[float]:
-        """What each guess adds, on average. They never rise, so the best come first."""
+        """What each draft token adds, on average. They never rise, so the best come first."""
         gains = []
         reached = 1.0
         for place, chance in enumerate(chances, 1):

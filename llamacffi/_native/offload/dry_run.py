@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from llamacffi import params, raw
 from llamacffi._loader import log
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.worker import in_thread
 from llamacffi._utils.errors import LibraryError, ModelError
 
@@ -32,19 +32,21 @@ class Sizes(NamedTuple):
         return self.device_cache + self.device_compute
 
 
-def sizes(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
+def sizes(no_alloc_model: NativeModel, settings: Mapping[str, Any]) -> Sizes:
     n_ctx = settings["n_ctx"]
     if n_ctx <= _LONGEST:
-        return in_thread(lambda: _measure(hollow, settings))
-    half, whole = (sizes(hollow, {**settings, "n_ctx": n}) for n in (_LONGEST // 2, _LONGEST))
+        return in_thread(lambda: _measure(no_alloc_model, settings))
+    half, whole = (
+        sizes(no_alloc_model, {**settings, "n_ctx": n}) for n in (_LONGEST // 2, _LONGEST)
+    )
     halves = (n_ctx - _LONGEST) / (_LONGEST // 2)
     pairs = zip(half, whole, strict=True)  # a GPU's part can fall, where work moves to the CPU
     return Sizes(*(round(b + max(b - a, 0) * halves) for a, b in pairs))
 
 
-def _measure(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
+def _measure(no_alloc_model: NativeModel, settings: Mapping[str, Any]) -> Sizes:
     struct = params.to_c("llama_context_params", **settings)
-    with hollow.resource as model, log.muted() as lines, log.errors() as errors:
+    with no_alloc_model.resource as model, log.muted() as lines, log.errors() as errors:
         context = raw.lib.llama_init_from_model(model, struct)
         if not context:
             raise ModelError("cannot create the context", errors)
@@ -54,7 +56,7 @@ def _measure(hollow: Weights, settings: Mapping[str, Any]) -> Sizes:
     found = {
         "working memory": any(use == "compute" for _, use, _ in _BUFFER.findall(text)),
         "cache": _CACHE.search(text) or not has_cache,
-        "layers' devices": _LAYER.search(text) or not (has_cache and hollow.devices),
+        "layers' devices": _LAYER.search(text) or not (has_cache and no_alloc_model.devices),
     }
     missing = [name for name, is_there in found.items() if not is_there]
     if missing:

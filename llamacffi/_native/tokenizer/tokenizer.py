@@ -14,7 +14,7 @@ from llamacffi import _interop as interop
 from llamacffi import raw
 from llamacffi._gguf import own_keys
 from llamacffi._loader import compat
-from llamacffi._native.model import Weights
+from llamacffi._native.model import NativeModel
 from llamacffi._native.tokenizer import offsets, segments
 from llamacffi._native.tokenizer.wordpiece import WordPiece
 from llamacffi._native.worker import in_thread
@@ -45,20 +45,20 @@ class Output(NamedTuple):
 class Tokenizer:
     """A native vocabulary. Methods that take a token need it checked, and `resource` in use."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, native_model: NativeModel) -> None:
         lib = raw.lib
-        self.weights = weights
-        self.resource = weights.resource
+        self.model = native_model
+        self.resource = native_model.resource
         self._outputs: dict[int, Output | None] = {}
         self._texts: dict[int, bytes] = {}
-        self._is_eog = interop.quick("llama_vocab_is_eog")
+        self._is_eog = interop.keeping_gil("llama_vocab_is_eog")
         with self.resource as model:
             self.ptr = vocab = lib.llama_model_get_vocab(model)
             self.address = interop.address(vocab)
             self.size = lib.llama_vocab_n_tokens(vocab)
             self._type = lib.llama_vocab_type(vocab)
             if self._type == lib.LLAMA_VOCAB_TYPE_NONE:
-                raise ModelError(f"{weights.header.files[0]} has no tokenizer")
+                raise ModelError(f"{native_model.header.files[0]} has no tokenizer")
             self.named: dict[str, int | None] = {}
             for name in ("bos", "eos", "eot", "sep", "pad", "mask", "nl"):
                 token = getattr(lib, f"llama_vocab_{name}")(vocab)
@@ -73,7 +73,7 @@ class Tokenizer:
                 for name in ("bos", "eos", "sep")
             }
             self.suppressed = compat.suppressed_tokens(vocab)
-        listed = weights.header.metadata.get(own_keys.END_TOKENS, ())
+        listed = native_model.header.metadata.get(own_keys.END_TOKENS, ())
         self._more_ends = {token for token in listed if 0 <= token < self.size}
 
     def tokenize(
@@ -165,7 +165,7 @@ class Tokenizer:
         return self._is_eog(self.address, token) or token in self._more_ends
 
     def piece(self, token: int, special: bool = False) -> bytes:
-        to_piece = interop.quick("llama_token_to_piece")
+        to_piece = interop.keeping_gil("llama_token_to_piece")
         size = -64
         while size < 0:
             buffer = raw.ffi.new("char[]", -size)
@@ -183,7 +183,7 @@ class Tokenizer:
         """`None` if the token ends the text."""
         if token not in self._outputs:
             lib = raw.lib
-            attributes = interop.quick("llama_vocab_get_attr")(self.address, token)
+            attributes = interop.keeping_gil("llama_vocab_get_attr")(self.address, token)
             markers = lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_USER_DEFINED
             output = Output(self.piece(token), bool(attributes & markers))
             self._outputs[token] = None if self.is_eog(token) else output
@@ -313,12 +313,14 @@ class Tokenizer:
 
     def _for_each(self, function: str, *rest: Iterable[object]) -> Iterator[Any]:
         """Calls `function(vocab, token, ...)` for each token, with no Python in between."""
-        return map(interop.quick(function), itertools.repeat(self.address), range(self.size), *rest)
+        return map(
+            interop.keeping_gil(function), itertools.repeat(self.address), range(self.size), *rest
+        )
 
     @cached_property
     def _wordpiece(self) -> WordPiece:
         texts = [text.decode(errors="replace") for text in self.texts()]
-        metadata = self.weights.header.metadata
+        metadata = self.model.header.metadata
         unknown = metadata.get("tokenizer.ggml.unknown_token_id", -1)
         if unknown not in range(self.size) and "[UNK]" not in texts:
             raise ModelError("this vocabulary has no token for an unknown word")
@@ -329,7 +331,7 @@ class Tokenizer:
     def added_prefix(self) -> bytes:
         """The space that some tokenizers put before a text."""
         if self._alphabet is not None:
-            adds = self.weights.header.metadata.get("tokenizer.ggml.add_space_prefix", True)
+            adds = self.model.header.metadata.get("tokenizer.ggml.add_space_prefix", True)
             return b" " if adds else b""
         first = self.tokenize("a", add_special=False)[:1]
         with self.resource:

@@ -17,7 +17,7 @@ from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
 from llamacffi.server._sampling_fields import Sampled
 from llamacffi.server._served import ServedModel
-from llamacffi.server._task import Task, Writer
+from llamacffi.server._task import GenerationTask, Writer
 from llamacffi.server._wire import Frame, Json, new_id
 
 _FIELDS = {"json_schema": "output_config.format", "stop": "stop_sequences"}
@@ -144,7 +144,7 @@ def count(call: Call, request: Request) -> Json:
     return {"input_tokens": _task(request).count(call.served)}
 
 
-def _task(request: Request) -> Task:
+def _task(request: Request) -> GenerationTask:
     if request.thread is not None:  # the SDK then sends the whole conversation
         message = "the server keeps no threads: send all the messages"
         raise RequestError(message, "thread", code="thread_unsupported_request")
@@ -170,7 +170,7 @@ def _task(request: Request) -> Task:
     messages = [{"role": "system", "content": system}] if system else []
     for role, turn in itertools.groupby(enumerate(request.messages), lambda pair: pair[1].role):
         messages += _messages(role, list(turn))
-    task = Task(body=request, messages=messages, options=options, fields=_FIELDS)
+    task = GenerationTask(body=request, messages=messages, options=options, fields=_FIELDS)
     if task.ends_with_reply:
         task.continue_reply()
     return task
@@ -240,7 +240,7 @@ def _content(blocks: Iterable[Shown]) -> str | list[Json]:
 
 
 class _Writer(Writer):
-    def __init__(self, served: ServedModel, task: Task) -> None:
+    def __init__(self, served: ServedModel, task: GenerationTask) -> None:
         super().__init__(served, task)
         self._id = new_id("msg_")
         self._blocks = common.Blocks()

@@ -14,11 +14,11 @@ from pydantic import Field
 from llamacffi import Event, Result, Vocab
 from llamacffi.server._bodies import Part
 from llamacffi.server._endpoint import Call
-from llamacffi.server._errors import blamed
+from llamacffi.server._errors import attributed_to
 from llamacffi.server._llama_server.tokens import Text
 from llamacffi.server._openai import choices
 from llamacffi.server._served import ServedModel
-from llamacffi.server._task import Task, Writer
+from llamacffi.server._task import GenerationTask, Writer
 from llamacffi.server._wire import Frame, Json
 
 
@@ -63,7 +63,7 @@ def infill(call: Call, request: InfillRequest) -> Writer:
     def tokens(n_dropped: int) -> list[int]:
         return served.model.infill_tokens(prefix, request.input_suffix, files[n_dropped:])
 
-    with blamed("input_prefix", {"suffix": "input_suffix"}):
+    with attributed_to("input_prefix", {"suffix": "input_suffix"}):
         prompt = tokens(0)
         if len(prompt) > room:  # the other files are only hints, and the oldest come first
             counts = range(len(files))
@@ -114,7 +114,7 @@ class _Writer(Writer):
         self._limit = None
         if end is not None and (request.n_indent or request.t_max_predict_ms):
             self._limit = _LineLimit(vocab, end, request)
-        task = Task(
+        task = GenerationTask(
             body=request,
             prompts=[prompt],
             options=request.options(),

@@ -7,7 +7,7 @@ from pydantic import AliasChoices, Field
 from llamacffi import Vocab
 from llamacffi.server._bodies import Body
 from llamacffi.server._endpoint import Call
-from llamacffi.server._errors import RequestError, blamed
+from llamacffi.server._errors import RequestError, attributed_to
 from llamacffi.server._wire import Json
 
 Text: TypeAlias = Annotated[str, Field(max_length=4_000_000)]
@@ -34,7 +34,7 @@ def tokenize(call: Call, request: TokenizeRequest) -> Json:
         raise RequestError("give the text as either prompt or content", "prompt")
     is_vllm = request.content is None  # vLLM adds the boundary tokens by default
     vocab = served.model.vocab
-    with blamed("prompt" if is_vllm else "content"):
+    with attributed_to("prompt" if is_vllm else "content"):
         ids = vocab.tokenize(
             request.prompt or request.content or "",
             add_special=is_vllm if request.add_special is None else request.add_special,
@@ -47,7 +47,7 @@ def tokenize(call: Call, request: TokenizeRequest) -> Json:
 def detokenize(call: Call, request: DetokenizeRequest) -> Json:
     """Give the text of token ids."""
     vocab = call.served.model.vocab
-    with blamed("tokens"):
+    with attributed_to("tokens"):
         text = vocab.detokenize(request.tokens, special=True)
     return {"prompt": text, "content": text}
 

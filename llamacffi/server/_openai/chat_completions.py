@@ -14,7 +14,7 @@ from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
 from llamacffi.server._openai import choices
 from llamacffi.server._served import ServedModel
-from llamacffi.server._task import Task, Writer, is_cut_short
+from llamacffi.server._task import GenerationTask, Writer, is_cut_short
 from llamacffi.server._thinking import ThinkingFields
 from llamacffi.server._wire import Frame, Json
 
@@ -143,7 +143,7 @@ def count(call: Call, request: Request) -> Json:
     return {"object": "response.input_tokens", "input_tokens": n_tokens}
 
 
-def _task(request: Request) -> Task:
+def _task(request: Request) -> GenerationTask:
     if request.top_logprobs and not request.logprobs:
         raise RequestError("it needs logprobs to be true", "top_logprobs")
     tools = [common.tool(**tool.function.model_dump()) for tool in request.tools]
@@ -178,7 +178,9 @@ def _task(request: Request) -> Task:
         options |= common.schema_options(schema, description, show=request.show_schema)
         fields["json_schema"] = "response_format"
     messages = [_message(index, message) for index, message in enumerate(request.messages)]
-    task = Task(body=request, messages=messages, n=request.n, options=options, fields=fields)
+    task = GenerationTask(
+        body=request, messages=messages, n=request.n, options=options, fields=fields
+    )
     if request.add_generation_prompt is request.continue_final_message:
         message = "it can only be the opposite of continue_final_message"
         raise RequestError(message, "add_generation_prompt")
@@ -214,7 +216,7 @@ class _Writer(choices.ChoicesWriter):
     whole_object = "chat.completion"
     chunk_object = "chat.completion.chunk"
 
-    def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
+    def __init__(self, served: ServedModel, task: GenerationTask, request: Request) -> None:
         super().__init__(served, task, request)
         self._sends_reasoning = request.wants_reasoning()
         self._open_calls: dict[int, str] = {}  # the id of each choice's latest

@@ -11,7 +11,7 @@ from llamacffi.server._bodies import Choices, Limit, Settings
 from llamacffi.server._errors import RequestError
 from llamacffi.server._sampling_fields import Sampled
 from llamacffi.server._served import ServedModel
-from llamacffi.server._task import Task, Writer
+from llamacffi.server._task import GenerationTask, Writer
 from llamacffi.server._wire import Frame, Json, new_id
 
 
@@ -79,7 +79,7 @@ class ChoicesWriter(Writer):
     whole_object: str
     chunk_object: str
 
-    def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
+    def __init__(self, served: ServedModel, task: GenerationTask, request: Request) -> None:
         super().__init__(served, task)
         self._sends_usage = request.stream_options.include_usage
         self._head = {

@@ -12,7 +12,7 @@ from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
 from llamacffi.server._openai import choices
 from llamacffi.server._served import ServedModel
-from llamacffi.server._task import Task, Writer, is_cut_short
+from llamacffi.server._task import GenerationTask, Writer, is_cut_short
 from llamacffi.server._wire import Frame, Json
 
 
@@ -43,7 +43,7 @@ def create(call: Call, request: Request) -> Writer:
     if "max_tokens" not in request.model_fields_set and "max_tokens" in call.served.defaults:
         del options["max_tokens"]
     options["prompt_logprobs"] = request.logprobs if request.echo else None
-    task = Task(
+    task = GenerationTask(
         body=request, prompts=prompts, n=request.n, options=options, fields={"messages": "prompt"}
     )
     return _Writer(call.served, task, request).start(call.client)
@@ -54,7 +54,7 @@ class _Writer(choices.ChoicesWriter):
     whole_object = "text_completion"
     chunk_object = "text_completion"
 
-    def __init__(self, served: ServedModel, task: Task, request: Request) -> None:
+    def __init__(self, served: ServedModel, task: GenerationTask, request: Request) -> None:
         super().__init__(served, task, request)
         self._vocab = served.model.vocab
         self._echoes = request.echo

@@ -10,7 +10,7 @@ from pydantic import Field
 from llamacffi import ContextFullError
 from llamacffi.server._bodies import Body, Part, Settings
 from llamacffi.server._endpoint import Call
-from llamacffi.server._errors import RequestError, blamed
+from llamacffi.server._errors import RequestError, attributed_to
 from llamacffi.server._served import ServedModel
 from llamacffi.server._wire import Json, new_id
 
@@ -67,7 +67,7 @@ def embed(call: Call, request: EmbedRequest) -> Json:
         options |= {"prompt_name": request.prompt_name, "prompt": None}
     if request.truncate is not None:
         options["truncate"] = request.truncate in (True, "END")
-    with blamed("input", {"prompt_name": "prompt_name"}):
+    with attributed_to("input", {"prompt_name": "prompt_name"}):
         limit = request.truncate_prompt_tokens
         if limit:
             options["truncate"] = True
@@ -98,7 +98,7 @@ def rerank(call: Call, request: RerankRequest) -> Json:
     options = {"truncate": True} | served.defaults
     if request.truncate is not None:
         options["truncate"] = request.truncate
-    with blamed("documents", {"query": "query"}):
+    with attributed_to("documents", {"query": "query"}):
         read = texts
         if request.max_tokens_per_doc:
             read = [_head(served, text, request.max_tokens_per_doc) for text in texts]

@@ -26,14 +26,14 @@ from llamacffi.server._openai.response_input import (
 from llamacffi.server._openai.response_tools import Callee, Toolset, input_so_far
 from llamacffi.server._served import ServedModel
 from llamacffi.server._store import Store
-from llamacffi.server._task import Task, Writer, is_cut_short
+from llamacffi.server._task import GenerationTask, Writer, is_cut_short
 from llamacffi.server._wire import Frame, Json, json_response, new_id
 
 _FIELDS = {"messages": "input", "json_schema": "text.format"}
 _PREFIXES = {"content": "msg_", "reasoning": "rs_", "tool_call": "fc_"}
 
 
-class Shelf(NamedTuple):
+class SaltedStore(NamedTuple):
     """The part of a key's store that belongs to one `cache_salt`, or to none."""
 
     store: Store
@@ -60,33 +60,33 @@ class Responses:
 
     def create(self, call: Call, request: Request) -> Writer:
         """Reply to a conversation, which may go on from a stored one."""
-        shelf = self._shelf(call.client, request.cache_salt)
-        return _Writer(call.served, request, _input(request, shelf), shelf).start(call.client)
+        store = self._store_for(call.client, request.cache_salt)
+        return _Writer(call.served, request, _input(request, store), store).start(call.client)
 
     def count(self, call: Call, request: Request) -> Json:
         """Count the tokens of a response's input."""
-        items = _input(request, self._shelf(call.client, request.cache_salt))
+        items = _input(request, self._store_for(call.client, request.cache_salt))
         n_tokens = _task(request, items, Toolset(request.tools)).count(call.served)
         return {"object": "response.input_tokens", "input_tokens": n_tokens}
 
     def input_items(self, request: requests.Request) -> Response:
-        shelf = self._shelf(client_of(request.scope), request.query_params.get("cache_salt"))
-        items = shelf.get(request.path_params["id"], "input", None)
+        store = self._store_for(client_of(request.scope), request.query_params.get("cache_salt"))
+        items = store.get(request.path_params["id"], "input", None)
         return json_response(response_items.page(items, request.query_params))
 
     def stored(self, request: requests.Request) -> Response:
-        shelf = self._shelf(client_of(request.scope), request.query_params.get("cache_salt"))
-        response = dict(shelf.get(request.path_params["id"], "fields", None))
+        store = self._store_for(client_of(request.scope), request.query_params.get("cache_salt"))
+        response = dict(store.get(request.path_params["id"], "fields", None))
         if request.query_params.get("stream") == "true":
             raise RequestError("a stored response cannot be streamed", "stream")
         if request.method != "DELETE":
             return json_response(response)
         for entry in (response, *response["output"]):
-            shelf.delete(entry["id"])
+            store.delete(entry["id"])
         return json_response({"id": response["id"], "object": "response", "deleted": True})
 
-    def _shelf(self, client: str, salt: str | None) -> Shelf:
-        return Shelf(self._stores.setdefault(client, Store()), salt)
+    def _store_for(self, client: str, salt: str | None) -> SaltedStore:
+        return SaltedStore(self._stores.setdefault(client, Store()), salt)
 
 
 class _Input(NamedTuple):
@@ -96,15 +96,15 @@ class _Input(NamedTuple):
     own: list[Item]
 
 
-def _input(request: Request, shelf: Shelf) -> _Input:
+def _input(request: Request, store: SaltedStore) -> _Input:
     def resolved(item: Item) -> Item:
         if not isinstance(item, Reference):
             return item
-        return ITEMS.validate_python(shelf.get(item.id, "item", "input"))[0]
+        return ITEMS.validate_python(store.get(item.id, "item", "input"))[0]
 
     previous = request.previous_response_id
     given = request.input
-    earlier = shelf.get(previous, "conversation", "previous_response_id") if previous else []
+    earlier = store.get(previous, "conversation", "previous_response_id") if previous else []
     items = [Message(role="user", content=given)] if isinstance(given, str) else given
     references = [item.id for item in items if isinstance(item, Reference)]
     if len(set(references)) < len(references):  # a short body could stand for any length
@@ -112,10 +112,12 @@ def _input(request: Request, shelf: Shelf) -> _Input:
     return _Input(earlier, list(map(resolved, items)))
 
 
-def _task(request: Request, items: _Input, toolset: Toolset) -> Task:
+def _task(request: Request, items: _Input, toolset: Toolset) -> GenerationTask:
     messages = [{"role": "system", "content": request.instructions}] if request.instructions else []
     messages += messages_of([*ITEMS.validate_python(items.earlier), *items.own])
-    task = Task(body=request, messages=messages, options=request.options(toolset), fields=_FIELDS)
+    task = GenerationTask(
+        body=request, messages=messages, options=request.options(toolset), fields=_FIELDS
+    )
     if request.continue_final_message:
         task.continue_reply()
     task.set_verbosity(request.text.verbosity)
@@ -123,12 +125,14 @@ def _task(request: Request, items: _Input, toolset: Toolset) -> Task:
 
 
 class _Writer(Writer):
-    def __init__(self, served: ServedModel, request: Request, items: _Input, shelf: Shelf) -> None:
+    def __init__(
+        self, served: ServedModel, request: Request, items: _Input, store: SaltedStore
+    ) -> None:
         toolset = Toolset(request.tools)
         super().__init__(served, _task(request, items, toolset))
         self._callees = toolset.callees
         self._input = items
-        self._shelf = shelf if request.store else None
+        self._store = store if request.store else None
         self._response = _described(served, request)
         self._blocks = common.Blocks()
         self._numbers = itertools.count()
@@ -161,8 +165,8 @@ class _Writer(Writer):
                 "total_tokens": n_prompt + n_output,
             },
         }
-        if self._shelf:
-            self._keep(self._shelf)
+        if self._store:
+            self._keep(self._store)
         yield self._frame(status, response=self._response)
 
     def failure(self, error: RequestError) -> Iterator[Frame]:
@@ -173,7 +177,7 @@ class _Writer(Writer):
     def whole(self) -> Json:
         return self._response
 
-    def _keep(self, shelf: Shelf) -> None:
+    def _keep(self, store: SaltedStore) -> None:
         earlier, own = self._input
         given = [*earlier, *map(response_items.listed, own, itertools.count(len(earlier)))]
         # A call that was cut off has no arguments to show the model.
@@ -185,9 +189,9 @@ class _Writer(Writer):
             joined = output[0] | {"content": [part | {"text": prefill + part["text"]}]}
             conversation = [*given[:-1], joined, *output[1:]]
         for item in self._output:
-            shelf.put(item["id"], item=[item])
+            store.put(item["id"], item=[item])
         fields = self._response.items()
-        shelf.put(self._response["id"], fields=fields, input=given, conversation=conversation)
+        store.put(self._response["id"], fields=fields, input=given, conversation=conversation)
 
     def _callee(self, block: Block) -> Callee | None:
         return self._callees.get(block.call.name, Callee(block.call.name)) if block.call else None

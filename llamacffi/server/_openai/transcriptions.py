@@ -10,7 +10,7 @@ from llamacffi.server._bodies import Count
 from llamacffi.server._endpoint import Call
 from llamacffi.server._errors import RequestError
 from llamacffi.server._sampling_fields import Sampled
-from llamacffi.server._task import Task, Writer, is_cut_short
+from llamacffi.server._task import GenerationTask, Writer, is_cut_short
 from llamacffi.server._wire import Frame, Json
 
 _INSTRUCTION = "Transcribe audio to text"  # as llama-server has it
@@ -42,7 +42,7 @@ def create(call: Call, request: Request) -> Writer:
         {"type": "text", "text": instruction},
         {"type": "audio", "audio": request.file},
     ]
-    task = Task(
+    task = GenerationTask(
         body=request,
         messages=[{"role": "user", "content": content}],
         options={"max_tokens": request.max_tokens, "reasoning": False},
