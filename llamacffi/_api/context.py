@@ -50,9 +50,8 @@ class Context(Handle[Engine]):
         self._has_warned = False
         fields = dict(options)
         budget = sizing.cache_bytes(native_model, fields.pop("cache_bytes", None))
-        if (
-            native_model.n_swa and not budget
-        ):  # with no checkpoints, only the cells can be resumed from
+        # With no checkpoints, a sliding window can resume only from its own KV cells.
+        if native_model.n_swa and not budget:
             fields.setdefault("swa_full", True)
         path = fields.pop("cache_dir", None)
         bound = fields.pop("cache_dir_bytes", None)

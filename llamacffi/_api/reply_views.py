@@ -46,9 +46,8 @@ class ReplyViews:
         ending = self._log.ending
         if ending and ending.parsed:
             return ending.parsed  # type: ignore[no-any-return]
-        reply = Reply(
-            self.plan
-        )  # the work was cancelled, and the worker may still be using its own
+        # The work was cancelled, and the worker may still be using its own parser.
+        reply = Reply(self.plan)
         for item in self._log.items:
             reply.route = item.parsed.route
             reply.feed(item.token, item.data)

@@ -1,4 +1,4 @@
-"""A chat's lazy grammar: it enforces the reasoning budget, and starts a grammar where one applies."""
+"""A chat's lazy grammar: it enforces the reasoning budget, and starts a call's grammar."""
 
 from llamacffi._chat.branches import Branch, Branches
 from llamacffi._chat.output_parser import Reply

@@ -65,9 +65,8 @@ def plan(chat: ChatPrompt, prompt: ReplyPrompt, vocab: Tokenizer, request: Reque
     elif answer and choice.schemas:
         before_answer = chat_format.content_open
         if chat_format.content_open.strip() and chat_format.content_close.strip():
-            before_calls.append(
-                chat_format.content_open + chat_format.content_close
-            )  # an empty content
+            empty_content = chat_format.content_open + chat_format.content_close
+            before_calls.append(empty_content)
     with checks.argument("tools"):
         grammar = (
             calls.compiled(vocab, marker_tokens, choice, chat.tools.strict)

@@ -49,9 +49,7 @@ class Repository:
         import tempfile
 
         import huggingface_hub
-        from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type:
-
-        ignore[attr - defined]
+        from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
 
         cached = self._cached.get(name)
         if cached and cached.stat().st_size == self.sizes[name]:

@@ -193,7 +193,7 @@ def _fields(options: Mapping[str, Any], chosen: Sequence[Any], plan: OffloadPlan
 
 
 def _no_alloc_fields(header: Header) -> dict[str, Any]:
-    """The options that load neither weights nor the tokenizer, which would take most of the time."""
+    """The options that load neither weights nor the tokenizer, which takes most of the time."""
     overrides = [
         {"tag": "str", "key": "tokenizer.ggml.model", "val_str": "no_vocab"},
         {"tag": "int", "key": f"{header.architecture}.vocab_size", "val_i64": header.n_tokens},

@@ -37,9 +37,8 @@ class Future(Generic[T]):
                 self._settle()
 
     def reject(self, error: BaseException) -> None:
-        if isinstance(
-            error, StopIteration | StopAsyncIteration
-        ):  # a reader would take it as the end
+        # A reader would take these for the end of its iteration.
+        if isinstance(error, StopIteration | StopAsyncIteration):
             cause = error
             error = RuntimeError(f"a callback raised {type(error).__name__}")
             error.__cause__ = cause

@@ -85,10 +85,8 @@ def test_an_image_that_attends_both_ways_is_scaled_to_fit_one_batch(tiny_path, t
 @pytest.mark.parametrize("kind", ["gemma4uv", "qwen3vl_merger", "idefics3"])
 @pytest.mark.parametrize("limit", [16, 60])
 @pytest.mark.parametrize("shape", [(8, 8, 3), (200, 150, 3), (10, 300, 3)])
-def test_image_max_tokens(kind, limit, chat_format, tmp_path):
-    messages = [
-        {"role": "user", "content": [{"type": "image", "image": np.ones(chat_format, np.uint8)}]}
-    ]
+def test_image_max_tokens(kind, limit, shape, tmp_path):
+    messages = [{"role": "user", "content": [{"type": "image", "image": np.ones(shape, np.uint8)}]}]
     path = tiny_models.write(tmp_path / "m", markers=tiny_models.IMAGE_MARKERS)
     projector = tiny_models.write_projector(tmp_path / "p", kind)
     with pickle.loads(pickle.dumps(Model(path, mmproj=projector, image_max_tokens=limit))) as model:
@@ -97,10 +95,10 @@ def test_image_max_tokens(kind, limit, chat_format, tmp_path):
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (1, 20, 3), (20, 1, 3)])
-def test_an_image_of_one_row_or_column(chat_format, tmp_path):
+def test_an_image_of_one_row_or_column(shape, tmp_path):
     path = tiny_models.write(tmp_path / "m", markers=tiny_models.IMAGE_MARKERS)
     model = Model(path, mmproj=tiny_models.write_projector(tmp_path / "p", "idefics3"))
-    part = {"type": "image", "image": np.ones(chat_format, np.uint8)}
+    part = {"type": "image", "image": np.ones(shape, np.uint8)}
     assert -1 in model.chat_tokens([{"role": "user", "content": [part]}])
 
 

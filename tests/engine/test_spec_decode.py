@@ -38,7 +38,7 @@ class FakeDraftRunner:
     def n_behind(self, job):
         return 1
 
-    def guess(self, drafts):
+    def step(self, drafts):
         self._n_cold -= 1
         cost = 6 + 3 * len(drafts)
         self.costs.record(len(drafts), cost * (100 if self._n_cold >= 0 else 1))

@@ -184,8 +184,8 @@ def test_commit_ids(text, expected):
 def test_a_dirty_build_loads_by_its_commit_but_is_not_proven(flat):
     code = f"""
         import llamacffi
-        from llamacffi._loader import trial
-        trial.run = lambda installation: "{pin.COMMIT[:9]}-dirty"
+        from llamacffi._loader.abi import subprocess_probe
+        subprocess_probe.run = lambda installation: "{pin.COMMIT[:9]}-dirty"
         print(llamacffi.load())
     """
     assert PROBED in output_of(code, env={"LLAMACFFI_PREFIX": flat})

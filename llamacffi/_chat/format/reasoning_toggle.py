@@ -35,7 +35,7 @@ def derive(probe: Probe) -> ReasoningToggle:
 
 
 def _add_toggles(toggle: ReasoningToggle, variables: list["_Variable"]) -> None:
-    """Add every boolean variable that toggles reasoning, or else one that takes words such as "on"."""
+    """Add every boolean variable that toggles reasoning, or else one that takes words."""
     variables = [variable for variable in variables if not variable.efforts({})]
     for variable in variables:
         pair = variable.off_and_on([0, -1] if "budget" in variable.name else [False, True])

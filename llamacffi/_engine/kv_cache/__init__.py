@@ -1,1 +1,1 @@
-"""The KV cache as a prefix cache: slots, and swapped-out prefixes and checkpoints in host memory."""
+"""The KV cache as a prefix cache: slots, and prefixes and checkpoints in host memory."""

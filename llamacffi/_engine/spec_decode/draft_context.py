@@ -67,7 +67,7 @@ class DraftContext:
         is_known = max(job.tokens[len(slot.tokens) :]) < self._n_common
         return len(job.tokens) - len(slot.tokens) if is_known else None
 
-    def draft_token(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
+    def step(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
         began = time.perf_counter()
         context = self._native_context
         cache = self._cache

@@ -31,7 +31,7 @@ class DraftRunner(Protocol):
     def n_behind(self, job: Job) -> int | None:
         """How many of the job's tokens it has yet to evaluate, or `None` if it cannot follow."""
 
-    def draft_token(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
+    def step(self, drafts: dict[Job, list[int]]) -> dict[Job, tuple[int, float]]:
         """One step. For each job that it has caught up with, a next token and its probability."""
 
 
@@ -88,9 +88,7 @@ class DraftModelProposer(Proposer):
             return [[] for _ in jobs]
         odds: dict[Job, list[float]] = {job: [] for job in chosen}
         while chosen:
-            draft_tokens = self._runner.draft_token(
-                {job: self._records[job].tokens for job in chosen}
-            )
+            draft_tokens = self._runner.step({job: self._records[job].tokens for job in chosen})
             for job, (token, probability) in draft_tokens.items():
                 odds[job].append(self._add(job, token, probability))
             unfinished = [

@@ -49,7 +49,7 @@ class Speculator:
         return {job: tokens for job, tokens in planned.items() if job.is_active}
 
     def _pace(self, prices: Prices, *, is_paying: bool) -> None:
-        """Ask the proposers less often while no draft pays, since asking takes time for each job."""
+        """Ask the proposers less often while no draft pays, since asking takes time."""
         self._n_misses = 0 if is_paying else self._n_misses + 1
         if prices.costs.reshape or prices.n_decoding > 1:
             longest = min(3 * prices.n_decoding, _LONGEST_REST)
