@@ -25,7 +25,7 @@ _USES: dict[Kind, str] = {
     "adapter": "a LoRA adapter, for model.lora(path)",
     "projector": "a multimodal projector, for Model(..., mmproj=path)",
     "importance matrix": "an importance matrix, for quantize(..., imatrix=path)",
-    "draft head": "a draft head, which guesses tokens for another model and cannot run alone",
+    "draft head": "a draft head, which drafts tokens for another model and cannot run alone",
 }
 _CONVERT = "Make a GGUF file with `llamacffi convert`, or download one"
 _IMPOSTORS = (

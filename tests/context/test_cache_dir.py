@@ -166,7 +166,7 @@ def test_bad_options_are_named(tiny, tiny_path):
         tiny.context(cache_dir_bytes=5)
 
 
-@pytest.mark.parametrize("n_seq_max", [16, 2], ids=["in slots", "parked"])
+@pytest.mark.parametrize("n_seq_max", [16, 2], ids=["in slots", "swapped"])
 def test_save_writes_a_shared_prefix_once(n_seq_max, tmp_path):
     model, sizes = Model(tiny_models.write(tmp_path / "m.gguf", n_ctx=65536)), []
     prompts = [letters(3000) + letters(60, n) for n in range(1, 15)]

@@ -191,7 +191,7 @@ def test_drafting_changes_no_sampled_token(context, steps):
     for seed in range(10):
         drafted, plain = run(seed, "lookup"), run(seed, None)
         assert drafted.tokens == plain.tokens
-        # A wrong guess left in the cache would change these.
+        # A rejected draft left in the KV cache would change these.
         assert [entry.logprob for entry in drafted.logprobs] == pytest.approx(
             [entry.logprob for entry in plain.logprobs], abs=0.05
         )
@@ -199,7 +199,7 @@ def test_drafting_changes_no_sampled_token(context, steps):
     assert sizes[True] > 10
 
 
-def test_drafting_guesses_nothing_in_text_that_does_not_repeat(context, steps):
+def test_nothing_is_drafted_in_text_that_does_not_repeat(context, steps):
     sampler = saying(context.model.vocab, letters(300, 1))
     context.generate(letters(300), sampler=sampler, draft="lookup").result()
     assert {len(batch[0].tokens) for batch in steps[1:]} == {1}

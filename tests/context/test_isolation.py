@@ -48,13 +48,13 @@ def test_without_cache_prompt_nothing_is_reused_or_left(each_memory):
     assert n_cached(context, letters(100), cache_prompt=False) == 0
 
 
-@pytest.mark.parametrize("victim", ["idle", "parked", "running"])
+@pytest.mark.parametrize("victim", ["idle", "swapped", "running"])
 def test_in_blocks_a_right_guess_takes_the_same_work_as_a_wrong_one(victim, each_memory, steps):
     known, secret, rest = letters(140), [300, 301, 302], letters(30, 1)
 
     def attack(guess):
         """The attacker also asks again, and goes on from its own guess."""
-        context = each_memory.context(n_ctx=2048, n_seq_max=1 if victim == "parked" else 4)
+        context = each_memory.context(n_ctx=2048, n_seq_max=1 if victim == "swapped" else 4)
         options = {"max_tokens": 1, "cache_prompt": "blocks"}
         with paused(context):
             first = context.generate(known + secret + rest, **options)

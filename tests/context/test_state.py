@@ -146,7 +146,7 @@ def test_a_failed_write_keeps_the_old_file(saved, context, monkeypatch):
     assert [file.read_bytes() for file in saved.parent.iterdir()] == [before]
 
 
-def test_parked_prefixes_and_checkpoints_are_kept(each_memory, tmp_path):
+def test_swapped_prefixes_and_checkpoints_are_kept(each_memory, tmp_path):
     prompts = [[7 + seed, *letters(99, seed)] for seed in range(6)]
     for is_restored in (False, True):
         with each_memory.context(n_ctx=256, n_seq_max=2, n_threads=1) as context:

@@ -14,7 +14,7 @@ from tests.engine.fakes import CELL_BYTES, END, KINDS, Bench, text
 A, B, C, S, REPLY = (text(name, 50) for name in "ABCSR")
 MORE, THINK = text("m", 10), text("t", 3)
 TURN = [*S, END, *A, END]
-ONE_PARKED = 65 * CELL_BYTES + 2000  # room for one prefix of 50 tokens, and not for two
+ONE_SWAPPED = 65 * CELL_BYTES + 2000  # room for one prefix of 50 tokens, and not for two
 LORA = {"adapters": ((0, 1.0),)}
 
 # The settings, the jobs that ran before, the last job, and its cached tokens in each of KINDS.
@@ -51,7 +51,7 @@ CASES = {
         (A + REPLY,),
         [99] * 5,
     ),
-    "a rewritten reply that was parked": (
+    "a rewritten reply that was swapped out": (
         {"n_slots": 1},
         [(TURN + THINK, REPLY), (B,)],
         (TURN + MORE,),
@@ -96,13 +96,13 @@ def test_how_much_is_resumed(case):
     ids=["two change places", "the newer stays", "the older goes"],
 )
 def test_a_budget_that_holds_one_prefix(order, cached):
-    bench, found = Bench(n_slots=1, budget=ONE_PARKED), []
+    bench, found = Bench(n_slots=1, budget=ONE_SWAPPED), []
     for index, name in enumerate(order):
         found.append(bench.ask(text(name, 51 if name in order[:index] else 50)))
     assert found == cached
 
 
-def test_what_another_entry_gives_is_not_parked():
+def test_what_another_entry_gives_is_not_swapped_out():
     bench = Bench(n_slots=2)
     for name in "abcdef":
         bench.ask(text("D", 600) + text(name, 2))
@@ -138,7 +138,7 @@ def test_an_abort_loses_at_most_what_came_after_the_last_checkpoint(kind, kept):
         (30, [30], [29], 29),
     ],
 )
-def test_landmarks_of_a_prompt_given_as_tokens(length, turn_ends, positions, reply_start):
+def test_checkpoint_positions_of_a_prompt_given_as_tokens(length, turn_ends, positions, reply_start):
     assert checkpoints.of_prompt(length, turn_ends)[:2] == (positions, reply_start)
 
 

@@ -50,7 +50,7 @@ def streaming(bench, names, **options):
         ("", "de", {"a": 4000}, {"d": 1, "e": 1, "a": 128}),
     ],
 )
-def test_streams_then_prompts_then_drafts(plain, drafting, prompts, first_step):
+def test_decode_then_prefill_then_drafts(plain, drafting, prompts, first_step):
     bench = Bench(n_slots=16)
     proposer = AlwaysRight(0)
     streaming(bench, drafting, proposer=proposer)

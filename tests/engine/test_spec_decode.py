@@ -143,7 +143,7 @@ def test_a_draft_model_changes_no_greedy_token(
             assert_same_greedy(each_memory, result, context.generate(prompt, **options).result())
 
 
-def test_a_perfect_draft_is_never_wrong_and_guesses_for_all_jobs_at_once(context, eager, steps):
+def test_a_perfect_draft_is_never_wrong_and_drafts_for_all_jobs_at_once(context, eager, steps):
     options = {"max_tokens": 50, "sampler": GREEDY, "draft": context.model}
     for seed in (0, 1):  # the second time, its sequences hold other jobs' tokens
         with paused(context):
@@ -174,7 +174,7 @@ def test_a_draft_model_changes_no_sampled_token(context, eager, steps):
     assert n_checks(steps) > 10
 
 
-def test_lookup_leaves_no_wrong_guess_in_any_memory(each_memory, eager, steps):
+def test_lookup_leaves_no_rejected_draft_in_any_memory(each_memory, eager, steps):
     cycle = letters(7)
 
     def mostly_repeat(tokens, logits):
