@@ -138,7 +138,9 @@ def test_an_abort_loses_at_most_what_came_after_the_last_checkpoint(kind, kept):
         (30, [30], [29], 29),
     ],
 )
-def test_checkpoint_positions_of_a_prompt_given_as_tokens(length, turn_ends, positions, reply_start):
+def test_checkpoint_positions_of_a_prompt_given_as_tokens(
+    length, turn_ends, positions, reply_start
+):
     assert checkpoints.of_prompt(length, turn_ends)[:2] == (positions, reply_start)
 
 

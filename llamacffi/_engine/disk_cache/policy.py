@@ -18,7 +18,8 @@ from llamacffi._engine.kv_cache.entries import (
     packed,
     snapshot_size,
 )
-from llamacffi._engine.kv_cache.prefix_cache import Entry, PrefixCache
+from llamacffi._engine.kv_cache.matching import Entry
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._loader import log
 from llamacffi._native.kv_cache import Data
 from llamacffi._utils.errors import StateError

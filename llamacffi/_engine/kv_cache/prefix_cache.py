@@ -1,48 +1,17 @@
-"""The prefix cache: how much of a prompt is in the KV cache or host memory, and where."""
+"""The prefix cache: gives each prompt a slot in the KV cache, with what is cached of it."""
 
 import bisect
 import contextlib
 import itertools
 import time
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
 
 from llamacffi._engine.kv_cache.checkpoints import NOWHERE, CheckpointPositions
 from llamacffi._engine.kv_cache.entries import Prefix, Rank, Slot, Snapshot, packed, snapshot_size
 from llamacffi._engine.kv_cache.host import HostCache
+from llamacffi._engine.kv_cache.matching import Entry, Match, Matcher, Related
 from llamacffi._engine.kv_cache.swap_policy import SwapPolicy
 from llamacffi._native.kv_cache import Data, KVCache
-
-Entry: TypeAlias = Slot | Snapshot
-Related: TypeAlias = dict[Entry, int]  # the tokens that each has in common with a prefix
-
-_WORTH_A_FORK = 4  # tokens past the last checkpoint
-
-
-class Match(NamedTuple):
-    """A cache hit.
-
-    `source` has the KV cells, and `checkpoint` the recurrent or sliding-window state if the
-    source's own is past the match.
-    """
-
-    length: int = 0
-    source: Entry | None = None
-    checkpoint: Snapshot | None = None
-
-
-def reusable(entry: Entry, common: int, checkpoints_at: CheckpointPositions) -> int:
-    """How many of the tokens that a prompt has in `common` with `entry` it may reuse.
-
-    A match of a whole entry, or of its whole prompt, counts even where only blocks are reused.
-    """
-    if checkpoints_at.turn_ends is None:
-        return common
-    is_growing = isinstance(entry, Slot) and entry.busy
-    if common == len(entry.tokens) and not is_growing:
-        return common
-    whole_prompt = entry.checkpoints_at.last if isinstance(entry, Slot) else 0
-    return max(checkpoints_at.round_down(common), whole_prompt if whole_prompt <= common else 0)
 
 
 class PrefixCache:
@@ -55,6 +24,7 @@ class PrefixCache:
         self.kv_cache = kv_cache
         self.can_undo = kv_cache.can_roll_back  # evaluated tokens can be taken back at no cost
         self.takes_checkpoints = kv_cache.needs_checkpoints and budget > 0
+        self._matcher = Matcher(self.slots, self.host, kv_cache, self.swap_policy)
         self._clock = itertools.count(1)
 
     def idle(self) -> list[Slot]:
@@ -63,7 +33,7 @@ class PrefixCache:
         return sorted(idle, key=lambda slot: slot.rank)
 
     def lookup(self, prefix: Prefix, checkpoints_at: CheckpointPositions = NOWHERE) -> Match:
-        return self._best(prefix, self._related(prefix), checkpoints_at)
+        return self._matcher.best(prefix, self._matcher.related(prefix), checkpoints_at)
 
     def acquire(
         self,
@@ -84,8 +54,9 @@ class PrefixCache:
         if pinned_slot and pinned_slot.prefix == wanted:
             slot = pinned_slot
         else:
-            related = self._related(wanted)
-            fork = self._fork(wanted, related, checkpoints_at)
+            related = self._matcher.related(wanted)
+            if self.takes_checkpoints:
+                fork = self._matcher.fork_point(wanted, related, checkpoints_at)
             self._demote_replaced(related)
             slot = pinned_slot or self._choose(whole, related)
             if not self._take(slot, whole, wanted, related, checkpoints_at):
@@ -134,7 +105,7 @@ class PrefixCache:
     def truncate(self, slot: Slot, length: int) -> None:
         """Keep `length` tokens, or as many of them as the memory can go back to."""
         if length < len(slot.tokens):
-            if length >= self._earliest(slot, slot) and self.kv_cache.trim(slot.id, length):
+            if length >= self._matcher.earliest(slot, slot) and self.kv_cache.trim(slot.id, length):
                 del slot.tokens[length:]
             else:
                 self._rewind(slot, slot.prefix.cut(length), slot.checkpoints_at)
@@ -168,7 +139,7 @@ class PrefixCache:
         if self.can_undo:
             for slot in slots:
                 self._trim(slot, slot.prefix)
-                if self._earliest(slot, slot) > len(slot.tokens):
+                if self._matcher.earliest(slot, slot) > len(slot.tokens):
                     self._restart(slot)
         else:  # a batch of several sequences also moves the recurrent states that lie between
             for slot in slots if len(slots) == 1 else self.slots:
@@ -212,75 +183,6 @@ class PrefixCache:
             rank = Rank(False, next(self._clock))
             self.host.add(Snapshot(prefix, data, rank, is_checkpoint=True))
 
-    # Finding
-
-    def _related(self, prefix: Prefix, *, swapped: bool = True) -> Related:
-        entries: list[Entry | None] = [*self.slots]
-        if swapped:
-            index = self.host.swapped
-            entries += [*index.neighbours(prefix), index.longest_within(prefix)]
-        commons = ((entry, prefix.common(entry.prefix)) for entry in entries if entry)
-        return {entry: common for entry, common in commons if common}
-
-    def _best(
-        self,
-        prefix: Prefix,
-        related: Related,
-        checkpoints_at: CheckpointPositions,
-        target: Slot | None = None,
-    ) -> Match:
-        matches = [Match()]
-        checkpoints = self.host.checkpoints
-        for entry, common in related.items():
-            length = reusable(entry, common, checkpoints_at)
-            if length >= self._earliest(entry, target):
-                matches.append(Match(length, entry) if length else Match())
-            elif self.kv_cache.has_cells:
-                if length < entry.reply_start <= common and checkpoints_at.opens_reply(
-                    entry.reply_start
-                ):
-                    length = entry.reply_start
-                found = checkpoints.longest_within(prefix.cut(length))
-                if found:
-                    matches.append(Match(len(found.tokens), entry, found))
-        if not self.kv_cache.has_cells and (found := checkpoints.longest_within(prefix)):
-            matches.append(Match(len(found.tokens), None, found))
-        return max(matches, key=lambda match: (self._worth(match, target), match.source is target))
-
-    def _is_in_reach(self, entry: Entry, target: Slot | None) -> bool:
-        """Whether `target` can have the entry's cells without a copy through host memory."""
-        return isinstance(entry, Slot) and (entry is target or self.kv_cache.shares_cells)
-
-    def _earliest(self, entry: Entry, target: Slot | None) -> int:
-        if isinstance(entry, Slot) and self._is_in_reach(entry, target):
-            return self.kv_cache.earliest(entry.id, len(entry.tokens))
-        return self.kv_cache.earliest_saved(len(entry.tokens))
-
-    def _worth(self, match: Match, target: Slot | None = None) -> float:
-        """The tokens that a match saves, less the cost of copying its source."""
-        if not match.source or self._is_in_reach(match.source, target):
-            return match.length
-        return match.length - self._copying(match.source)
-
-    def _copying(self, entry: Entry) -> float:
-        return self.swap_policy.cost(len(entry.tokens)) if self.kv_cache.has_cells else 0
-
-    def _fork(
-        self, prefix: Prefix, related: Related, checkpoints_at: CheckpointPositions
-    ) -> int | None:
-        """Where `prefix` branches off another conversation.
-
-        Later prompts often branch there too.
-        """
-        if not (self.takes_checkpoints and related):
-            return None
-        entry, common = max(related.items(), key=lambda item: item[1])
-        if common >= min(len(entry.tokens), entry.reply_start):
-            return None
-        common = checkpoints_at.round_down(common)
-        last = self.host.checkpoints.longest_within(prefix.cut(common))
-        return common if common - (len(last.tokens) if last else 0) >= _WORTH_A_FORK else None
-
     # Placing
 
     def _demote_replaced(self, related: Related) -> None:
@@ -307,7 +209,7 @@ class PrefixCache:
         checkpoints_at: CheckpointPositions,
     ) -> bool:
         """Swap out what `slot` would lose, and resume `wanted` in it."""
-        match = self._best(wanted, related, checkpoints_at, slot)
+        match = self._matcher.best(wanted, related, checkpoints_at, slot)
         if match.checkpoint:
             self._rerank(match.checkpoint, self._now())
         source = match.source
@@ -346,14 +248,16 @@ class PrefixCache:
             if not self.evict():
                 return False
             if isinstance(match.source, Slot):  # it may just have been evicted
-                best = self._best(prefix, self._related(prefix), checkpoints_at, slot)
+                best = self._matcher.best(
+                    prefix, self._matcher.related(prefix), checkpoints_at, slot
+                )
                 match = self._detached(best, slot)
         return True
 
     def _detached(self, match: Match, target: Slot) -> Match:
         """`match`, with a source slot that is out of reach replaced by its snapshot."""
         source = match.source
-        if not isinstance(source, Slot) or self._is_in_reach(source, target):
+        if not isinstance(source, Slot) or self._matcher.is_in_reach(source, target):
             return match
         return match._replace(source=self._snapshot(source, source.rank))
 
@@ -380,7 +284,9 @@ class PrefixCache:
 
     def _rewind(self, slot: Slot, prefix: Prefix, checkpoints_at: CheckpointPositions) -> None:
         """Resume `prefix` from what the slots hold, evicting nothing."""
-        match = self._best(prefix, self._related(prefix, swapped=False), checkpoints_at, slot)
+        match = self._matcher.best(
+            prefix, self._matcher.related(prefix, swapped=False), checkpoints_at, slot
+        )
         self._resume(slot, prefix, self._detached(match, slot))
 
     def _restart(self, slot: Slot) -> None:
@@ -405,10 +311,12 @@ class PrefixCache:
     def _copy_to_host(self, slot: Slot) -> None:
         """Swap a slot out to host memory, unless an equal copy is cached."""
         if slot.tokens and self.host.budget:
-            related = self._related(slot.prefix)
+            related = self._matcher.related(slot.prefix)
             del related[slot]
-            elsewhere = self._worth(self._best(slot.prefix, related, slot.checkpoints_at))
-            if len(slot.tokens) - self._copying(slot) > elsewhere:
+            elsewhere = self._matcher.worth(
+                self._matcher.best(slot.prefix, related, slot.checkpoints_at)
+            )
+            if len(slot.tokens) - self._matcher.copy_cost(slot) > elsewhere:
                 began = time.perf_counter()
                 self._keep(slot, slot.rank, partial=False)
                 self.swap_policy.record_copy(len(slot.tokens), time.perf_counter() - began)

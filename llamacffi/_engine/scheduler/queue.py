@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from llamacffi._engine.jobs.job import Job, JobStatus
 from llamacffi._engine.kv_cache.entries import Prefix, Slot, common_prefix, packed
-from llamacffi._engine.kv_cache.prefix_cache import PrefixCache, reusable
+from llamacffi._engine.kv_cache.matching import reusable
+from llamacffi._engine.kv_cache.prefix_cache import PrefixCache
 from llamacffi._engine.scheduler.admission import Order
 from llamacffi._engine.stats import Counters
 from llamacffi._utils.errors import ContextFullError
