@@ -14,15 +14,20 @@ SAFE_LAYER = (
     "tests/chat/test_chat.py",
     "tests/chat/test_images.py",
     "tests/context",
+    "tests/convert/test_quantize.py",
     "tests/core/test_lifetimes.py",
+    "tests/grammar",
     "tests/model/test_embedding.py",
     "tests/model/test_embedding_jobs.py",
     "tests/model/test_lora.py",
-    "tests/model/test_quantize.py",
     "tests/released/test_released.py",
     "tests/sampling",
 )
-ENGINE = tuple(f"tests/engine/test_{name}.py" for name in ("any_load", "drafting", "reuse"))
+ENGINE = (
+    "tests/engine/test_any_load.py",
+    "tests/engine/test_reuse.py",
+    "tests/engine/test_spec_decode.py",
+)
 TIERS = {
     "tiny": ("quick", SAFE_LAYER),
     "tiny_engine": ("quick", ENGINE),
@@ -72,7 +77,7 @@ def test_the_safe_layer_passes_its_tests(build, tier, tmp_path):
     marks, files = TIERS[tier]
     wanted = ("-m", marks, "-k", f"not ({' or '.join(LEFT_OUT)})", *files)
     result = run(*command, *wanted, env=env, cwd=ROOT, timeout=3600)
-    assert result.returncode == 0, result.stdout
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 @pytest.mark.sample
