@@ -70,6 +70,11 @@ VALID = {
     "brackets as a string": (either(STRING, {"type": "array"}), "[draft] a title"),
     "too long for the string": (either(STRING | {"maxLength": 3}, {"type": "array"}), [1, 2, 3]),
     "a boolean": ({"type": "boolean"}, True),
+    "a listed boolean": ({"enum": [True, "no"]}, True),
+    "an empty list": ({"type": "array"}, []),
+    "an empty object": ({"type": "object"}, {}),
+    "an object with keys of its own": ({"type": "object"}, {"b": 1}),
+    "a required key with no schema": ({"type": "object", "required": ["b"]}, {"b": 1}),
     "a leap day": (STRING | {"format": "date"}, "1996-02-29"),
     "an early time": (STRING | {"format": "date-time"}, "0999-12-31T23:59:59.5+01:00"),
     "an address": (STRING | {"format": "email"}, "o'neil+a@mail.example"),
@@ -77,6 +82,7 @@ VALID = {
     "an IPv6 address": (STRING | {"format": "ipv6"}, "fe80::1"),
     "a path": (STRING | {"format": "path"}, "/tmp/a b"),
     "a pattern with one anchor": (STRING | {"pattern": "^(http|ftp)://"}, "ftp://a.example"),
+    "a pattern with two sides": (STRING | {"pattern": "^a$|b"}, "1 b 2"),
     "a pattern and a length": (STRING | {"pattern": "[a-z]@[a-z]", "maxLength": 200}, "1 a@b 2"),
     "a nested order": (RANGE, {"start_line": 1, "path": "a", "end_line": 9}),
     "an order in a list": ({"type": "array", "items": RANGE}, [{"path": "a", "end_line": 9}]),
@@ -95,6 +101,43 @@ def test_a_valid_value_comes_out_unchanged(case, name):
     if (name, value) == ("MiniMax-M3", None):
         value = "it leaves out null"
     assert written(name, tool("f", a=schema), {"a": value}) == [{"a": value}]
+
+
+@pytest.mark.parametrize("name", [name for name in FAMILIES if name != "LFM2.5-VL"])
+@pytest.mark.parametrize("key", ["b.c", "b c", "text/html", "@é"])
+def test_a_key_may_be_more_than_a_word(key, name):
+    assert written(name, tool("f", **{key: INTEGER}), {key: 1}) == [{key: 1}]
+
+
+@pytest.mark.parametrize("has_markers", [True, False])
+@pytest.mark.parametrize("name", [QWEN, CODER, GEMMA, "MiniMax-M3"])
+def test_an_object_takes_keys_that_the_model_chooses(name, has_markers):
+    arguments = {"a": {"Accept-Language": "x <b> y", "b": {"c": "z"}, "text/html": "w"}}
+    values = either(STRING, {"type": "object", "additionalProperties": STRING})
+    spec = tool("f", a={"type": "object", "additionalProperties": values})
+    assert written(name, spec, arguments, has_markers=has_markers) == [arguments]
+
+
+def test_a_key_that_would_be_misread_bare_is_quoted():
+    said = '<|tool_call>call:f{<|"|>b:c<|"|>:1}<tool_call|>'
+    result = ask(GEMMA, said, tools=[tool("f", **{"b:c": INTEGER})]).result()
+    assert named(result.tool_calls) == [{"name": "f", "arguments": {"b:c": 1}}]
+
+
+@pytest.mark.parametrize("has_markers", [True, False])
+def test_a_wrong_closing_tag_on_a_chosen_key_still_gives_a_call(has_markers):
+    tools = [tool("f", a={"type": "object"})]
+    call = {"name": "f", "arguments": {"a": {"b": "x", "c": 1}}}
+    said = reply_with("MiniMax-M3", [call], tools).replace("</b>", "</a>").replace("</c>", "</d>")
+    result = ask("MiniMax-M3", said, tools=tools, reasoning=True, has_markers=has_markers).result()
+    assert named(result.tool_calls) == [call]
+
+
+@pytest.mark.parametrize("has_markers", [True, False])
+def test_a_string_can_hold_its_closing_tag_where_the_format_has_cdata(has_markers):
+    arguments = {"a": "x </param> y\nz"}
+    found = written("openbmb-MiniCPM5-1B", tool("f", a=STRING), arguments, has_markers=has_markers)
+    assert found == [arguments]
 
 
 @pytest.mark.parametrize("name", [QWEN, CODER, GEMMA])

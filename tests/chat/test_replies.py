@@ -105,6 +105,8 @@ CASES = [
         [("look", {"q": "a", "n": 1})],
     ),
     (CODER, "", coder("set", v="{'a': True}"), None, "", [("set", {"v": {"a": True}})]),
+    (CODER, "", coder("set", v='{"a": 1}'), None, "", [("set", {"v": {"a": 1}})]),
+    (CODER, "", coder("looks", q="ice"), None, coder("looks", q="ice"), []),
     (CODER, "", coder("set", v="{open"), None, "", [("set", {"v": "{open"})]),
     (GLM, "<think>", "Hm.</think><tool_call>ping</tool_call>", "Hm.", "", [PING]),
     (
@@ -211,6 +213,14 @@ def test_replies(name, prompt, reply, reasoning, content, calls):
     assert len({call["id"] for call in message.get("tool_calls", [])}) == len(calls)
     whole = in_pieces(name, reply, prompt, TOOLS, [])
     assert in_pieces(name, reply, prompt, TOOLS, range(len(reply))) == whole
+
+
+@pytest.mark.parametrize("name", [CODER, GLM, GEMMA, LFM, OSS, "meetkai-functionary-medium-v3.2"])
+def test_a_name_that_only_starts_like_a_tools_is_no_call(name):
+    message = {"role": "assistant", "tool_calls": [{"name": "pings", "arguments": {}}]}
+    prompt, reply = as_written(model_for(name), message, TOOLS)
+    parsed = parse_reply(reply, template=TEMPLATES[name], tools=TOOLS, prompt=prompt)
+    assert (calls_of(parsed), "pings" in json.dumps(parsed)) == ([], True)
 
 
 @pytest.mark.parametrize("name", sweep(RENDER_CALLS, "slow"))

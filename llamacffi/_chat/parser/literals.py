@@ -39,6 +39,11 @@ class MalformedError(Exception):
     """What looked like a call is not one."""
 
 
+def is_bare_key(key: str) -> bool:
+    """Whether an object's key is read back the same when it is written without quotes."""
+    return key == key.strip() and key[:1] not in ("", "'", '"') and bool(_BARE_KEY.fullmatch(key))
+
+
 def parse(text: str) -> Any:
     """The value that is all of `text`."""
     with contextlib.suppress(ValueError, RecursionError):

@@ -8,7 +8,7 @@ from typing import Any
 from llamacffi._chat.format.definition import KEY, Calls, Tagged, is_tag, words
 from llamacffi._chat.parser import literals
 from llamacffi._chat.parser.argument_writer import SILENT, ArgumentWriter
-from llamacffi._chat.parser.cursor import Cursor, Wait
+from llamacffi._chat.parser.cursor import Cursor, Slots, Wait
 from llamacffi._chat.parser.literals import Literals, MalformedError
 from llamacffi._grammar.json_schema import alternatives as schemas
 from llamacffi._grammar.json_schema import rules
@@ -76,14 +76,19 @@ class TaggedArguments:
             own = schemas.unlisted(schema, root, len(entries) if is_array else None)
             own = own if is_array else listed.get(key, own)
             unseen.discard(key)
-            entries.append((key, (yield from self._value(key, own, is_string, unseen, depth))))
+            # The grammar lets any closing tag end the value of a key that the schema does not list.
+            closing = {KEY: key} if is_array or key in listed else {}
+            entries.append((key, (yield from self._value(closing, own, is_string, unseen, depth))))
         out.write("]" if is_array else "}")
         return [value for _, value in entries] if is_array else dict(entries)
 
     def _value(
-        self, key: str, schema: object, is_string: bool | None, unseen: set[str], depth: int
+        self, closing: Slots, schema: object, is_string: bool | None, unseen: set[str], depth: int
     ) -> Wait[Any]:
-        """With its closing tag. `is_string` is what its opening tag says, if it says."""
+        """A value and its closing tag, which must have the slots in `closing`.
+
+        `is_string` is what its opening tag says, if it says.
+        """
         cursor = self._cursor
         start = self._cursor.at
         allowed = schemas.all_types(schema, self._root)
@@ -91,23 +96,23 @@ class TaggedArguments:
             allowed = frozenset(["string"]) if is_string else schemas.TYPES - {"string"}
         if self._tags.nests and allowed - {"string"} and (yield from self._sees_key()):
             value = yield from self._entries(schema, depth + 1)
-            if (yield from cursor.match(self._value_close, {KEY: key})) is None:
+            if (yield from cursor.match(self._value_close, closing)) is None:
                 raise MalformedError
             return value
         if "string" not in allowed:
             with contextlib.suppress(MalformedError):
                 value = yield from Literals(cursor).value(self._out)
-                if (yield from self._closes_value(key, depth)):
+                if (yield from self._closes_value(closing, depth)):
                     return value
             cursor.at = start
-        text = yield from self._text(key, allowed - {"string"}, unseen, depth)
+        text = yield from self._text(closing, allowed - {"string"}, unseen, depth)
         value = self._typed(text, schema, allowed)
         self._out.value(value)
         return value
 
-    def _closes_value(self, key: str, depth: int) -> Wait[bool]:
+    def _closes_value(self, closing: Slots, depth: int) -> Wait[bool]:
         """Take a closing tag. It counts only before another key or the call's end."""
-        if (yield from self._cursor.match(self._value_close, {KEY: key})) is None:
+        if (yield from self._cursor.match(self._value_close, closing)) is None:
             return False
         return bool(depth or (yield from self._sees_key()) or (yield from self._sees_call_end()))
 
@@ -129,7 +134,9 @@ class TaggedArguments:
         self._cursor.at = start
         return opened and opened[0]
 
-    def _text(self, key: str, rivals: frozenset[str], unseen: set[str], depth: int) -> Wait[str]:
+    def _text(
+        self, closing: Slots, rivals: frozenset[str], unseen: set[str], depth: int
+    ) -> Wait[str]:
         """`rivals` are the types other than a string that it may turn out to spell.
 
         Models forget the closing tag, before a key of the tool's that starts a line or at the end.
@@ -143,7 +150,7 @@ class TaggedArguments:
         send = self._sender(rivals, len(self._after))
         while (yield from cursor.seek(self._stops, _hold if fallback else send)):
             end = cursor.at
-            if (yield from self._closes_value(key, depth)):
+            if (yield from self._closes_value(closing, depth)):
                 return self._cut(start, end)
             if cursor.at > end:
                 if not fallback and (yield from self._sees_call_close()):

@@ -1,10 +1,10 @@
 """The grammar of one tool's arguments, in each syntax."""
 
 import json
-import re
 from collections.abc import Callable
 
 from llamacffi._chat.format.definition import KEY, Calls, Tagged, words
+from llamacffi._chat.parser.literals import is_bare_key
 from llamacffi._chat.parser.tagged import CDATA, ITEM
 from llamacffi._chat.tool_grammar import strings
 from llamacffi._chat.tool_grammar.patterns import PatternLark
@@ -25,7 +25,7 @@ from llamacffi._grammar.lark import (
 )
 
 _WORD = r"""[^\x00-\x20<>"'\/:=,(){}\[\]\\]+"""
-_ANY_KEY = f"/{_WORD}( {_WORD})*/"
+_ANY_KEY = rf"/{_WORD}([ \/]{_WORD})*/"
 _PYTHON_KEY = "/[A-Za-z_][A-Za-z0-9_]*/"
 # These can be enforced only on a value that is written as JSON.
 _FOR_JSON = (*schemas.COMBINING, "prefixItems", "patternProperties", "maxProperties")
@@ -80,10 +80,7 @@ class Arguments:
             if schemas.options(schema, self._root)
         ]
         other = None
-        # No grammar can make a closing tag repeat a key that the model chose.
-        if schemas.options(others, self._root) and not (
-            calls.tags and KEY in calls.tags.value_close
-        ):
+        if schemas.options(others, self._root):
             any_key = _PYTHON_KEY if calls.syntax == "python" else _ANY_KEY
             other = self._entry(KEY, others, other_than(any_key, list(named)))
         ways = []
@@ -105,7 +102,7 @@ class Arguments:
             return lark.rule(self._tagged(calls.tags, keyed, key, schema))
         if calls.syntax == "python":
             return lark.rule(f"{keyed(KEY + '=')} {self._json.value(schema) or NOTHING}")
-        is_bare = any_key or re.fullmatch(r"[\w$-]+", key)
+        is_bare = any_key or is_bare_key(key)
         name = KEY if is_bare else calls.quote + KEY + calls.quote
         return lark.rule(f"{keyed(name + ':')} {self._nested_value(schema, self._quoted)}")
 
@@ -133,7 +130,9 @@ class Arguments:
 
     def _tagged(self, tags: Tagged, keyed: Callable[[str], str], key: str, schema: object) -> str:
         lark = self._lark
-        close = tags.value_close.replace(KEY, key)
+        # No grammar can make a closing tag repeat a key that the model chose, so any key closes it.
+        close, slot, after = tags.value_close.replace(KEY, key).partition(KEY)
+        any_close = lark.text(slot + after, key=_ANY_KEY) if slot else ""
         names_types = len(set(dict(tags.value_opens).values())) > 1
         rivals = frozenset() if names_types else schemas.all_types(schema, self._root) - {"string"}
         options = schemas.options(schema, self._root)
@@ -147,7 +146,8 @@ class Arguments:
                     values = [f"{inner} {lark.text(close)}"]
                 else:
                     values = [f"{v} {lark.text(close)}" for v in self._json_of_type(option, kind)]
-                ways += [f"{keyed(tags.key_open + KEY + opening)} {value}" for value in values]
+                start = keyed(tags.key_open + KEY + opening)
+                ways += [f"{start} {value} {any_close}" for value in values]
         return either(ways)
 
     def _nested_tags(self, option: Schema, kind: str) -> list[str]:
