@@ -1,8 +1,10 @@
 """Audio parts, through the library, the command line and the server."""
 
 import base64
+import io
 import json
 import struct
+import wave
 
 import numpy as np
 import openai
@@ -10,6 +12,7 @@ import pytest
 
 from llamacffi import ContextFullError, Model, ModelError, raw
 from llamacffi import _interop as interop
+from llamacffi._chat.media import audio
 from llamacffi.server import http_client
 from tests.support import GREEDY, cli, needs, succeed, tiny_audio
 from tests.support import tiny as tiny_models
@@ -91,6 +94,16 @@ def test_each_form_is_the_same_audio(listener, tmp_path):
     ]
     first, *others = (embeddings(listener, saying(form)) for form in forms)
     assert min(cosines(first, other).min() for other in others) > 0.9999
+
+
+@pytest.mark.parametrize("dtype", [np.int16, np.int32])
+def test_samples_keep_their_sign_and_level(dtype):
+    least = np.iinfo(dtype).min
+    samples = np.array([least, least // 2, 0, least // -4], dtype)
+    file = audio.encoded({"type": "audio", "audio": samples}, RATE)
+    with wave.open(io.BytesIO(file)) as reader:
+        levels = np.frombuffer(reader.readframes(4), np.int32) / 2**31
+    assert levels == pytest.approx([-1, -0.5, 0, 0.25])
 
 
 def test_another_rate_is_resampled(listener):

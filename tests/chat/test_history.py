@@ -85,6 +85,23 @@ def test_each_template_gets_history_in_its_own_form(name, written):
     assert written in shown(model_for(name), ROUND, tools=TOOLS)
 
 
+@pytest.mark.parametrize("name", [QWEN, GEMMA2, "LFM2-8B-A1B"])
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [('{"city": "Tromsø"}', '"Tromsø"'), ('{"city": "Trom', '"Trom"')],
+    ids=["not ASCII", "cut off"],
+)
+def test_an_earlier_call_keeps_the_text_of_its_arguments(name, arguments, expected):
+    turn = [assistant("", tool_calls=[call("look_up", arguments, "a")]), result("Cold", "a")]
+    text = shown(model_for(name), [user("Hi"), *turn], tools=TOOLS)
+    assert re.search(f'city(": |=){expected}', text)
+
+
+def test_a_template_that_takes_tools_as_text_gets_them():
+    text = shown(model_for("fireworks-ai-llama-3-firefunction-v2"), [user("Hi")], tools=TOOLS)
+    assert "Does look_up" in text
+
+
 def test_ids_fit_a_template_that_is_strict_and_still_pair_up():
     text = shown(model_for(NEMO), ROUND, tools=TOOLS)
     assert re.findall(r'"id": "(\w{9})"', text) == re.findall(r'"call_id": "(\w{9})"', text) != []

@@ -144,6 +144,7 @@ def test_images_look_as_a_viewer_shows_them():
         *(Image.fromarray((ramp * scale).astype(np.float32)) for scale in (1 / 255, 1)),
     ):
         np.testing.assert_array_equal(pixels(deep)[..., 0], ramp)
+    assert pixels(Image.new("F", (1, 1), 0.2)).tolist() == [[[51] * 3]]  # not stretched
     turned = Image.Exif()
     turned[0x0112] = 6  # orientation
     assert pixels(encoded(Image.new("RGB", (4, 2)), "JPEG", exif=turned)).shape == (4, 2, 3)

@@ -131,7 +131,7 @@ def test_none_gives_no_call(has_markers):
 def test_a_named_tool_is_called_once_and_at_once(choice, steps):
     result = ask(QWEN35, tools=TOOLS, tool_choice=choice).result()
     assert (named(result.tool_calls), result.reasoning) == (CALLS[1:], None)
-    assert len(steps) < len(result.tokens)  # forced tokens share steps
+    assert len(steps) < len(result.tokens) / 2  # forced tokens share steps
 
 
 @pytest.mark.parametrize("name", sweep(CHAT))

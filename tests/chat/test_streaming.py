@@ -77,6 +77,15 @@ def test_an_escape_is_never_split(escaped):
     assert json.loads("".join(pieces).encode()) == json.loads(f'{{"text": "{escaped}"}}')
 
 
+@pytest.mark.parametrize("value", [{"new": LONG}, [LONG], "[" + LONG])
+def test_a_value_is_not_sent_as_a_string_while_it_may_be_another_type(value):
+    tools = [tool("write", text={"type": ["string", "object", "array"]})]
+    calls = [{"name": "write", "arguments": {"text": value}}]
+    generation = ask(CODER, reply_with(CODER, calls, tools), tools=tools, max_tokens=2000)
+    pieces = [event.delta.arguments for event in generation.events() if event.delta]
+    assert json.loads("".join(pieces)) == {"text": value}
+
+
 def test_the_name_is_sent_before_the_arguments_are_written():
     model, is_seen = model_for(CODER), threading.Event()
     (dictate,) = dictating(model, reply_with(CODER, CALLS[:1], TOOLS)).processors

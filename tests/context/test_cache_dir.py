@@ -13,6 +13,7 @@ import pytest
 
 from llamacffi import Model
 from llamacffi._engine.disk_cache import transfers
+from llamacffi._engine.disk_cache.policy import DiskCache
 from llamacffi._engine.kv_cache import state_file
 from tests.support import GREEDY, cli, letters
 from tests.support import tiny as tiny_models
@@ -95,6 +96,36 @@ def test_a_longer_conversation_replaces_its_start(tiny, tmp_path):
     assert len(list(tmp_path.iterdir())) == 1
 
 
+def test_a_longer_prefix_replaces_no_other_conversation(tiny, tmp_path):
+    ask(tiny, tmp_path)
+    ask(tiny, tmp_path, document=letters(800, 1))
+    assert ask(tiny, tmp_path).n_cached == 604
+
+
+def test_room_is_made_before_a_file_is_written(tiny, tmp_path, monkeypatch):
+    ask(tiny, tmp_path)
+    bound = int(1.5 * size_of(tmp_path))
+    write, sizes = state_file.write, []
+
+    def measured(*arguments):
+        write(*arguments)
+        sizes.append(size_of(tmp_path))
+
+    monkeypatch.setattr(state_file, "write", measured)
+    ask(tiny, tmp_path, document=letters(600, 1), context={"cache_dir_bytes": bound})
+    assert 0 < max(sizes) <= bound
+
+
+def test_a_file_that_memory_cannot_take_is_a_miss(tiny, tmp_path, monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    expected = ask(tiny, tmp_path)
+    monkeypatch.setattr(DiskCache, "adopt", exhausted)
+    result = ask(tiny, tmp_path)
+    assert (result.n_cached, result.tokens) == (0, expected.tokens)
+
+
 @pytest.mark.parametrize("fault", ["full", "removed"])
 def test_a_disk_that_fails_costs_only_the_cache(fault, tiny, tmp_path, monkeypatch, caplog):
     def full(_):
@@ -102,8 +133,9 @@ def test_a_disk_that_fails_costs_only_the_cache(fault, tiny, tmp_path, monkeypat
 
     with caplog.at_level(logging.WARNING), tiny.context(cache_dir=tmp_path / "c") as context:
         monkeypatch.setattr(os, "fsync", full) if fault == "full" else shutil.rmtree(tmp_path / "c")
-        assert len(context.generate(DOCUMENT, max_tokens=3).result().tokens) == 3
-    assert "a prefix was not kept" in caplog.text
+        for document in (DOCUMENT, letters(600, 1)):
+            assert len(context.generate(document, max_tokens=3).result().tokens) == 3
+    assert caplog.text.count("a prefix was not kept") == 1
     assert not list(tmp_path.glob("c/*"))
 
 

@@ -53,6 +53,7 @@ def test_heads_change_no_greedy_token(kind, is_apart, tmp_path, eager, drafts, s
         prompts = [letters(150) + letters(n, n) for n in (1, 9, 200)]
         results = [context.generate(prompt, draft=draft, **OPTIONS).result() for prompt in prompts]
         assert len(drafts) > 20
+        assert max(map(len, drafts.values())) > 1
         assert kind == "gemma4" or sum(batch[0].n_outputs > 0 for batch in steps) < 100
         prompts += [letters(150) + letters(20, n) for n in range(3)]
         with paused(context):

@@ -3,12 +3,14 @@
 import functools
 import gc
 import random
+import types
 import weakref
 
 import numpy as np
 import pytest
 
 from llamacffi import Model, ModelError, Sampler
+from llamacffi._engine.spec_decode.acceptance import AcceptanceRate
 from llamacffi._engine.spec_decode.draft_model import DraftModelProposer
 from llamacffi._engine.spec_decode.timed_costs import DraftLengthPolicy, StepCostModel
 from tests.engine.fakes import Say
@@ -116,6 +118,37 @@ def test_costs_follow_the_machines_speed_and_pass_over_an_outlier():
         costs.record(size, seconds)
     assert costs(1) == pytest.approx(3, rel=0.05)
     assert costs(4) > 1.3 * costs(1)
+
+
+def test_an_acceptance_rate_that_is_not_renewed_goes_back_to_its_prior():
+    rate = AcceptanceRate(weight=2, memory=50)
+    for _ in range(100):
+        rate.record(False)
+    assert rate(0.5) < 0.05
+    rate.age(1000)
+    assert rate(0.5) == pytest.approx(0.5, abs=0.01)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e3])
+def test_drafts_are_shorter_where_a_miss_must_be_decoded_again(unit):
+    costs = StepCostModel()
+    for size in [1, 9] * 3:
+        costs.record(size, unit * (1 + size / 5))
+    undone, redone = (
+        DraftLengthPolicy(costs, 1, 1, can_undo=can_undo).best([[0.75] * 8], 1)[1][0]
+        for can_undo in (True, False)
+    )
+    assert 0 < redone < undone
+
+
+@pytest.mark.parametrize("has_prefill", [False, True])
+def test_only_a_step_that_decodes_is_timed(has_prefill, monkeypatch):
+    timed = []
+    monkeypatch.setattr(StepCostModel, "record", lambda _, n_tokens, __: timed.append(n_tokens))
+    proposer = DraftModelProposer(FakeDraftRunner(1, 0, 0), can_undo=True)
+    proposer.propose([], None)
+    proposer.observe([], types.SimpleNamespace(n_tokens=77, has_prefill=has_prefill), None)
+    assert (77 in timed) != has_prefill
 
 
 def n_checks(steps):
