@@ -95,12 +95,13 @@ VALID = {
 
 @pytest.mark.parametrize("name", FAMILIES)
 @pytest.mark.parametrize("case", VALID)
-def test_a_valid_value_comes_out_unchanged(case, name):
+def test_a_valid_value_comes_out_unchanged(case, name, caplog):
     schema, value = VALID[case]
     jsonschema.validate(value, schema)
     if (name, value) == ("MiniMax-M3", None):
         value = "it leaves out null"
     assert written(name, tool("f", a=schema), {"a": value}) == [{"a": value}]
+    assert "may not fit" not in caplog.text  # or a grammar that enforces nothing would pass
 
 
 @pytest.mark.parametrize("name", [name for name in FAMILIES if name != "LFM2.5-VL"])

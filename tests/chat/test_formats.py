@@ -5,6 +5,7 @@ import json
 import pytest
 
 from llamacffi import parse_reply
+from llamacffi._chat.format import tags
 from llamacffi._chat.template.jinja import Template
 from tests.chat.support import (
     CHAT,
@@ -118,6 +119,29 @@ def test_a_thought_is_found_whatever_its_tag(name, options, said):
 )
 def test_reasoning_reaches_a_setting_whatever_its_name(name, reasoning, expected):
     assert expected in shown(model_for(name), [user("Hi")], reasoning=reasoning)
+
+
+def test_a_thought_that_a_template_asks_for_in_prose_is_found():
+    words = "Begin with 'Here is my thought process:', and then 'Here is my response:'."
+    template = words + "{% for m in messages %}<{{ m.role }}>{{ m.content }}{% endfor %}"
+    said = "Here is my thought process:\nHm.\n\nHere is my response:\nHi"
+    message = parse_reply(said, template=template)
+    assert (message["reasoning_content"], message["content"]) == ("Hm.", "Hi")
+
+
+@pytest.mark.parametrize(
+    ("tag", "source", "closing"),
+    [
+        ("<plan>", "", "</plan>"),
+        ("[PLAN]", "", "[/PLAN]"),
+        ("<|plan|>", "a <|/plan|> b", "<|/plan|>"),
+        ("<|START_PLAN|>", "a <|END_PLAN|> b", "<|END_PLAN|>"),
+        ("<|plan|>", "", None),
+        ("</plan>", "</plan>", None),
+    ],
+)
+def test_a_closing_tag_is_the_templates_or_else_xmls(tag, source, closing):
+    assert tags.closing_of(tag, source) == closing
 
 
 def test_an_earlier_thought_goes_in_the_field_that_the_template_reads():

@@ -127,8 +127,9 @@ def test_no_instruction_is_dropped(name):
     assert [message["content"] for message in messages if message["content"] not in text] == []
 
 
-def test_a_developer_is_the_system_where_there_is_no_such_role():
-    model = model_for(QWEN)
+@pytest.mark.parametrize("name", [QWEN, LLAMA, "ByteDance-Seed-OSS", "Kimi-K2-Instruct"])
+def test_a_developer_is_the_system_where_there_is_no_such_role(name):
+    model = model_for(name)
     one, two = (
         [{"role": role, "content": "Rule."}, user("Hi")] for role in ("developer", "system")
     )

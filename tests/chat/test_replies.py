@@ -119,6 +119,7 @@ CASES = [
     ),
     (OSS, "", f"{ANALYSIS}<|channel|>final<|message|>Hi<|return|>", "Hm.", "Hi", []),
     (OSS, "", "<|channel|>final <|constrain|>json<|message|>{}", None, "{}", []),
+    (OSS, "", "<|channel|>final<|message|>Hi<|end|><|start|>assistant", None, "Hi", []),
     (OSS, "", "<|channel|>commentary<|message|>On it", None, "On it", []),
     *(
         (OSS, "", f'{ANALYSIS}{head}<|message|>{{"q":"ice"}}<|call|>', "Hm.", "", [LOOK])
