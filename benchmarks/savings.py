@@ -23,7 +23,7 @@ def documents() -> Iterator[tuple[str, str]]:
         for job in [context.generate(question, max_tokens=4) for question in questions]:
             job.result()
         ratio = context.stats().tokens_evaluated / (4 * 600 + 32 * (8 + 3))
-    yield "32 questions over 4 documents, in a window that holds one", f"{ratio:.2f} of the least"
+    yield "32 questions over 4 documents, in a context that holds one", f"{ratio:.2f} of the least"
 
 
 def restart() -> Iterator[tuple[str, str]]:
@@ -68,7 +68,7 @@ def trimming() -> Iterator[tuple[str, str]]:
             if result.n_trimmed:
                 n_read.append(len(result.prompt_tokens) - result.n_cached)
     yield (
-        "Tokens read for a turn with `trim`, in a full window of 1,024",
+        "Tokens read for a turn with `trim`, in a full context of 1,024",
         f"{statistics.fmean(n_read):.0f}",
     )
 

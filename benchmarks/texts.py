@@ -56,7 +56,10 @@ def _vocab() -> Vocab:
 
 
 def _opening(number: int) -> list[int]:
-    return _vocab().tokenize(f" {_WORDS[number % len(_WORDS)]}\n\n")
+    """A different one for each number, so that no contender finds a prompt in its cache."""
+    lap, place = divmod(number, len(_WORDS))
+    second = f" {_WORDS[lap]}" if lap else ""
+    return _vocab().tokenize(f" {_WORDS[place]}{second}\n\n")
 
 
 def story(number: int) -> list[int]:
