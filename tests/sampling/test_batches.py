@@ -1,8 +1,10 @@
 """The batched sampler, against llama.cpp's own chain on whole rows."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from llamacffi import Model, Sampler, params, raw
@@ -92,11 +94,14 @@ def test_each_row_of_a_mixed_batch_has_llama_cpps_distribution(n_helpers, vocab)
 
 
 @given(st.floats(0.05, 0.99), st.floats(0.3, 8), st.sampled_from([-90, 0, 90]))
+@example(0.09800336601059464, 0.3, -90)  # a tie
 def test_the_nucleus_is_llama_cpps(vocab, top_p, spread, offset):
     sampler = Sampler(top_k=0, top_p=top_p, min_p=0, temperature=1)
     row = random_rows(1, spread)[0] + offset
-    ours = set(Chain(sampler, vocab, 0, [], 0).candidates(row))
-    assert len(ours ^ set(np.flatnonzero(upstream(sampler, row)))) <= 1  # the sums round apart
+    # Logits are compared, since either of two tied tokens may be the last one in.
+    ours = Counter(row[Chain(sampler, vocab, 0, [], 0).candidates(row)].tolist())
+    theirs = Counter(row[np.flatnonzero(upstream(sampler, row))].tolist())
+    assert ((ours - theirs) + (theirs - ours)).total() <= 1  # the sums round apart
 
 
 class Unmoving(Constraint):
